@@ -1,0 +1,108 @@
+"""Edges are prices, bounds are positions among the distinct values. This converts between them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+
+import numpy as np
+
+from pricebands.model import Floats, Ints
+
+
+def band_of(prices: Floats, edges: Sequence[float], positive_only: bool = False) -> Ints:
+    """The band of each price, from 1, with low <= price < high. Set-aside prices get 0."""
+    bands = np.searchsorted(np.asarray(edges, dtype=np.float64), prices, "right") + 1
+    return np.where(prices > 0, bands, 0) if positive_only else bands
+
+
+def bounds_of(values: Floats, edges: Sequence[float] | Floats) -> Ints:
+    """The positions at which `band_of` changes along sorted values, with both ends."""
+    inside = np.searchsorted(values, np.asarray(edges, dtype=np.float64), "left")
+    return np.concatenate(([0], inside, [len(values)]))
+
+
+def edges_of(values: Floats, bounds: Ints, fives: bool = False) -> tuple[float, ...]:
+    return tuple(roundest(values[at - 1], values[at], fives) for at in bounds[1:-1])
+
+
+def roundest(above: float, up_to: float, fives: bool = False) -> float:
+    """The number in (above, up_to] with the fewest significant digits, then nearest the middle.
+
+    With `fives`, a last digit of 5 is rounder than any other: 15 beats 14.
+    """
+    if above < 0 <= up_to:
+        return 0.0
+    middle = (Decimal(repr(float(above))) + Decimal(repr(float(up_to)))) / 2
+    for digits in range(1, 18):
+        unit = Decimal(1).scaleb(middle.adjusted() - digits + 1)
+        for step in (5 * unit, unit) if fives and digits > 1 else (unit,):
+            steps = middle / step
+            near = [steps.to_integral_value(way) * step for way in (ROUND_FLOOR, ROUND_CEILING)]
+            inside = [number for number in near if above < float(number) <= up_to]
+            if inside:
+                return float(min(inside, key=lambda number: abs(number - middle)))
+    return float(up_to)
+
+
+def is_publishable(edge: float) -> bool:
+    """At most two significant digits, or three ending in 5."""
+    digits = Decimal(repr(edge)).normalize().as_tuple().digits
+    return len(digits) <= 2 or (len(digits) == 3 and digits[-1] == 5)
+
+
+# The round numbers from 100 to 999, coarsest set first. Each set is repeated in every decade.
+_LADDERS = (
+    (100, 200, 500),
+    (*range(100, 1000, 100), 150, 250),
+    (*range(100, 1000, 50), 120),
+    tuple(range(100, 1000, 10)),
+    tuple(range(100, 1000, 5)),
+)
+PUBLISHABLE_GRIDS = len(_LADDERS)
+
+
+def grids(values: Floats) -> Iterator[Floats]:
+    """Ever finer sets of round numbers over sorted values, publishable ones first."""
+    sizes = np.abs(values[[0, -1]])
+    if values[0] <= 0 <= values[-1]:
+        zero = int(np.searchsorted(values, 0))
+        sizes = np.concatenate((sizes, np.abs(values[max(zero - 1, 0) : zero + 2])))
+    sizes = sizes[sizes > 0]
+    if not len(sizes):
+        return
+    largest = float(sizes.max())
+    smallest = max(float(sizes.min()), largest * 1e-24)
+    powers = range(math.floor(math.log10(smallest)), math.floor(math.log10(largest)) + 2)
+    for ladder in _LADDERS:
+        steps = np.array(ladder, dtype=np.float64)
+        yield _signed([_shifted(steps, power - 2) for power in powers])
+    for digits in range(3, 16):
+        for step in (5, 1) if digits > 3 else (1,):
+            units = [power - digits + 1 for power in powers]
+            spans = [
+                range(
+                    max(10 ** (digits - 1), int(smallest / 10.0**unit) // step * step),
+                    min(10**digits, int(largest / 10.0**unit) + 2),
+                    step,
+                )
+                for unit in units
+                if unit > -300
+            ]
+            if not 0 < sum(map(len, spans)) <= 50_000:
+                return
+            yield _signed(
+                [
+                    _shifted(np.arange(span.start, span.stop, step, dtype=np.float64), unit)
+                    for span, unit in zip(spans, units[-len(spans) :], strict=True)
+                ]
+            )
+
+
+def _shifted(whole: Floats, power: int) -> Floats:
+    """Dividing by an exact power of ten gives the float that the decimal text would."""
+    return whole * 10.0**power if power >= 0 else whole / 10.0 ** min(-power, 308)
+
+
+def _signed(parts: list[Floats]) -> Floats:
+    positive = np.concatenate(parts)
+    return np.concatenate((-positive, [0.0], positive))

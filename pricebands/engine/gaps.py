@@ -1,0 +1,117 @@
+"""Are there real gaps between groups of prices, or only convenient places to cut?
+
+GVF and silhouette cannot tell, since uniform noise scores well on both. Here the prices are cut
+into too many pieces, and the least separated neighbours merge until every boundary that is left
+has a valley: a stretch far emptier than the groups on both sides, by more than chance.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from pricebands.engine.curve import block_bounds, prefix_sums
+from pricebands.engine.solver import Solver
+from pricebands.engine.spread import IQR_OF_A_NORMAL
+from pricebands.model import Floats, Prices, Scale, from_scale, to_scale
+
+# Distance between two medians over the sum of the two spreads. The halves of a normal
+# distribution have 1.1, and those of a uniform one 1.35.
+MIN_SEPARATION = 1.7
+MAX_DEPTH = 0.25  # a valley's density, as a share of the thinner group's
+MIN_EVIDENCE = 3.5  # standard errors by which a valley falls short of that group's density
+POPULAR = 0.01  # the share of weight that makes one price a price point
+SAME_LADDER = 3.5  # price points further apart than this ratio are not steps of one ladder
+
+
+@dataclass(frozen=True)
+class Gaps:
+    scale: Scale
+    valleys: tuple[tuple[float, float], ...]  # stretches of price, in order
+
+    @property
+    def groups(self) -> int:
+        return len(self.valleys) + 1
+
+
+def find_gaps(
+    prices: Prices, fences: tuple[float, float], scales: tuple[Scale, ...], min_share: float
+) -> Gaps:
+    """The most groups that any of the scales shows, each holding `min_share`."""
+    values, weights = _unstepped(prices.values.clip(*fences), prices.weights)
+    weights = weights * (prices.sample_size / weights.sum())
+    found = [
+        Gaps(scale, _valleys(to_scale(values, scale), weights, scale, min_share))
+        for scale in scales
+    ]
+    return max(found, key=lambda gaps: gaps.groups)
+
+
+def _unstepped(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Spread each price point towards the next: the steps of 9.99, 19.99, 29.99 are not gaps."""
+    popular = weights >= max(POPULAR * weights.sum(), 1.5 * min(weights.min(), 1))
+    points = values[popular]
+    if len(points) < 2:
+        return values, weights
+    steps = np.diff(points)
+    sizes = np.abs(points)
+    related = np.maximum(sizes[1:], sizes[:-1]) <= SAME_LADDER * np.minimum(sizes[1:], sizes[:-1])
+    steps = np.concatenate(([np.inf], np.where(related, steps, np.inf), [np.inf]))
+    nearest = np.minimum(steps[:-1], steps[1:])
+    widths = np.where(np.isfinite(nearest), np.minimum(nearest, 1.5 * sizes), 0)
+    parts = 12
+    spread = points[:, None] + widths[:, None] * ((np.arange(parts) + 0.5) / parts - 0.5)
+    values = np.concatenate((values[~popular], spread.ravel()))
+    weights = np.concatenate((weights[~popular], np.repeat(weights[popular] / parts, parts)))
+    order = np.argsort(values, kind="stable")
+    return values[order], weights[order]
+
+
+def _valleys(
+    values: Floats, weights: Floats, scale: Scale, min_share: float
+) -> tuple[tuple[float, float], ...]:
+    if values[0] == values[-1]:
+        return ()
+    running = prefix_sums(weights)
+    floor = max(min_share * running[-1], 3) * (1 - 1e-9)
+    allowed = block_bounds(values, 64)
+    allowed = allowed[np.diff(values[np.minimum(allowed, len(values) - 1)], prepend=-np.inf) > 0]
+    bounds = Solver(values, weights).restricted(allowed).solve(14).tolist()
+
+    @cache
+    def piece(start: int, stop: int) -> tuple[float, float, float]:
+        """Its weight, median and spread."""
+        weight = running[stop] - running[start]
+        at = running.searchsorted(running[start] + weight * np.array([0.25, 0.5, 0.75])) - 1
+        low, median, high = values[np.minimum(np.maximum(at, start), stop - 1)].tolist()
+        whole = values[stop - 1] - values[start]
+        least = max(whole / 20, (values[-1] - values[0]) * 1e-9)  # when one price fills the middle
+        return weight, median, max((high - low) / IQR_OF_A_NORMAL, least)
+
+    @cache
+    def boundary(start: int, cut: int, stop: int) -> tuple[float, tuple[float, float] | None]:
+        """How far apart two neighbours are, and the valley between them if there is one."""
+        left, low, left_spread = piece(start, cut)
+        right, high, right_spread = piece(cut, stop)
+        separation = (high - low) / (left_spread + right_spread)
+        if separation < MIN_SEPARATION or min(left, right) < floor:
+            return separation, None
+        centre = low + separation * left_spread
+        density = min(left / left_spread, right / right_spread) / (2 * IQR_OF_A_NORMAL)
+        for part in 1 / 3, 1 / 2, 1 / 6:
+            valley = centre - part * (centre - low), centre + part * (high - centre)
+            first, last = running[values.searchsorted(valley)]
+            seen, expected = last - first, density * (valley[1] - valley[0])
+            evidence = 2 * (math.sqrt(expected) - math.sqrt(seen))
+            if seen <= MAX_DEPTH * expected and evidence >= MIN_EVIDENCE:
+                return separation, valley
+        return separation, None
+
+    while True:
+        tested = [boundary(*bounds[at : at + 3]) for at in range(len(bounds) - 2)]
+        doubtful = [(apart, at) for at, (apart, valley) in enumerate(tested) if valley is None]
+        if not doubtful:
+            ends = from_scale(np.array([valley for _, valley in tested]), scale)
+            return tuple((low, high) for low, high in ends.tolist())
+        del bounds[min(doubtful)[1] + 1]

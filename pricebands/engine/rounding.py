@@ -1,0 +1,57 @@
+"""The best partition among round edges, on the coarsest grid that costs little."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pricebands.engine.edges import PUBLISHABLE_GRIDS, grids
+from pricebands.engine.scores import band_costs, band_weights
+from pricebands.engine.solver import Solver
+from pricebands.model import Floats, Ints
+
+# A grid may give up this much of the total loss (for squared loss: of GVF) ...
+AFFORDABLE = 0.02
+# ... but no more than this share of the loss that was left, which keeps edges in real gaps.
+AFFORDABLE_SHARE = 0.25
+# Edges with more digits than a shop would print must save at least this much.
+WORTH_MORE_DIGITS = 0.05
+
+
+class Rounder:
+    def __init__(self, prices: Floats, solver: Solver) -> None:
+        """`solver` holds the same values as `prices`, on the scale of the fit."""
+        self._solver = solver
+        self._unseen = (solver.restricted(np.searchsorted(prices, grid)) for grid in grids(prices))
+        self._seen: list[Solver] = []
+        self._total = self._loss(np.array([0, len(prices)]))
+
+    def round(self, free: Ints) -> Ints:
+        """Bounds at round edges, for as many bands as the unrounded optimum `free` has."""
+        left, excess = self._loss(free), self._excess(free)
+        allowance = min(AFFORDABLE * self._total, AFFORDABLE_SHARE * left)
+        for level, solver in enumerate(self._solvers()):
+            bounds = solver.solve(len(free) - 1)
+            if len(bounds) < len(free) or self._excess(bounds) > excess:
+                continue
+            if level >= PUBLISHABLE_GRIDS - 1:
+                allowance = WORTH_MORE_DIGITS * self._total
+            if self._loss(bounds) <= left * (1 + 1e-9) + allowance:
+                return bounds
+        return free
+
+    def _solvers(self) -> Iterator[Solver]:
+        yield from self._seen
+        for solver in self._unseen:
+            self._seen.append(solver)
+            yield solver
+
+    def _loss(self, bounds: Ints) -> float:
+        solver = self._solver
+        return float(band_costs(solver.values, solver.weights, bounds, solver.loss).sum())
+
+    def _excess(self, bounds: Ints) -> int:
+        """How many bands are over the ceiling."""
+        ceiling = self._solver.max_weight
+        if ceiling is None:
+            return 0
+        return int((band_weights(self._solver.weights, bounds) > ceiling * (1 + 1e-9)).sum())

@@ -1,0 +1,130 @@
+"""Exact scores over all rows in linear time. Each band is measured about its own centre."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from pricebands.engine.curve import Loss, inner
+from pricebands.model import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Scores:
+    """An undefined score is None."""
+
+    sse: float
+    sad: float
+    gvf: float | None
+    silhouette: float | None
+    calinski_harabasz: float | None
+
+
+class _Band(NamedTuple):
+    """Values as offsets from the band's lowest, which keeps cents beside a trillion."""
+
+    base: float
+    offsets: Floats
+    weights: Floats
+    weight: float
+    mean: float
+
+    def cost(self, loss: Loss) -> float:
+        if loss == "squared":
+            deviations = self.offsets - self.mean
+            return inner(np.square(deviations, out=deviations), self.weights)
+        centre = self.offsets[middle(self.weights)[0]]
+        return inner(np.abs(self.offsets - centre), self.weights)
+
+
+def middle(weights: Floats) -> tuple[int, int]:
+    """The indices of the lower and the upper weighted median."""
+    running = np.cumsum(weights)
+    half = running[-1] / 2
+    return int(np.searchsorted(running, half)), int(np.searchsorted(running, half, "right"))
+
+
+def _bands(values: Floats, weights: Floats, bounds: Ints) -> list[_Band]:
+    bands = []
+    for start, stop in pairwise(bounds.tolist()):
+        if start < stop:
+            offsets, held = values[start:stop] - values[start], weights[start:stop]
+            weight = float(held.sum())
+            mean = inner(offsets, held) / weight
+            bands.append(_Band(float(values[start]), offsets, held, weight, mean))
+    return bands
+
+
+def band_costs(values: Floats, weights: Floats, bounds: Ints, loss: Loss) -> Floats:
+    """The loss of each band that is not empty."""
+    return np.array([band.cost(loss) for band in _bands(values, weights, bounds)])
+
+
+def band_weights(weights: Floats, bounds: Ints) -> Floats:
+    return np.array([weights[start:stop].sum() for start, stop in pairwise(bounds.tolist())])
+
+
+def _sums_of_squares(bands: list[_Band]) -> tuple[float, float]:
+    """Within the bands, and between them."""
+    means = [band.base - bands[0].base + band.mean for band in bands]
+    weighted = list(zip(means, (band.weight for band in bands), strict=True))
+    overall = sum(m * w for m, w in weighted) / sum(w for _, w in weighted)
+    between = sum(w * (m - overall) ** 2 for m, w in weighted) if len(bands) > 1 else 0.0
+    return sum(band.cost("squared") for band in bands), between
+
+
+def gvf(values: Floats, weights: Floats, bounds: Ints) -> float:
+    """For comparing partitions: 1 where there is no variance to explain."""
+    within, between = _sums_of_squares(_bands(values, weights, bounds))
+    return between / (within + between) if within else 1.0
+
+
+def measure(values: Floats, weights: Floats, bounds: Ints) -> Scores:
+    bands = _bands(values, weights, bounds)
+    within, between = _sums_of_squares(bands)
+    k, rows = len(bands), sum(band.weight for band in bands)
+    ratio = between / within * (rows - k) / (k - 1) if k > 1 and rows > k and within else math.inf
+    return Scores(
+        sse=within,
+        sad=sum(band.cost("absolute") for band in bands),
+        gvf=between / (within + between) if within + between else None,
+        silhouette=_silhouette_sum(bands) / rows if k > 1 else None,
+        calinski_harabasz=ratio if math.isfinite(ratio) else None,
+    )
+
+
+def _silhouette_sum(bands: list[_Band]) -> float:
+    """On a line the nearest band is a neighbour, and its mean distance is that to its mean."""
+    total = 0.0
+    for index, band in enumerate(bands):
+        if band.weight <= 1:
+            continue  # a lone row scores 0
+        centred = band.offsets - band.mean
+        own = centred * (2 * np.cumsum(band.weights) - band.weight)
+        own -= 2 * np.cumsum(centred * band.weights)
+        own /= band.weight - 1
+        nearest = np.full(len(own), np.inf)
+        for other in bands[max(index - 1, 0) : index] + bands[index + 1 : index + 2]:
+            distance = np.abs(band.offsets - (other.base - band.base + other.mean))
+            np.minimum(nearest, distance, out=nearest)
+        widths = (nearest - own) / np.maximum(np.maximum(nearest, own), 1e-300)
+        total += inner(widths, band.weights)
+    return total
+
+
+def bic(sse: float, weights: Floats) -> float | None:
+    """Of a Gaussian for each band, all with one variance. Lower is better."""
+    rows = float(weights.sum())
+    if not sse / rows > 0:
+        return None
+    likelihood = inner(weights, np.log(weights / rows))
+    likelihood -= rows / 2 * (math.log(2 * math.pi * sse / rows) + 1)
+    return 2 * len(weights) * math.log(rows) - 2 * likelihood
+
+
+def stability_index(then: Floats, now: Floats) -> float:
+    """The population stability index of two lists of shares. An empty band counts as 0.01%."""
+    then, now = np.maximum(then, 1e-4), np.maximum(now, 1e-4)
+    return inner(now - then, np.log(now / then))

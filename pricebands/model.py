@@ -1,0 +1,150 @@
+"""What reading produces and every method consumes."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+Json: TypeAlias = dict[str, Any]
+Scale: TypeAlias = Literal["linear", "log"]
+Mark: TypeAlias = Literal[".", ","]
+
+
+def to_scale(prices: Floats, scale: Scale) -> Floats:
+    return np.log(prices) if scale == "log" else prices
+
+
+def from_scale(points: Floats, scale: Scale) -> Floats:
+    return np.exp(points) if scale == "log" else points
+
+
+@dataclass(frozen=True)
+class Notice:
+    code: str
+    message: str
+    # Examples with line numbers. They depend on row order, so they stay out of band files.
+    detail: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Prices:
+    """A price column as its sorted distinct values, with the rows and the weight at each."""
+
+    values: Floats
+    counts: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, prices: Floats) -> Self:
+        """Tally unweighted prices."""
+        values = np.sort(prices)
+        values += 0.0  # -0.0 becomes 0.0
+        changes = values[1:] != values[:-1]
+        if changes.all():
+            counts = np.ones(len(values))
+        else:
+            bounds = np.concatenate(([0], np.flatnonzero(changes) + 1, [len(values)]))
+            values, counts = values[bounds[:-1]], np.diff(bounds).astype(np.float64)
+        return cls(values, counts, counts)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, part: slice) -> "Prices":
+        return Prices(self.values[part], self.counts[part], self.weights[part])
+
+    @property
+    def rows(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def sample_size(self) -> float:
+        """Observations: whole weights are repeats, and fractional ones only emphasis."""
+        repeats = self.weights is self.counts or bool((self.weights % 1 == 0).all())
+        return float(self.weights.sum()) if repeats else self.rows
+
+    def positive(self) -> "Prices":
+        return self[int(np.searchsorted(self.values, 0, "right")) :]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    blank: int = 0
+    unreadable: int = 0
+    filtered: int = 0
+    not_positive: int = 0
+    totals: int = 0
+
+
+@dataclass(frozen=True)
+class Input:
+    """Where the rows went. `rows` is derived, so the books always balance."""
+
+    used: int
+    skipped: Skipped = Skipped()
+
+    @property
+    def rows(self) -> int:
+        return self.used + sum(asdict(self.skipped).values())
+
+    def setting_aside(self, not_positive: int) -> "Input":
+        return Input(self.used - not_positive, replace(self.skipped, not_positive=not_positive))
+
+    def to_dict(self) -> Json:
+        return {"rows": self.rows, **asdict(self)}
+
+    @classmethod
+    def from_dict(cls, saved: Json) -> Self:
+        skipped = {reason: saved["skipped"][reason] for reason in asdict(Skipped())}
+        return cls(saved["used"], Skipped(**skipped))
+
+
+@dataclass(frozen=True)
+class Currency:
+    """The column's currency sign, on the side where its cells have it."""
+
+    prefix: str = ""
+    suffix: str = ""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How the prices were read, so that a later file can be read the same way."""
+
+    column: str | None = None
+    decimal: Mark | None = None
+    currency: Currency = Currency()
+    by: str | None = None
+    weight: str | None = None
+    where: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """One price column, read."""
+
+    prices: Prices
+    input: Input
+    origin: Origin = Origin()
+    groups: Mapping[str, Prices] = field(default_factory=dict)
+    notices: tuple[Notice, ...] = ()
+    # Where the few dearest and cheapest prices stand, such as {26307500.0: "line 16985"}.
+    places: Mapping[float, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Several numeric columns, read: one row of `values` for each usable row."""
+
+    columns: tuple[str, ...]
+    decimals: tuple[Mark | None, ...]
+    values: Floats
+    weights: Floats
+    row_numbers: Ints
+    input: Input
+    notices: tuple[Notice, ...] = ()
