@@ -1,0 +1,1 @@
+"""Files to `Prices`: source, table layout, money text, tally."""

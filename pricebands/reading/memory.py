@@ -1,0 +1,83 @@
+"""Prices that are already in Python: a list, an array or a Series."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pricebands.errors import require
+from pricebands.limits import MAX_PRICE
+from pricebands.model import Dataset, Floats, Input, Origin, Prices
+from pricebands.reading.options import ReadOptions
+
+
+def _column(data: Any) -> Any:
+    """Numbers as a float array with NaN for the missing, and anything else as a list."""
+    if hasattr(data, "isna"):
+        numeric = getattr(data, "dtype", np.dtype(object)).kind in "iuf"
+        precision = (
+            np.float32 if numeric and data.dtype.kind == "f" and data.dtype.itemsize < 8 else float
+        )
+        data = data.to_numpy(precision if numeric else object, na_value=np.nan)
+    elif isinstance(data, np.ma.MaskedArray):
+        data = data.astype(float).filled(np.nan)
+    array = np.asarray(data)
+    require(array.ndim == 1, "give one column: a list, a one-dimensional array or a Series.")
+    if array.dtype.kind not in "iuf":
+        return list(data)
+    if array.dtype.kind == "f" and array.dtype.itemsize < 8:  # so that 19.99 stays 19.99
+        values, value_of_row = np.unique(array, return_inverse=True)
+        return values.astype(str).astype(np.float64)[value_of_row]
+    return array.astype(np.float64, copy=False)
+
+
+def dataset_of(prices: ArrayLike, weights: ArrayLike | None, by: ArrayLike | None) -> Dataset:
+    """Read by the same rules as a file, so text such as "$1,299.00" is welcome."""
+    given = {"price": prices, "weight": weights, "by": by}
+    columns = {role: _column(data) for role, data in given.items() if data is not None}
+    names = {role: _name(data) for role, data in given.items()}
+    require(len(set(map(len, columns.values()))) == 1, "the columns differ in length.")
+    if len(columns) == 1 and isinstance(columns["price"], np.ndarray) and len(columns["price"]):
+        tallied = Prices.of(columns["price"])
+        if (np.abs(tallied.values[[0, -1]]) <= MAX_PRICE).all():  # NaN sorts last, and fails
+            return Dataset(tallied, Input(len(columns["price"])), Origin(names["price"]))
+
+    from pricebands.reading.collect import read_prices
+    from pricebands.reading.typed import MemoryTable
+
+    options = ReadOptions(
+        weight="weight" if "weight" in columns else None, by="by" if "by" in columns else None
+    )
+    dataset = read_prices(options, [MemoryTable(columns)])
+    group = (names["by"] or "group") if "by" in columns else None
+    origin = replace(dataset.origin, column=names["price"], weight=names["weight"], by=group)
+    return replace(dataset, origin=origin)
+
+
+def _name(data: object) -> str | None:
+    name = getattr(data, "name", None)
+    return None if name is None else str(name)
+
+
+def numbers_of(prices: ArrayLike, saved: Origin) -> Floats:
+    """Each price as a float, and NaN where there is none."""
+    column = _column(prices)
+    if isinstance(column, np.ndarray):
+        return np.where(np.isinf(column), np.nan, column)
+
+    from pricebands.reading.scan import Scan
+    from pricebands.reading.typed import MemoryTable
+
+    scan = Scan(ReadOptions(saved=(saved,)))
+    for rows in scan.rows(MemoryTable({"price": column})):
+        return scan.conventions[0].read_now(rows.batch, 0)
+    return np.empty(0)
+
+
+def names_of(groups: ArrayLike) -> list[str]:
+    """Each group's name, spelled as the fit spelled it."""
+    from pricebands.reading.layout import clean
+    from pricebands.reading.typed import cell_text
+
+    return [clean(cell_text(cell)) for cell in _column(groups)]

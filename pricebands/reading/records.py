@@ -1,0 +1,115 @@
+"""Where the records of delimited text begin and end, found without a loop over its bytes.
+
+A run of quotes of even length changes nothing. An odd run at the start of a field opens a quoted
+stretch or closes one, and an odd run anywhere else leaves us outside: it closes a stretch, or is a
+stray inch mark. So the state at any byte follows from the odd runs since the last of that kind.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from pricebands.model import Ints, Mask
+from pricebands.reading.arrays import Bytes
+from pricebands.reading.dialect import Dialect
+
+_LF, _CR, _QUOTE, _SPACE = b'\n\r" '
+_TAIL = 1 << 14
+
+
+def count_lines(text: bytes | memoryview) -> int:
+    data = np.frombuffer(text, np.uint8)
+    feeds = int(np.count_nonzero(data == _LF))
+    returns = data == _CR
+    if not returns.any():
+        return feeds
+    return feeds + int(
+        np.count_nonzero(returns) - np.count_nonzero(returns[:-1] & (data[1:] == _LF))
+    )
+
+
+class Records:
+    """The records of text that starts at the start of one. Empty lines are not records."""
+
+    def __init__(self, text: bytes | memoryview, dialect: Dialect) -> None:
+        self.data: Bytes = np.frombuffer(text, np.uint8)
+        self._delimiter = ord(dialect.delimiter)
+        quotes = np.flatnonzero(self.data == _QUOTE)
+        firsts = np.flatnonzero(np.diff(quotes, prepend=-2) > 1)
+        lengths = np.diff(firsts, append=len(quotes))
+        self._all_runs = quotes[firsts]
+        self._runs = self._all_runs[lengths % 2 == 1]
+        self._after_runs = self._runs + lengths[lengths % 2 == 1]
+        self._toggles = self._separates(self._runs - 1)
+        if dialect.spaced:
+            self._toggles |= self._follows_a_spaced_separator(self._runs)
+        count = np.cumsum(self._toggles)
+        self._inside_after = (count - np.maximum.accumulate(count * ~self._toggles)) % 2 == 1
+
+    def _separates(self, at: Ints) -> Mask:
+        byte = self.data[at.clip(0, len(self.data) - 1)]
+        outside = (at < 0) | (at >= len(self.data))
+        found: Mask = outside | (byte == self._delimiter) | (byte == _LF) | (byte == _CR)
+        return found
+
+    def _follows_a_spaced_separator(self, at: Ints) -> Mask:
+        found: Mask = (at > 1) & (self.data[at - 1] == _SPACE) & self._separates(at - 2)
+        return found
+
+    def _outside_quotes(self, positions: Ints) -> Ints:
+        if not len(self._runs):
+            return positions
+        inside = np.concatenate(([False], self._inside_after))
+        return positions[~inside[np.searchsorted(self._runs, positions)]]
+
+    @cached_property
+    def _line_ends(self) -> Ints:
+        return np.flatnonzero((self.data == _LF) | (self.data == _CR))
+
+    @cached_property
+    def breaks(self) -> Ints:
+        return self._outside_quotes(self._line_ends)
+
+    @cached_property
+    def spans(self) -> tuple[Ints, Ints]:
+        """The start of each record, and the line end after it."""
+        starts = np.concatenate(([0], self.breaks + 1))[:-1]
+        filled = self.breaks > starts
+        return starts[filled], self.breaks[filled]
+
+    def field_counts(self) -> Ints:
+        separators = self._outside_quotes(np.flatnonzero(self.data == self._delimiter))
+        return np.diff(np.searchsorted(separators, self.spans[1]), prepend=0) + 1
+
+    def spaces_before_quotes(self) -> Ints:
+        opening = self._outside_quotes(self._all_runs)
+        return opening[self._follows_a_spaced_separator(opening)] - 1
+
+    def certain_from(self) -> int:
+        """The byte from which the quoting is known even if the text began inside quotes."""
+        sure = self._runs[~self._toggles & (self._runs > 1)]
+        return int(sure[0]) if len(sure) else len(self.data)
+
+    def unclosed_quote(self) -> int | None:
+        """A quote that never closes, or that some later row's opening quote closed by chance."""
+        opened = np.flatnonzero(self._inside_after[:-1])
+        opens, after = self._runs[opened], self._after_runs[opened + 1]
+        crosses = np.searchsorted(self._line_ends, opens) < np.searchsorted(self._line_ends, after)
+        padded = self.data[np.minimum(after, len(self.data) - 1)] == _SPACE
+        clean = self._separates(after) | (padded & self._separates(after + 1))
+        if (suspects := opens[crosses & ~clean]).size:
+            return int(suspects[0])
+        return int(self._runs[-1]) if len(self._runs) and self._inside_after[-1] else None
+
+
+def whole_records(text: bytes, dialect: Dialect) -> int:
+    """How many bytes of `text` are whole records. A last CR waits for its LF."""
+    stop = len(text) - text.endswith(b"\r")
+    if b'"' not in text:
+        feed = text.rfind(b"\n")
+        return max(feed, text.rfind(b"\r", feed + 1, stop)) + 1
+    for start in max(stop - _TAIL, 0), 0:
+        records = Records(memoryview(text)[start:stop], dialect)
+        if len(records.breaks) and (start == 0 or records.breaks[-1] > records.certain_from()):
+            return start + int(records.breaks[-1]) + 1
+    return 0

@@ -1,0 +1,170 @@
+"""One pass over the input: for each batch, which rows count, and with what weight and group."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pricebands.errors import DataError
+from pricebands.limits import MAX_PRICE
+from pricebands.model import Floats, Ints, Mask, Notice, Origin
+from pricebands.reading.arrays import distinct
+from pricebands.reading.convention import Convention
+from pricebands.reading.delimited import DelimitedTable
+from pricebands.reading.layout import clean
+from pricebands.reading.ledger import Ledger
+from pricebands.reading.money import Form
+from pricebands.reading.options import ReadOptions
+from pricebands.reading.source import open_source
+from pricebands.reading.table import Batch, Needs, Table
+from pricebands.reading.totals import Totals
+from pricebands.reading.where import Condition
+from pricebands.wording import quoted
+
+
+def open_tables(options: ReadOptions) -> Iterator[Table]:
+    for path in options.files:
+        with open_source(path) as source:
+            if source.kind in ("workbook", "parquet"):
+                from pricebands.reading.typed import ParquetTable, SheetTable
+
+                yield (SheetTable if source.kind == "workbook" else ParquetTable)(source, options)
+            else:
+                yield DelimitedTable(source, options)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    batch: Batch
+    columns: list[int]
+    usable: Mask
+    weights: Floats | None
+    by: int | None
+    empty: Ints  # lines that are not rows
+
+    def groups(self) -> tuple[list[str], Ints]:
+        """Group names, which may repeat, and each row's index into them."""
+        if self.by is None:
+            return [""], np.zeros(self.batch.size, dtype=np.intp)
+        texts, text_of_row = distinct(self.batch.cells(self.by))
+        for index, text in enumerate(texts):
+            if not text.isascii() and any("\udc80" <= character <= "\udcff" for character in text):
+                place = self.batch.place(int((text_of_row == index).argmax()))
+                raise DataError(f"the group on {place} is not readable text. Name the --encoding.")
+        return [clean(text) for text in texts], text_of_row
+
+
+class Scan:
+    def __init__(self, options: ReadOptions, whole_rows: bool = False) -> None:
+        self._options, self._whole_rows = options, whole_rows
+        self._conditions = {text: Condition.parse(text, options.decimal) for text in options.where}
+        self._others: dict[str, Convention] = {}
+        self._rows_seen = 0
+        self.ledger = Ledger(options.strict)
+        self.conventions: list[Convention] = []
+        self.origin = Origin()
+        self.notices: list[Notice] = []
+
+    def all_rows(self, tables: Iterable[Table]) -> Iterator[Rows]:
+        for table in tables:
+            yield from self.rows(table)
+        self.ledger.check_fit_for_use(", ".join(column.name for column in self.conventions))
+
+    def rows(self, table: Table) -> Iterator[Rows]:
+        options, header = self._options, table.header
+        columns = [header.find(name, table.name) for name in options.columns or [None]]
+        weight = self._optional(table, options.weight, "weight")
+        by = self._optional(table, options.by, "by")
+        filters = {
+            text: column
+            for text, condition in self._conditions.items()
+            if (column := self._optional(table, condition.column, "where")) is not None
+        }
+        if not self.conventions:
+            saved = options.saved or [None] * len(columns)
+            self.conventions = [
+                Convention(header.title(column), options.decimal, origin)
+                for column, origin in zip(columns, saved, strict=True)
+            ]
+            names = [None if at is None else header.title(at) for at in (by, weight)]
+            self.origin = Origin(by=names[0], weight=names[1], where=tuple(filters))
+        numeric = {at for text, at in filters.items() if self._conditions[text].number is not None}
+        numbers = frozenset({*columns, *numeric, weight}) - {None}
+        texts = frozenset({*filters.values(), by}) - {None}
+        needs = Needs(numbers, texts, self._whole_rows)  # type: ignore[arg-type]
+        totals = Totals(columns[0])
+        for batch in table.batches(needs):
+            usable, empty = self._real_rows(batch, columns[0], totals)
+            for text, column in filters.items():
+                self._filter(table, batch, self._conditions[text], column, usable)
+            for column in columns:
+                self.ledger.skip_unpriced(batch, column, usable)
+            for column, convention in zip(columns, self.conventions, strict=True):
+                _check_size(batch, column, usable)
+                convention.observe(batch, column, usable, table.delimiter)
+                convention.check()
+            weights = None if weight is None else self._weights(table, batch, weight, usable)
+            self.ledger.used += int(np.count_nonzero(usable))
+            self._rows_seen += batch.size
+            if options.progress:
+                options.progress(self._rows_seen, table.share_read())
+            yield Rows(batch, columns, usable, weights, by, empty)
+        self.notices += [n for n in (*table.notices(), *totals.close()) if n not in self.notices]
+
+    def _optional(self, table: Table, name: str | None, option: str) -> int | None:
+        if name is None or (option in self._options.inherited and not table.header.has(name)):
+            return None
+        return table.header.find(name, table.name)
+
+    def _real_rows(self, batch: Batch, column: int, totals: Totals) -> tuple[Mask, Ints]:
+        usable, empty = np.ones(batch.size, dtype=bool), np.empty(0, dtype=np.intp)
+        if batch.amounts[column].worst >= Form.BLANK:
+            unpriced = np.flatnonzero(batch.amounts[column].forms >= int(Form.BLANK))
+            empty = batch.empty_among(unpriced)
+            usable[empty] = False
+        if (total := totals.find(batch)) is not None:
+            usable[total] = False
+            self.ledger.totals.append(batch.example(total, column))
+        return usable, empty
+
+    def _numbers(self, table: Table, batch: Batch, column: int, rows: Mask) -> Floats:
+        """A weight or filter column. Left open, its decimal mark is that of the prices."""
+        name = table.header.title(column)
+        convention = self._others.setdefault(name, Convention(name))
+        convention.observe(batch, column, rows, table.delimiter)
+        convention.fallback = self.conventions[0].proven()
+        return convention.read_now(batch, column)
+
+    def _filter(
+        self, table: Table, batch: Batch, condition: Condition, column: int, usable: Mask
+    ) -> None:
+        if condition.number is None:
+            passes = condition.of_texts(batch.cells(column))
+        else:
+            passes = condition.of_numbers(self._numbers(table, batch, column, usable))
+        self.ledger.filtered += int(np.count_nonzero(usable & ~passes))
+        usable &= passes
+
+    def _weights(self, table: Table, batch: Batch, column: int, usable: Mask) -> Floats:
+        weights = self._numbers(table, batch, column, usable)
+        if (bad := usable & ~((weights >= 0) & (weights <= MAX_PRICE))).any():
+            name = table.header.title(column)
+            raise DataError(
+                f"the weight {batch.example(int(bad.argmax()), column)} is not a number from 0 to "
+                f"1e15. Leave such rows out with --where {quoted(name + '>0')}."
+            )
+        weightless = usable & (weights == 0)
+        self.ledger.weightless += int(np.count_nonzero(weightless))
+        usable &= ~weightless
+        return weights
+
+
+def _check_size(batch: Batch, column: int, usable: Mask) -> None:
+    values = batch.amounts[column].values
+    if values.min() >= -MAX_PRICE and values.max() <= MAX_PRICE:
+        return
+    if (huge := usable & (np.abs(values) > MAX_PRICE)).any():
+        raise DataError(
+            f"{batch.example(int(huge.argmax()), column)} is past the limit of 1e15 for a price. "
+            "Check --column, or leave the row out with --where."
+        )
