@@ -29,6 +29,11 @@ class Notice:
     message: str
     # Examples with line numbers. They depend on row order, so they stay out of band files.
     detail: str = field(default="", compare=False)
+    # Prices that the message is about, whose lines belong in `detail`.
+    prices: tuple[float, ...] = field(default=(), compare=False)
+
+    def to_dict(self) -> Json:
+        return {"code": self.code, "message": self.message}
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +140,8 @@ class Dataset:
     notices: tuple[Notice, ...] = ()
     # Where the few dearest and cheapest prices stand, such as {26307500.0: "line 16985"}.
     places: Mapping[float, str] = field(default_factory=dict)
+    # The other ways in which the file writes a group's name, which exported SQL must match too.
+    spellings: Mapping[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

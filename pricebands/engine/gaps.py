@@ -13,7 +13,7 @@ import numpy as np
 
 from pricebands.engine.curve import block_bounds, prefix_sums
 from pricebands.engine.solver import Solver
-from pricebands.engine.spread import IQR_OF_A_NORMAL
+from pricebands.engine.spread import IQR_OF_A_NORMAL, fences
 from pricebands.model import Floats, Prices, Scale, from_scale, to_scale
 
 # Distance between two medians over the sum of the two spreads. The halves of a normal
@@ -35,11 +35,12 @@ class Gaps:
         return len(self.valleys) + 1
 
 
-def find_gaps(
-    prices: Prices, fences: tuple[float, float], scales: tuple[Scale, ...], min_share: float
-) -> Gaps:
-    """The most groups that any of the scales shows, each holding `min_share`."""
-    values, weights = _unstepped(prices.values.clip(*fences), prices.weights)
+def find_gaps(prices: Prices, preferred: Scale, min_share: float) -> Gaps:
+    """The most groups that either scale shows, each holding `min_share`."""
+    values = prices.values.clip(*fences(prices.values, prices.weights))
+    scales: list[Scale] = ["linear", "log"] if values[0] > 0 else ["linear"]
+    scales.sort(key=lambda scale: scale != preferred)
+    values, weights = _unstepped(values, prices.weights)
     weights = weights * (prices.sample_size / weights.sum())
     found = [
         Gaps(scale, _valleys(to_scale(values, scale), weights, scale, min_share))

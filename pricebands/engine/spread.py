@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from pricebands.engine.curve import inner
-from pricebands.model import Floats
+from pricebands.model import Floats, Scale, from_scale, to_scale
 
 IQR_OF_A_NORMAL = 1.349
 
@@ -42,13 +42,17 @@ def skewness(values: Floats, weights: Floats) -> float:
 
 
 def fences(prices: Floats, weights: Floats) -> tuple[float, float]:
-    """Positive prices outside these are extreme: three interquartile ranges out, in logarithms.
+    """Prices outside these are extreme: three interquartile ranges out, in logarithms if positive.
 
     What holds 5% of the weight is part of the market however far off it lies, so a fence that
     would shut out that much moves beyond it.
     """
-    low_tail, low, high, high_tail = np.log(quantiles(prices, weights, 0.045, 0.25, 0.75, 0.955))
-    reach, wide_reach = 3 * (high - low), max(high_tail - low_tail, math.log(2))
+    scale: Scale = "log" if prices[0] > 0 else "linear"
+    marks = np.array(quantiles(prices, weights, 0.045, 0.25, 0.75, 0.955))
+    low_tail, low, high, high_tail = to_scale(marks, scale)
+    reach, wide_reach = 3 * (high - low), max(high_tail - low_tail, 1.0)
     bottom = low - reach if reach and low - reach < low_tail else low_tail - wide_reach
     top = high + reach if reach and high + reach > high_tail else high_tail + wide_reach
-    return math.exp(bottom), math.exp(min(top, 700))
+    with np.errstate(over="ignore"):
+        bottom, top = from_scale(np.array([bottom, top]), scale).tolist()
+    return bottom, top

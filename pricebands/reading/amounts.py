@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pricebands.model import Floats, Ints, Mark
-from pricebands.reading.arrays import Bytes, Cells, cells_over, distinct, layout_of, take
+from pricebands.reading.arrays import Bytes, Cells, Offsets, cells_over, distinct, layout_of, take
 from pricebands.reading.currencies import Sign
 from pricebands.reading.money import Form, Money, parse
 
@@ -66,10 +66,10 @@ def of_cells(cells: Cells) -> Amounts:
 
 
 def _floats(cells: Cells) -> Floats:
-    return np.from_dlpack(cells.cast(pa.float64()))
+    return np.asarray(np.from_dlpack(cells.cast(pa.float64())), dtype=np.float64)
 
 
-def _of_plain_cells(cells: Cells, data: Bytes, starts: Ints, ends: Ints) -> Amounts:
+def _of_plain_cells(cells: Cells, data: Bytes, starts: Offsets, ends: Offsets) -> Amounts:
     filled = ends > starts
     if filled.all():
         _floats(cells[:8])  # a cast is slow to fail

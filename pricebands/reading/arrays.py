@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pricebands.model import Ints
 
 Bytes: TypeAlias = NDArray[np.uint8]
+Offsets: TypeAlias = NDArray[np.int32]
 Cells: TypeAlias = Any  # a pyarrow BinaryArray of UTF-8 text, without nulls
 
 
@@ -23,7 +24,7 @@ def cells_of(texts: Sequence[str]) -> Cells:
     return cells_over(b"".join(encoded), np.cumsum([0, *map(len, encoded)]))
 
 
-def layout_of(cells: Cells) -> tuple[Bytes, NDArray[np.int32]]:
+def layout_of(cells: Cells) -> tuple[Bytes, Offsets]:
     """All the cells' bytes, and where each cell starts in them."""
     _, offsets, data = cells.buffers()
     starts = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)

@@ -45,7 +45,7 @@ class Chunk:
         lines = cells_over(self.records.data, np.concatenate(([0], self.records.spans[1])))
         filler = f'\\x{ord(self.dialect.delimiter):02x}"' if self.dialect.width > 1 else ""
         empty = pc.match_substring_regex(take(lines, rows), f"^[\\s\\x00\\x1a{filler}]*$")
-        return rows[np.from_dlpack(empty.cast(pa.uint8())).view(bool)]
+        return rows[np.flatnonzero(np.from_dlpack(empty.cast(pa.uint8())))]
 
     def check_quotes(self) -> None:
         if (at := self.records.unclosed_quote()) is not None:
@@ -79,7 +79,7 @@ class TextBatch(Batch):
         data, ends = self.chunk.records.data, self.chunk.records.spans[1]
         lines = cells_over(data, np.concatenate(([0], ends)))
         joined = pc.binary_join_element_wise(lines, endings, cells_of([""])[0])
-        return b"".join((layout_of(joined)[0], data[ends[-1] :]))
+        return b"".join((layout_of(joined)[0].data, data[ends[-1] :].data))
 
 
 def parse_chunk(chunk: Chunk, needs: Needs) -> TextBatch | None:

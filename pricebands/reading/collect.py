@@ -9,8 +9,9 @@ from pricebands.errors import DataError
 from pricebands.limits import MAX_GROUPS
 from pricebands.model import Dataset, Floats, Ints, Mark, Points
 from pricebands.reading.amounts import regrouped
+from pricebands.reading.layout import clean
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.scan import Rows, Scan, open_tables
+from pricebands.reading.scan import Rows, Scan, group_cells, open_tables
 from pricebands.reading.table import Table
 from pricebands.reading.tally import Tally, keys_of
 from pricebands.wording import quoted
@@ -22,12 +23,11 @@ def read_prices(
     options: ReadOptions, tables: Iterable[Table] | None = None, watch_extremes: bool = False
 ) -> Dataset:
     scan, tally, extremes = Scan(options), Tally(options.weight is not None), _Extremes()
-    group_numbers: dict[str, int] = {}
+    groups = _Groups(options.by)
     for rows in scan.all_rows(tables or open_tables(options)):
         amounts = rows.batch.amounts[rows.columns[0]]
         kept = slice(None) if rows.usable.all() else rows.usable
-        groups = None if options.by is None else _numbered(rows, group_numbers, options.by)
-        keys = keys_of(groups, amounts.forms[kept] if amounts.ambiguous else None)
+        keys = keys_of(groups.of(rows), amounts.forms[kept] if amounts.ambiguous else None)
         tally.add(amounts.values[kept], keys, None if rows.weights is None else rows.weights[kept])
         if watch_extremes:
             extremes.watch(rows)
@@ -38,25 +38,42 @@ def read_prices(
         prices,
         scan.ledger.input(),
         replace(scan.origin, column=convention.name, decimal=mark, currency=convention.currency()),
-        {name: each[number] for name, number in sorted(group_numbers.items())},
+        {name: each[number] for name, number in sorted(groups.numbers.items())},
         (*scan.ledger.notices(), *scan.notices),
         extremes.places[mark or "."],
+        groups.spellings(),
     )
 
 
-def _numbered(rows: Rows, numbers: dict[str, int], by: str) -> Ints:
-    """The group number of each usable row."""
-    names, name_of_row = rows.groups()
-    name_of_row = name_of_row[rows.usable]
-    number_of_name = np.zeros(len(names), dtype=np.intp)
-    for index in np.flatnonzero(np.bincount(name_of_row)).tolist():
-        number_of_name[index] = numbers.setdefault(names[index], len(numbers))
-    if len(numbers) > MAX_GROUPS:
-        raise DataError(
-            f"column {quoted(by)} has more than {MAX_GROUPS:,} groups, which is the limit. "
-            "Give --by a broader category."
-        )
-    return number_of_name[name_of_row]
+class _Groups:
+    def __init__(self, by: str | None) -> None:
+        self._by = by or ""
+        self.numbers: dict[str, int] = {}
+        self._by_spelling: dict[str, int] = {}
+
+    def of(self, rows: Rows) -> Ints | None:
+        """The group number of each usable row."""
+        if rows.by is None:
+            return None
+        texts, text_of_row = group_cells(rows.batch, rows.by)
+        text_of_row = text_of_row[rows.usable]
+        number_of_text = np.zeros(len(texts), dtype=np.intp)
+        for index in np.flatnonzero(np.bincount(text_of_row)).tolist():
+            if (text := texts[index]) not in self._by_spelling:
+                self._by_spelling[text] = self.numbers.setdefault(clean(text), len(self.numbers))
+            number_of_text[index] = self._by_spelling[text]
+        if len(self.numbers) > MAX_GROUPS:
+            raise DataError(
+                f"column {quoted(self._by)} has more than {MAX_GROUPS:,} groups, which is the "
+                "limit. Give --by a broader category."
+            )
+        return number_of_text[text_of_row]
+
+    def spellings(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for text in sorted({text.strip(" ") for text in self._by_spelling} - set(self.numbers)):
+            found.setdefault(clean(text), []).append(text)
+        return found
 
 
 class _Extremes:

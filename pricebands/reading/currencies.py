@@ -124,7 +124,7 @@ class Sign(NamedTuple):
         text = "元" if self.text == "Ԫ" else self.text
         if self.leads:
             return Currency(prefix=text + (" " if text.rstrip(".")[-1].isalpha() else ""))
-        return Currency(suffix=("" if "\u3000" < text[0] else " ") + text)
+        return Currency(suffix=("" if text[0] > "\u3000" else " ") + text)
 
 
 @cache

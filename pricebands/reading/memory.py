@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from pricebands.errors import require
 from pricebands.limits import MAX_PRICE
-from pricebands.model import Dataset, Floats, Input, Origin, Prices
+from pricebands.model import Dataset, Floats, Input, Ints, Origin, Points, Prices
 from pricebands.reading.options import ReadOptions
 
 
@@ -21,7 +21,7 @@ def _column(data: Any) -> Any:
         )
         data = data.to_numpy(precision if numeric else object, na_value=np.nan)
     elif isinstance(data, np.ma.MaskedArray):
-        data = data.astype(float).filled(np.nan)
+        data = np.ma.filled(data.astype(float), np.nan)
     array = np.asarray(data)
     require(array.ndim == 1, "give one column: a list, a one-dimensional array or a Series.")
     if array.dtype.kind not in "iuf":
@@ -75,9 +75,49 @@ def numbers_of(prices: ArrayLike, saved: Origin) -> Floats:
     return np.empty(0)
 
 
-def names_of(groups: ArrayLike) -> list[str]:
-    """Each group's name, spelled as the fit spelled it."""
-    from pricebands.reading.layout import clean
-    from pricebands.reading.typed import cell_text
+def groups_of(groups: ArrayLike) -> tuple[list[str], Ints]:
+    """Group names, spelled as a fit spells them, and each row's index into them."""
+    from pricebands.reading.scan import group_names
+    from pricebands.reading.typed import ColumnBatch
 
-    return [clean(cell_text(cell)) for cell in _column(groups)]
+    column = _column(groups)
+    return group_names(ColumnBatch(len(column), {}, {0: column}, 1), 0)
+
+
+def _named_columns(rows: Any, names: list[str] | None = None) -> dict[str, Any]:
+    if hasattr(rows, "columns"):
+        columns = {str(name): rows[name] for name in rows.columns}
+    else:
+        require(np.ndim(rows) == 2, "give a DataFrame or a two-dimensional array.")
+        width = np.shape(rows)[1]
+        require(names is None or len(names) == width, f"give {len(names or ())} columns.")
+        names = names or [f"column {number}" for number in range(1, width + 1)]
+        columns = dict(zip(names, np.asarray(rows).T, strict=True))
+    require(set(names or ()) <= set(columns), f"give the columns {names}.")
+    return {name: _column(columns[name]) for name in names or columns}
+
+
+def points_of(rows: ArrayLike, weights: ArrayLike | None) -> Points:
+    from pricebands.reading.collect import read_points
+    from pricebands.reading.typed import MemoryTable
+
+    columns = _named_columns(rows)
+    options = ReadOptions(columns=tuple(columns), weight=None if weights is None else "(weight)")
+    if weights is not None:
+        columns["(weight)"] = _column(weights)
+    require(len(set(map(len, columns.values()))) == 1, "the columns differ in length.")
+    return read_points(options, [MemoryTable(columns)])
+
+
+def table_of(rows: ArrayLike, names: list[str]) -> Floats:
+    columns = _named_columns(rows, names).values()
+    return np.stack([numbers_of(column, Origin()) for column in columns], axis=1)
+
+
+def shaped_like(given: Any, result: NDArray[Any], name: str) -> Any:
+    """A Series for a Series, with missing values that leave whole numbers whole."""
+    if not hasattr(given, "iloc"):
+        return result
+    import pandas as pd
+
+    return pd.Series(result, given.index, "string" if result.dtype == object else "Int64", name)

@@ -52,7 +52,8 @@ _PARTS = re.compile(
 _UNIT = re.compile(
     r"(?: ?(?:/ ?-|:-|(?:/|\b(?:per|pro|por|par|за) |每) ?(?:[\d.,]+ ?)?[^\W\d_]+[.\d]?"
     r"|\b(?:each|ea\.?|apiece|TTC|HT|netto?|brutto|gross|pcm|pw)|\*|税込み?|税抜き?"
-    r"|\((?:税込み?|税抜き?|含税)\)|\(?(?:\b(?:in[ck]l?|exc?l?|zzgl)\.?|\+) ?(?:VAT|tax|GST|MwSt)\.?\)?"
+    r"|\((?:税込み?|税抜き?|含税)\)"
+    r"|\(?(?:\b(?:in[ck]l?|exc?l?|zzgl)\.?|\+) ?(?:VAT|tax|GST|MwSt)\.?\)?"
     r"))+$",
     re.IGNORECASE,
 )

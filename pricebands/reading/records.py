@@ -44,7 +44,7 @@ class Records:
         if dialect.spaced:
             self._toggles |= self._follows_a_spaced_separator(self._runs)
         count = np.cumsum(self._toggles)
-        self._inside_after = (count - np.maximum.accumulate(count * ~self._toggles)) % 2 == 1
+        self._inside_after: Mask = (count - np.maximum.accumulate(count * ~self._toggles)) % 2 == 1
 
     def _separates(self, at: Ints) -> Mask:
         byte = self.data[at.clip(0, len(self.data) - 1)]

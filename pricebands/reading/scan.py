@@ -46,12 +46,21 @@ class Rows:
         """Group names, which may repeat, and each row's index into them."""
         if self.by is None:
             return [""], np.zeros(self.batch.size, dtype=np.intp)
-        texts, text_of_row = distinct(self.batch.cells(self.by))
-        for index, text in enumerate(texts):
-            if not text.isascii() and any("\udc80" <= character <= "\udcff" for character in text):
-                place = self.batch.place(int((text_of_row == index).argmax()))
-                raise DataError(f"the group on {place} is not readable text. Name the --encoding.")
-        return [clean(text) for text in texts], text_of_row
+        return group_names(self.batch, self.by)
+
+
+def group_names(batch: Batch, column: int) -> tuple[list[str], Ints]:
+    texts, text_of_row = group_cells(batch, column)
+    return [clean(text) for text in texts], text_of_row
+
+
+def group_cells(batch: Batch, column: int) -> tuple[list[str], Ints]:
+    texts, text_of_row = distinct(batch.cells(column))
+    for index, text in enumerate(texts):
+        if not text.isascii() and any("\udc80" <= character <= "\udcff" for character in text):
+            place = batch.place(int((text_of_row == index).argmax()))
+            raise DataError(f"the group on {place} is not readable text. Name the --encoding.")
+    return texts, text_of_row
 
 
 class Scan:

@@ -102,7 +102,7 @@ class ColumnBatch(Batch):
 
 class SheetBatch(ColumnBatch):
     def empty_among(self, rows: Ints) -> Ints:
-        return rows[np.array([not filled(self.row(index)) for index in rows], dtype=bool)]
+        return np.array([row for row in rows if not filled(self.row(row))], dtype=np.intp)
 
 
 def _with_amounts(batch: ColumnBatch, needs: Needs) -> ColumnBatch:

@@ -1,0 +1,25 @@
+"""The `pricebands` command."""
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    # Nothing here multiplies large matrices, and idle BLAS threads spin on the reader's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        gc.disable()  # imports make much to look through and nothing to free
+        from pricebands.cli.app import run
+
+        gc.freeze()
+        gc.enable()
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        print("pricebands: interrupted.", file=sys.stderr)
+        status = 130
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""The application, and the one place where errors become exit codes."""
+
+import io
+import signal
+import sys
+from collections.abc import Sequence
+from functools import wraps
+from typing import Annotated
+
+import typer
+
+from pricebands.cli import finding, using  # noqa: F401  (they register their commands)
+from pricebands.cli.commands import COMMANDS, Handler
+from pricebands.cli.streams import tell
+from pricebands.errors import DataError, UsageError
+from pricebands.version import __version__
+
+BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"pricebands {__version__}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """pricebands jenks orders.csv --column price --gvf 0.8
+
+    Find the natural price bands in a file of orders. `auto` gives tiers that a shop can publish.
+    A command named after a method gives its textbook answer: exact k-means and Jenks are the
+    same optimum.
+    """
+
+
+def _guarded(handler: Handler) -> Handler:
+    """Typer would otherwise give these two its own meanings."""
+
+    def guarded(**given: object) -> int | None:
+        try:
+            return handler(**given)
+        except BrokenPipeError:
+            return 0
+        except KeyboardInterrupt:
+            tell("interrupted. No file was left half written.")
+            return INTERRUPTED
+
+    return wraps(handler)(guarded)
+
+
+def build(only: str | None = None) -> typer.Typer:
+    """Typer takes a while over each command, so a run declares just the one it needs."""
+    app = typer.Typer(
+        context_settings={"help_option_names": ["-h", "--help"]},
+        add_completion=only not in COMMANDS,
+        rich_markup_mode="markdown",
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(_top)
+    for name, command in COMMANDS.items():
+        if only not in COMMANDS or name == only:
+            declare = app.command(name, short_help=command.summary, rich_help_panel=command.panel)
+            declare(_guarded(command.flattened()))
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # Leave by the usual way, so that a draft file is removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    name = arguments[0] if arguments else None
+    try:
+        app = build(name)
+        return app(arguments or ["--help"], prog_name="pricebands", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        where = f"pricebands {name} -h" if name in COMMANDS else "pricebands -h"
+        tell(f"error: {error.format_message()} See `{where}`.")
+        return BAD_USAGE
+    except UsageError as error:
+        tell(f"error: {error}")
+        return BAD_USAGE
+    except DataError as error:
+        tell(f"error: {error}")
+    except MemoryError:
+        tell("error: out of memory. Round the prices, or use --where to read fewer rows.")
+    return BAD_DATA

@@ -1,0 +1,55 @@
+"""Turns a function whose parameters are groups of options into one that Typer can call."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from typing import Any, TypeAlias
+
+Handler: TypeAlias = Callable[..., int | None]
+
+
+@dataclass(frozen=True)
+class Command:
+    handler: Handler
+    panel: str
+    without: tuple[str, ...]
+
+    def flattened(self) -> Handler:
+        """A parameter that is a dataclass becomes that class's fields."""
+        groups: dict[str, tuple[Any, list[str]]] = {}
+        parameters = []
+        for name, parameter in inspect.signature(self.handler).parameters.items():
+            if is_dataclass(group := parameter.annotation) and isinstance(group, type):
+                fields = inspect.signature(group).parameters.values()
+                offered = [field for field in fields if field.name not in self.without]
+                groups[name] = group, [field.name for field in offered]
+                parameters += offered
+            else:
+                parameters.append(parameter)
+
+        def flat(**given: Any) -> int | None:
+            for name, (group, fields) in groups.items():
+                given[name] = group(**{field: given.pop(field) for field in fields})
+            return self.handler(**given)
+
+        keywords = [one.replace(kind=inspect.Parameter.KEYWORD_ONLY) for one in parameters]
+        vars(flat)["__signature__"] = inspect.Signature(keywords)
+        flat.__annotations__ = {one.name: one.annotation for one in parameters}
+        flat.__doc__ = self.handler.__doc__
+        return flat
+
+    @property
+    def summary(self) -> str:
+        """The docstring opens with an example, and this is the paragraph after it."""
+        return " ".join(inspect.cleandoc(self.handler.__doc__ or "").split("\n\n")[1].split())
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(panel: str, without: tuple[str, ...] = ()) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        COMMANDS[handler.__name__.replace("_", "-")] = Command(handler, panel, without)
+        return handler
+
+    return register

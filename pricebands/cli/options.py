@@ -1,0 +1,194 @@
+"""Options that several commands share, each declared once."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias, TypeVar
+
+from typer import Argument, Option
+
+from pricebands.errors import UsageError, require
+from pricebands.model import Mark, Scale
+from pricebands.reading.options import ReadOptions
+
+Format: TypeAlias = Literal["table", "json", "csv"]
+_Number = TypeVar("_Number")
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
+
+
+def _option(panel: str | None, *names: str, help: str, metavar: str | None = None) -> object:
+    return Option(
+        *names,
+        help=help,
+        metavar=metavar,
+        rich_help_panel=panel,
+        show_default=False,
+        readable=False,
+    )
+
+
+def own(*names: str, help: str, metavar: str | None = None) -> object:
+    return _option(None, *names, help=help, metavar=metavar)
+
+
+def _input(*names: str, help: str, metavar: str | None = None) -> object:
+    return _option("Input", *names, help=help, metavar=metavar)
+
+
+def _shaping(*names: str, help: str, metavar: str | None = None) -> object:
+    return _option("Shaping", *names, help=help, metavar=metavar)
+
+
+def _output(*names: str, help: str, metavar: str | None = None) -> object:
+    return _option("Output", *names, help=help, metavar=metavar)
+
+
+K = Annotated[int | None, own("-k", help="The number of bands, up to 100.", metavar="N")]
+Gvf = Annotated[
+    float | None,
+    own("--gvf", help="The GVF that the smallest k must reach. Default 0.8.", metavar="T"),
+]
+Seed = Annotated[int | None, own("--seed", help="Seeds any random choice.", metavar="N")]
+MaxIter = Annotated[
+    int | None, own("--max-iter", help="Most iterations. Default 300.", metavar="N")
+]
+Start = Annotated[
+    Literal["k-means++", "random"] | None, own("--init", help="How starts are drawn.")
+]
+Objective = Annotated[
+    Literal["kmeans", "kmedoids"], own("--method", help="What is minimised. Default kmeans.")
+]
+T1 = Annotated[float | None, own("--t1", help="The radius of a canopy.", metavar="RADIUS")]
+T2 = Annotated[
+    float | None, own("--t2", help="No new centre starts this near another.", metavar="RADIUS")
+]
+Step = Annotated[float | None, own("--step", help="Cut at its multiples.", metavar="PRICE")]
+Edges = Annotated[str | None, own("--edges", help="Cut at these prices.", metavar="50,100,250")]
+BandFile = Annotated[Path, own("--bands", help="A saved band file.", metavar="FILE.json")]
+OnScale = Annotated[
+    Scale | None, _shaping("--scale", help="Log fits on ratios, and sets aside prices up to 0.")
+]
+Tolerance = Annotated[
+    float | None,
+    _shaping("--tolerance", help="The GVF that a refit must gain. Default 0.01.", metavar="GVF"),
+]
+
+
+@dataclass(frozen=True)
+class Source:
+    files: Annotated[
+        list[Path] | None,
+        Argument(
+            help="CSV or TSV (also gz, bz2, zst), xlsx or Parquet, pooled. - or none is stdin.",
+            metavar="[FILE]...",
+            show_default=False,
+            readable=False,
+        ),
+    ] = None
+    column: Annotated[
+        list[str] | None,
+        _input("--column", "-c", help="By name or number. Default: price.", metavar="COLUMN"),
+    ] = None
+    weight: Annotated[
+        str | None, _input("--weight", help="Count each row this many times.", metavar="COLUMN")
+    ] = None
+    where: Annotated[
+        list[str] | None,
+        _input("--where", help="Use only such rows. Repeatable.", metavar="'qty>0'"),
+    ] = None
+    by: Annotated[
+        str | None, _input("--by", help="Bands for each category too.", metavar="COLUMN")
+    ] = None
+    delimiter: Annotated[
+        str | None, _input("--delimiter", "-d", help="Default: detected.", metavar="CHAR|tab")
+    ] = None
+    encoding: Annotated[
+        str | None, _input("--encoding", help="Default: detected.", metavar="NAME")
+    ] = None
+    decimal: Annotated[
+        Mark | None, _input("--decimal", help="The decimal mark, where cells leave it open.")
+    ] = None
+    no_header: Annotated[bool, _input("--no-header", help="The first row is data.")] = False
+    skip_lines: Annotated[
+        int, _input("--skip-lines", help="Ignore the first lines.", metavar="N")
+    ] = 0
+    sheet: Annotated[
+        str | None, _input("--sheet", help="A workbook's sheet, by name or number.", metavar="NAME")
+    ] = None
+    strict: Annotated[bool, _input("--strict", help="A row with no price is an error.")] = False
+
+    def options(self, several_columns: bool = False) -> ReadOptions:
+        files, columns = tuple(map(str, self.files or ())) or ("-",), tuple(self.column or ())
+        require(
+            several_columns or len(columns) <= 1,
+            "this command takes one column. For several, use `pricebands cluster -c A -c B`.",
+        )
+        require(
+            bool(self.files) or not (sys.stdin and sys.stdin.isatty()),
+            "no file was named and nothing is piped in. Name a file, such as orders.csv.",
+        )
+        delimiter = _DELIMITER_NAMES.get((self.delimiter or "").lower(), self.delimiter)
+        return ReadOptions(
+            files=files,
+            columns=columns,
+            weight=self.weight,
+            where=tuple(self.where or ()),
+            by=self.by,
+            delimiter=delimiter,
+            encoding=self.encoding,
+            decimal=self.decimal,
+            no_header=self.no_header,
+            skip_lines=self.skip_lines,
+            sheet=self.sheet,
+            strict=self.strict,
+        )
+
+
+@dataclass(frozen=True)
+class Shaping:
+    scale: OnScale = None
+    round: Annotated[
+        bool | None, _shaping("--round/--no-round", help="The best bands among round edges.")
+    ] = None
+    min_share: Annotated[
+        float | None,
+        _shaping("--min-share", help="The least that a band holds, as in 0.05.", metavar="SHARE"),
+    ] = None
+    previous: Annotated[
+        Path | None,
+        _shaping(
+            "--previous",
+            help="Keep this file's edges unless a refit is clearly better.",
+            metavar="FILE.json",
+        ),
+    ] = None
+    tolerance: Tolerance = None
+
+
+@dataclass(frozen=True)
+class Output:
+    format: Annotated[
+        Format | None, _output("--format", "-f", help="For stdout. Default table.")
+    ] = None
+    output: Annotated[
+        Path | None,
+        _output("--output", "-o", help="Write this file, whole or not at all.", metavar="FILE"),
+    ] = None
+    plot: Annotated[
+        Path | None, _output("--plot", help="Draw a picture.", metavar="FILE.png|svg")
+    ] = None
+    quiet: Annotated[
+        bool, _output("--quiet", "-q", help="No table beside -o, and only the notices that matter.")
+    ] = False
+
+    @property
+    def file(self) -> Path | None:
+        return None if str(self.output) == "-" else self.output
+
+
+def numbers(text: str | None, kind: Callable[[str], _Number], option: str) -> list[_Number] | None:
+    try:
+        return None if text is None else [kind(part) for part in text.split(",")]
+    except ValueError:
+        raise UsageError(f"{option} takes numbers with commas between them, not {text}.") from None

@@ -1,0 +1,136 @@
+"""`check`: do saved bands still fit new data?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from pricebands.bands import Bands
+from pricebands.document import known_fields
+from pricebands.engine.edges import bounds_of
+from pricebands.engine.scores import band_weights, stability_index
+from pricebands.errors import DataError, UsageError
+from pricebands.fitting import positive_part
+from pricebands.methods import METHODS
+from pricebands.methods.base import Method, check_share
+from pricebands.model import Dataset, Input, Json, Notice, Prices
+from pricebands.steady import DEFAULT_TOLERANCE, refit, rows_moved
+from pricebands.wording import counted, group_name, listed, quoted
+
+MAX_STABILITY_INDEX = 0.25
+# A smaller group's shares and GVF swing by chance, and would raise an alarm every night.
+JUDGED_ROWS = 30
+
+
+@dataclass(frozen=True)
+class Drift:
+    saved: Bands
+    input: Input
+    shares: list[float]
+    psi: float
+    gvf: float
+    gain: float
+    rows_moved: int
+    tolerance: float
+    judged: bool = True
+    groups: Mapping[str, "Drift"] = field(default_factory=dict)
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def shifted(self) -> bool:
+        return self.judged and self.psi > MAX_STABILITY_INDEX
+
+    @property
+    def outdated(self) -> bool:
+        return self.judged and self.gain > self.tolerance
+
+    @property
+    def drifted(self) -> bool:
+        return self.shifted or self.outdated or any(one.drifted for one in self.groups.values())
+
+    @property
+    def verdict(self) -> str:
+        groups = [group_name(name) for name, one in self.groups.items() if one.drifted]
+        reasons = [
+            *["the shares have shifted"] * self.shifted,
+            *[f"a refit fits better, moving {counted(self.rows_moved, 'row')}"] * self.outdated,
+            *[f"{counted(len(groups), 'group')} changed ({listed(groups)})"] * bool(groups),
+        ]
+        return f"Drift: {'; '.join(reasons)}." if reasons else "No drift: the bands still fit."
+
+    def _shares(self) -> list[Json]:
+        return [
+            {"band": band.band, "label": band.label, "share_then": band.share, "share_now": share}
+            for band, share in zip(self.saved.bands, self.shares, strict=True)
+        ]
+
+    def _measures(self) -> Json:
+        return {"drift": self.drifted, "psi": self.psi, "gvf": self.gvf, "gain": self.gain}
+
+    def rows(self) -> list[Json]:
+        if not self.groups:
+            return [row | self._measures() for row in self._shares()]
+        return [{"group": name, **row} for name, of in self.groups.items() for row in of.rows()]
+
+    def to_dict(self) -> Json:
+        def summary(of: Drift) -> Json:
+            return of._measures() | {"rows_moved": of.rows_moved, "bands": of._shares()}
+
+        groups = {name: summary(of) | {"judged": of.judged} for name, of in self.groups.items()}
+        return {
+            **summary(self),
+            "tolerance": self.tolerance,
+            "input": self.input.to_dict(),
+            "notices": [notice.to_dict() for notice in self.notices],
+            **({"by": self.saved.origin.by, "groups": groups} if groups else {}),
+        }
+
+
+def check(dataset: Dataset, saved: Bands, tolerance: float | None = None) -> Drift:
+    check_share(tolerance, "--tolerance")
+    try:
+        method = known_fields(METHODS[saved.method], saved.options)
+        if tolerance is None:
+            tolerance = float(saved.options.get("tolerance", DEFAULT_TOLERANCE))
+    except (KeyError, TypeError, ValueError, UsageError) as error:
+        raise DataError(
+            f"the band file's method ({saved.method}) or its options are not ones that this "
+            "release knows. Upgrade pricebands, or fit the bands again."
+        ) from error
+    if saved.positive_only:
+        dataset = positive_part(dataset)
+    groups = {
+        name: _drift(prices, saved.groups[name], method, tolerance, JUDGED_ROWS)
+        for name, prices in dataset.groups.items()
+        if name in saved.groups
+    }
+    overall = _drift(dataset.prices, saved, method, tolerance, 0)
+    result = replace(overall, input=dataset.input, groups=groups)
+    notices = list(dataset.notices)
+    if saved.origin.weight and not dataset.origin.weight:
+        message = (
+            f"The fit was weighted by {quoted(saved.origin.weight)}. Here each row counts once."
+        )
+        notices.append(Notice("unweighted", message))
+    return replace(result, notices=(*notices, *[Notice("drift", result.verdict)] * result.drifted))
+
+
+def _drift(prices: Prices, saved: Bands, method: Method, tolerance: float, least: int) -> Drift:
+    weights = band_weights(prices.weights, bounds_of(prices.values, saved.edges))
+    shares = weights / weights.sum()
+    try:
+        cut, gain = refit(method, prices, saved)
+        moved = rows_moved(prices, saved.edges, cut.edges)
+    except DataError:  # the method cannot be applied to these prices, so only shares can tell
+        gain, moved = 0.0, 0
+    return Drift(
+        saved,
+        Input(prices.rows),
+        shares.tolist(),
+        stability_index(np.array([band.share for band in saved.bands]), shares),
+        method.fitness(prices, saved.edges, saved.scale),
+        max(gain, 0.0),
+        moved,
+        tolerance,
+        judged=min(prices.sample_size, sum(band.weight for band in saved.bands)) >= least,
+    )

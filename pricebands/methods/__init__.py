@@ -1,0 +1,23 @@
+"""Prices to edges. A method is one file here and one line below."""
+
+from pricebands.methods.auto import Auto
+from pricebands.methods.base import Method
+from pricebands.methods.canopy import Canopy
+from pricebands.methods.fixed import Fixed
+from pricebands.methods.jenks import Jenks
+from pricebands.methods.kde import Kde
+from pricebands.methods.kmeans import KMeans
+from pricebands.methods.kmedoids import KMedoids
+from pricebands.methods.quantile import Quantile
+
+_REGISTERED: tuple[type[Method], ...] = (
+    Jenks,
+    KMeans,
+    KMedoids,
+    Kde,
+    Canopy,
+    Auto,
+    Quantile,
+    Fixed,
+)
+METHODS = {method.name: method for method in _REGISTERED}

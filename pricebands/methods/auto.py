@@ -1,0 +1,157 @@
+"""Tiers that a shop can publish: the method with opinions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pricebands.engine.curve import block_bounds
+from pricebands.engine.edges import bounds_of, is_publishable, roundest
+from pricebands.engine.gaps import Gaps, find_gaps
+from pricebands.engine.scores import band_weights, gvf
+from pricebands.engine.solver import Solver
+from pricebands.engine.spread import fences, skewness
+from pricebands.methods.base import Cut
+from pricebands.methods.exact import Exact, Search
+from pricebands.model import Floats, Json, Notice, Prices, Scale, to_scale
+from pricebands.wording import counted, money, percent
+
+TRUSTED_ROWS = 30
+FEWEST, MOST = 3, 7
+MIN_SHARE, MAX_SHARE = 0.05, 0.55
+TARGET_GVF = 0.9
+# The least GVF over all rows, extremes included, that one more band is spent on.
+DECENT_GVF = 0.85
+# Groups become the tiers unless one holds more than this and they explain the prices poorly.
+MAX_GROUP_SHARE = 0.8
+SKEWED = 1.0
+
+
+@dataclass(frozen=True)
+class Auto(Exact):
+    name = "auto"
+    opinionated = True
+    round: bool = True
+    min_share: float | None = MIN_SHARE
+
+    def options(self) -> Json:
+        return super().options() | {"round": self.round}
+
+    def fitness(self, prices: Prices, edges: Sequence[float], scale: Scale) -> float:
+        points = to_scale(_tamed(prices), scale)
+        return gvf(points, prices.weights, bounds_of(prices.values, edges))
+
+    def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        tamed, given = _tamed(prices), scale
+        skew = skewness(tamed, prices.weights) if len(prices) > 1 else 0.0
+        scale = scale or ("log" if skew > SKEWED else "linear")
+        trusted = prices.sample_size >= TRUSTED_ROWS
+        gaps = find_gaps(prices, scale, MIN_SHARE) if trusted else Gaps(scale, ())
+        verdict = "too_few" if not trusted else "gaps" if gaps.valleys else "smooth"
+        cut = self._along(gaps, prices, given or gaps.scale)
+        cut = cut or self._balanced(prices, tamed, scale)
+        why = f"the prices are {'skewed' if skew > SKEWED else 'not very skewed'} (skew {skew:.1f})"
+        why = "as asked" if given else why if cut.scale == scale else "the gaps show best on it"
+        notes = (_VERDICTS[verdict].format(gaps.groups), f"{cut.scale.title()} scale: {why}.")
+        findings: Json = {"verdict": verdict}
+        cut = replace(cut.noting(*notes), findings=findings)
+        if not (extreme := tamed != prices.values).any():
+            return cut
+        fit = self.fitness(prices, cut.edges, cut.scale)
+        findings["extreme_rows"] = int(prices.counts[extreme].sum())
+        return replace(
+            cut,
+            workings=cut.workings | {"gvf_with_extremes_clamped": fit},
+            notes=(*cut.notes, f"With the extreme prices pulled in, the GVF is {fit:.3f}."),
+            notices=(*cut.notices, _extremes(prices, tamed)),
+        )
+
+    def _along(self, gaps: Gaps, prices: Prices, scale: Scale) -> Cut | None:
+        """One band for each group, if that is what was asked for and it makes useful tiers."""
+        if not gaps.valleys or self.k not in (None, gaps.groups):
+            return None
+        edges = [_edge_in(valley, prices.values, self.round) for valley in gaps.valleys]
+        shares = (
+            band_weights(prices.weights, bounds_of(prices.values, edges)) / prices.weights.sum()
+        )
+        if shares.min() < (self.min_share or 0) - 1e-12 or not shares.min():
+            return None
+        if shares.max() > MAX_GROUP_SHARE and self.fitness(prices, edges, scale) < DECENT_GVF:
+            return None
+        return Cut(edges, scale, notes=("One band for each group.",))
+
+    def _balanced(self, prices: Prices, tamed: Floats, scale: Scale) -> Cut:
+        everything = float(prices.weights.sum())
+        floor, ceiling = (self.min_share or 0) * everything, MAX_SHARE * everything
+        points = to_scale(tamed, scale)
+        solver = Solver(points, prices.weights, "squared", floor, None if self.k == 2 else ceiling)
+        if self.round and len(prices) > 300:
+            # Unrounded edges only measure what rounding costs, so near enough will do.
+            solver = solver.restricted(block_bounds(points, 150))
+        search = Search(prices, scale, solver, self.round)
+        limits = f"each holding {percent(self.min_share or 0).replace('.0%', '%')} or more"
+        if self.k is not None:
+            return search.cut(self.k).noting(f"The number of bands was given, {limits}.")
+        k, why = _fewest_that_fit(search, to_scale(prices.values, scale))
+        cut = search.cut(k)
+        return cut.noting(f"{counted(len(cut.edges) + 1, 'band')}, {limits}: {why}.")
+
+
+_VERDICTS = {
+    "gaps": "Real gaps split these prices into {} groups.",
+    "smooth": "No real gaps: these are convenient cuts of a smooth range of prices.",
+    "too_few": f"Too few rows to trust (under {TRUSTED_ROWS}): more data will move these edges.",
+}
+
+
+def _tamed(prices: Prices) -> Floats:
+    """Junk such as 1 or 26,307,500 counts as if it stood at the fence."""
+    return prices.values.clip(*fences(prices.values, prices.weights))
+
+
+def _fewest_that_fit(search: Search, untamed: Floats) -> tuple[int, str]:
+    weights = search.prices.weights
+    good_enough = None
+    for k in range(FEWEST, MOST + 1):
+        if len(search.free(k)) <= k:
+            return good_enough or (max(k - 1, FEWEST), "no more fit")
+        # Rounding only lowers the GVF, so a k that fails without it needs no rounding.
+        if search.gvf(search.free(k)) < TARGET_GVF or search.gvf(search.bounds(k)) < TARGET_GVF:
+            continue
+        bounds = search.bounds(k)
+        crowded = band_weights(weights, bounds) > MAX_SHARE * weights.sum() * (1 + 1e-9)
+        found = k, f"the fewest that reach a GVF of {TARGET_GVF} and stay balanced"
+        if (
+            not (crowded & (np.diff(bounds) > 1)).any()
+            and gvf(untamed, weights, bounds) >= DECENT_GVF
+        ):
+            return found
+        good_enough = good_enough or found
+    return good_enough or (MOST, "the most that auto makes")
+
+
+def _edge_in(valley: tuple[float, float], values: Floats, rounds: bool) -> float:
+    """In the valley's widest gap or, if no round number is there, near its middle."""
+    low, high = valley
+    start, stop = np.searchsorted(values, valley)
+    near = values[max(start - 1, 0) : stop + 1]
+    widest = int(np.diff(near.clip(low, high)).argmax())
+    edge = roundest(near[widest], near[widest + 1], rounds)
+    for margin in (high - low) / 4, 0:
+        if rounds and not is_publishable(edge):
+            edge = roundest(low + margin, high - margin, fives=True)
+    return edge
+
+
+def _extremes(prices: Prices, tamed: Floats) -> Notice:
+    sides, examples = [], []
+    for side, inwards, way in (
+        (prices.values < tamed, 1, "less"),
+        (prices.values > tamed, -1, "more"),
+    ):
+        if values := prices.values[side][::inwards].tolist():
+            rows, span = counted(int(prices.counts[side].sum()), "row"), money(values[-1])
+            sides.append(f"{rows} at {span}{f' or {way}' * (len(values) > 1)}")
+            examples += values[:3]
+    message = f"Extreme prices count in the outer bands but did not steer: {' and '.join(sides)}."
+    return Notice("extremes", message, prices=tuple(examples))

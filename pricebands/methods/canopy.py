@@ -1,0 +1,132 @@
+"""Canopies: T1 is the radius of membership, and no new centre starts within T2 of another."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pricebands.engine.curve import merged, prefix_sums
+from pricebands.engine.edges import edges_of
+from pricebands.engine.spread import robust_deviation
+from pricebands.errors import DataError, require
+from pricebands.limits import MAX_BANDS, MAX_K
+from pricebands.methods.base import Cut, Method, check_positive, check_seed
+from pricebands.methods.exact import Search
+from pricebands.model import Floats, Ints, Json, Prices, Scale, to_scale
+from pricebands.wording import counted, listed, money, rough
+
+T1_PER_T2 = 1.5
+NOISE_SHARE = 0.01
+MOST_LISTED = 1_000
+
+
+@dataclass(frozen=True)
+class Canopy(Method):
+    name = "canopy"
+    t1: float | None = None
+    t2: float | None = None
+    min_size: float | None = None
+    seed: int | None = None
+    refine: bool = False
+
+    def __post_init__(self) -> None:
+        check_positive(self.t1, "--t1")
+        check_positive(self.t2, "--t2")
+        require(0 <= (self.min_size or 0) < np.inf, "--min-size takes a number of rows.")
+        check_seed(self.seed)
+
+    def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        scale = scale or "linear"
+        values, weights = to_scale(prices.values, scale), prices.weights
+        derived = self.t1 is None and self.t2 is None
+        spread = robust_deviation(values, weights) if derived and len(prices) > 1 else 0.0
+        t1, t2 = radii(self.t1, self.t2, spread / 2)
+        running = prefix_sums(weights)
+        if self.seed is None:
+            priority = np.subtract(*running[_reach(values, values, min(t1, t2))[::-1]])
+        else:  # the order in which a shuffle of the rows would first meet each price
+            priority = weights / np.random.default_rng(self.seed).exponential(size=len(values))
+        centers = _centers(values, priority, t2)
+        starts, stops = _reach(values, values[centers], t1)
+        sizes = running[stops] - running[starts]
+        least = self.min_size
+        if least is None:
+            least = min(NOISE_SHARE * running[-1], sizes.max()) if derived else 0
+        is_kept = sizes >= least * (1 - 1e-12)
+        if not is_kept.any():
+            raise DataError(
+                f"the largest canopy holds {counted(sizes.max(), 'row')}, so --min-size "
+                f"{least:g} leaves none. Lower it, or widen --t1."
+            )
+        kept, size = values[centers[is_kept]], len(values) + 1
+        depth = np.cumsum(np.bincount(starts, minlength=size) - np.bincount(stops, minlength=size))
+        suspect = depth[:-1] == 0
+        findings = {
+            "t1": t1,
+            "t2": t2,
+            "centers": prices.values[centers[is_kept]].tolist(),
+            "suspects": prices.values[suspect][:MOST_LISTED].tolist(),
+            "suspect_rows": int(prices.counts[suspect].sum()),
+            "noise": prices.values[centers[~is_kept]].tolist(),
+        }
+        notes = _notes(findings, derived, scale, least)
+        if self.refine:
+            if len(kept) > MAX_K:
+                raise DataError(
+                    f"--refine takes at most {MAX_K} canopies, and there are {len(kept):,}. "
+                    "Widen --t2."
+                )
+            cut = Search.over(prices, scale, "squared").cut(len(kept))
+            notes += (f"The edges are those of exact k-means with k = {len(kept)}.",)
+            return replace(cut, findings=findings, notes=notes)
+        cuts = np.searchsorted(values, (kept[:-1] + kept[1:]) / 2)
+        edges = edges_of(prices.values, merged(cuts, np.array([0, len(values)])))
+        return Cut(edges, scale, findings, notes=notes)
+
+
+def radii(t1: float | None, t2: float | None, default_t2: float) -> tuple[float, float]:
+    """Whichever is missing follows from the other, or from the data."""
+    t2 = t2 or (t1 / T1_PER_T2 if t1 else float(f"{default_t2:.2g}") or 1.0)
+    return t1 or float(f"{t2 * T1_PER_T2:.12g}"), t2
+
+
+def _reach(values: Floats, centers: Floats, radius: float) -> Ints:
+    """Where the values within `radius` of each centre start and stop. 0.3 is within 0.1 of 0.2."""
+    wide = radius + 4e-16 * (np.abs(centers) + radius)
+    starts = np.searchsorted(values, centers - wide, "left")
+    return np.stack((starts, np.searchsorted(values, centers + wide, "right")))
+
+
+def _centers(values: Floats, priority: Floats, t2: float) -> Ints:
+    order = np.argsort(-priority, kind="stable")
+    free = np.ones(len(values), dtype=bool)
+    centers: list[int] = []
+    for block in np.split(order, range(1024, len(order), 1024)):
+        waiting = block[free[block]]
+        while len(waiting):
+            start, stop = _reach(values, values[waiting[:1]], t2)[:, 0]
+            free[start:stop] = False
+            centers.append(int(waiting[0]))
+            waiting = waiting[free[waiting]]
+        if len(centers) > MAX_BANDS:
+            raise DataError(
+                f"a T2 of {t2:g} makes more than {MAX_BANDS:,} canopies, which is the limit. "
+                "Widen --t2, or use --scale log."
+            )
+    return np.sort(np.array(centers, dtype=np.intp))
+
+
+def _notes(found: Json, derived: bool, scale: Scale, least: float) -> tuple[str, ...]:
+    source = " (from the spread of the prices)" * derived + " in natural logarithms" * (
+        scale == "log"
+    )
+    notes = [
+        f"T1 {rough(found['t1'])} and T2 {rough(found['t2'])}{source}.",
+        f"Centres: {listed(map(money, found['centers']), 10)}.",
+    ]
+    if found["suspects"]:
+        rows, prices = counted(found["suspect_rows"], "row"), listed(map(money, found["suspects"]))
+        notes.append(f"Suspects, in no canopy: {rows}, at {prices}.")
+    if found["noise"]:
+        rows = counted(float(np.ceil(least)), "row")
+        notes.append(f"Noise, canopies under {rows}: {listed(map(money, found['noise']))}.")
+    return tuple(notes)

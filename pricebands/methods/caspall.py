@@ -1,0 +1,54 @@
+"""Jenks-Caspall: start from equal counts, and move boundary values until no move helps."""
+
+import numpy as np
+
+from pricebands.engine.curve import prefix_sums
+from pricebands.model import Floats, Ints
+
+MAX_SWEEPS = 100_000
+
+
+def caspall(values: Floats, weights: Floats, k: int) -> Ints:
+    k = min(k, len(values))
+    weight = prefix_sums(np.maximum(weights, weights.sum() * 2.0**-50))
+    # Summed outwards from the median, so that a wild value spoils only its own band's sum.
+    median = min(int(np.searchsorted(weight, weight[-1] / 2)), len(values) - 1)
+    values = values - values[median]
+    moments = values * weights
+    below = -prefix_sums(moments[:median][::-1])[:0:-1]
+    sums = np.concatenate((below, prefix_sums(moments[median:])))
+
+    steps = np.arange(k + 1)
+    slack = np.searchsorted(weight, weight[-1] * steps / k) - steps
+    bounds: Ints = np.maximum.accumulate(slack).clip(0, len(values) - k) + steps
+    bounds[-1] = len(values)
+    for _ in range(MAX_SWEEPS):
+        # Every value that is nearer the next band's mean moves at once, while no band empties.
+        means = np.diff(sums[bounds]) / np.diff(weight[bounds])
+        moved = bounds.copy()
+        moved[1:-1] = np.searchsorted(values, (means[:-1] + means[1:]) / 2)
+        if (moved == bounds).all() or (np.diff(moved) <= 0).any():
+            break
+        bounds = moved
+
+    def gain(at: int, source: int, target: int) -> float:
+        """What the squared error falls by if one value changes band. A last value stays."""
+        if bounds[source + 1] - bounds[source] == 1:
+            return 0.0
+        changes = []
+        for band, added in (source, -weights[at]), (target, weights[at]):
+            held = weight[bounds[band + 1]] - weight[bounds[band]]
+            mean = (sums[bounds[band + 1]] - sums[bounds[band]]) / held
+            changes.append(held / max(held + added, held * 1e-15) * (values[at] - mean) ** 2)
+        return float(changes[0] - changes[1] * (1 + 1e-9))
+
+    for _ in range(MAX_SWEEPS):
+        before = bounds.copy()
+        for cut in range(1, k):
+            while gain(bounds[cut] - 1, cut - 1, cut) > 0:
+                bounds[cut] -= 1
+            while gain(bounds[cut], cut, cut - 1) > 0:
+                bounds[cut] += 1
+        if (before == bounds).all():
+            break
+    return bounds

@@ -1,0 +1,131 @@
+"""What the exact methods share: a search for the best k bands, shaped by the same options."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from pricebands.engine.curve import Loss
+from pricebands.engine.edges import edges_of
+from pricebands.engine.rounding import Rounder
+from pricebands.engine.scores import band_costs, gvf
+from pricebands.engine.solver import Solver
+from pricebands.errors import require
+from pricebands.methods.base import Cut, Method, check_k, check_share, fewer_bands
+from pricebands.model import Ints, Prices, Scale, to_scale
+from pricebands.wording import percent
+
+DEFAULT_GVF = 0.8
+
+
+class Search:
+    def __init__(self, prices: Prices, scale: Scale, solver: Solver, rounds: bool = False) -> None:
+        self.prices, self.scale, self.solver, self._rounds = prices, scale, solver, rounds
+        self._free: dict[int, Ints] = {}
+        self._rounded: dict[int, Ints] = {}
+
+    @classmethod
+    def over(
+        cls, prices: Prices, scale: Scale, loss: Loss, min_share: float = 0, rounds: bool = False
+    ) -> Self:
+        floor = min_share and min_share * float(prices.weights.sum())
+        solver = Solver(to_scale(prices.values, scale), prices.weights, loss, floor)
+        return cls(prices, scale, solver, rounds)
+
+    @cached_property
+    def _rounder(self) -> Rounder:
+        return Rounder(self.prices.values, self.solver)
+
+    def free(self, k: int) -> Ints:
+        if k not in self._free:
+            self._free[k] = self.solver.solve(k)
+        return self._free[k]
+
+    def bounds(self, k: int) -> Ints:
+        if self._rounds and k not in self._rounded:
+            self._rounded[k] = self._rounder.round(self.free(k))
+        return self._rounded[k] if self._rounds else self.free(k)
+
+    def gvf(self, bounds: Ints) -> float:
+        return gvf(self.solver.values, self.solver.weights, bounds)
+
+    def cut(self, k: int) -> Cut:
+        bounds = self.bounds(k)
+        floor = percent(self.solver.min_weight / float(self.prices.weights.sum()))
+        cause = f"no more can each hold {floor} without splitting a price"
+        notices = fewer_bands(k, len(bounds) - 1, self.prices, cause)
+        cut = Cut(edges_of(self.prices.values, bounds, self._rounds), self.scale, notices=notices)
+        if not self._rounds:
+            return cut
+        cost = max(self.gvf(self.free(k)) - self.gvf(bounds), 0.0)
+        note = f"Round edges cost {f'{cost:.3f}' if cost >= 0.0005 else 'under 0.001'} of GVF."
+        return cut.noting(note if cost else "Round edges cost no GVF.", rounding_cost=cost)
+
+    def beside_the_optimum(self, bounds: Ints, k: int) -> Cut:
+        """A heuristic's answer, with how much it left on the table."""
+        values, weights = self.solver.values, self.solver.weights
+        found, best = (
+            float(band_costs(values, weights, some, "squared").sum())
+            for some in (bounds, self.free(k))
+        )
+        excess = max(found / best - 1, 0.0) if best else None if found else 0.0
+        note = "This is the exact optimum."
+        if excess is None or excess > 1e-12:
+            amount = f"{excess * 100:,.3g}% " if excess and excess < 10 else "far "
+            note = f"Its SSE ended {amount}above the exact optimum's."
+        notices = fewer_bands(k, len(bounds) - 1, self.prices, "the algorithm left some empty")
+        cut = Cut(edges_of(self.prices.values, bounds), self.scale, notices=notices)
+        return cut.noting(note, optimal_sse=best, above_optimum=excess)
+
+
+def gvf_by_k(
+    search: Search, bounds_for: Callable[[int], Ints], target: float, most: int
+) -> dict[int, float]:
+    """Each k from 2 up to the first that reaches the target, or beyond which no band fits."""
+    tried: dict[int, float] = {}
+    for k in range(min(2, len(search.prices)), min(most, len(search.prices)) + 1):
+        bounds = bounds_for(k)
+        if tried and len(search.free(k)) <= k:
+            break
+        tried[k] = search.gvf(bounds)
+        if reaches(tried[k], target):
+            break
+    return tried
+
+
+def reaches(fit: float, target: float) -> bool:
+    return fit >= target - (1e-12 if target < 1 else 0)
+
+
+@dataclass(frozen=True)
+class Exact(Method):
+    k: int | None = None
+    round: bool = False
+    min_share: float | None = None
+
+    def __post_init__(self) -> None:
+        check_k(self.k)
+        check_share(self.min_share, "--min-share")
+
+    @property
+    def is_exact(self) -> bool:
+        """False when a heuristic algorithm stands in for the solver."""
+        return True
+
+    def check_shaping(self) -> None:
+        shaped = self.round or bool(self.min_share)
+        require(self.is_exact or not shaped, "--round and --min-share need the exact algorithm.")
+
+    def shaped(self, round: bool | None, min_share: float | None) -> Self:
+        """With the shaping options that were given, and its own defaults for the rest."""
+        return replace(
+            self,
+            round=self.round if round is None else round,
+            min_share=self.min_share if min_share is None else min_share,
+        )
+
+    def with_k(self, k: int) -> Self:
+        return replace(self, k=k)
+
+    def search(self, prices: Prices, scale: Scale | None) -> Search:
+        return Search.over(prices, scale or "linear", self.loss, self.min_share or 0, self.round)

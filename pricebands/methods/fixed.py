@@ -1,0 +1,66 @@
+"""The bands that people draw without looking: every so much, given edges, or equal widths."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+
+from pricebands.errors import DataError, require
+from pricebands.limits import MAX_BANDS, MAX_PRICE
+from pricebands.methods.base import Cut, Method, check_k, check_positive, fewer_bands
+from pricebands.model import Prices, Scale, from_scale, to_scale
+from pricebands.wording import tidy
+
+
+@dataclass(frozen=True)
+class Fixed(Method):
+    name = "fixed"
+    k: int | None = None
+    step: float | None = None
+    edges: Sequence[float] | None = None
+
+    def __post_init__(self) -> None:
+        given = sum(option is not None for option in (self.k, self.step, self.edges))
+        require(given == 1, "give one of --step 100, --edges 50,100,250 or -k 5.")
+        check_k(self.k)
+        check_positive(self.step, "--step")
+        if self.edges is not None:
+            require(
+                0 < len(self.edges) < MAX_BANDS, f"--edges takes 1 to {MAX_BANDS - 1:,} prices."
+            )
+            require(
+                all(abs(edge) <= MAX_PRICE for edge in self.edges)
+                and all(low < high for low, high in pairwise(self.edges)),
+                "--edges takes increasing prices without thousands separators, such as 50,1000.",
+            )
+
+    def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        scale = scale or "linear"
+        lowest, highest = prices.values[[0, -1]].tolist()
+        if self.edges is not None:
+            return Cut([float(edge) for edge in self.edges], scale)
+        if self.step is not None:
+            return Cut(_multiples(float(self.step), lowest, highest), scale)
+        asked = self.k or 1
+        ends = to_scale(prices.values[[0, -1]], scale)
+        marks = from_scale(np.linspace(ends[0], ends[1], min(asked, len(prices)) + 1), scale)
+        rounded = {float(f"{mark:.13g}") if scale == "log" else tidy(mark) for mark in marks[1:-1]}
+        edges = sorted(edge for edge in rounded if lowest < edge <= highest)
+        notices = fewer_bands(asked, len(edges) + 1, prices, "the prices lie too close together")
+        return Cut(edges, scale, notices=notices)
+
+
+def _multiples(step: float, lowest: float, highest: float) -> list[float]:
+    """In decimal, so that the third multiple of 0.1 is 0.3."""
+    size, low, high = (Fraction(Decimal(repr(number))) for number in (step, lowest, highest))
+    first, last = math.floor(low / size) + 1, math.floor(high / size)
+    if last - first + 2 > MAX_BANDS:
+        raise DataError(
+            f"a step of {step:g} makes more than {MAX_BANDS:,} bands from these prices, which is "
+            "the limit. Give a larger --step."
+        )
+    return sorted({float(size * multiple) for multiple in range(first, last + 1)})

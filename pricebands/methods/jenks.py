@@ -1,0 +1,93 @@
+"""Jenks natural breaks: the least squared deviation from band means."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Literal, Self, TypeAlias
+
+import numpy as np
+
+from pricebands.engine.curve import merged
+from pricebands.errors import DataError, require
+from pricebands.limits import MAX_JENKSPY_ROWS, MAX_K
+from pricebands.methods.base import Cut, check_choice, check_share
+from pricebands.methods.caspall import caspall
+from pricebands.methods.exact import DEFAULT_GVF, Exact, gvf_by_k, reaches
+from pricebands.model import Floats, Ints, Prices, Scale
+
+Algorithm: TypeAlias = Literal["fisher", "caspall", "jenkspy"]
+
+
+@dataclass(frozen=True)
+class Jenks(Exact):
+    name = "jenks"
+    gvf: float | None = None
+    algorithm: Algorithm = "fisher"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_share(self.gvf, "--gvf", zero=False)
+        check_choice(self.algorithm, Algorithm, "--algorithm")
+        require(self.k is None or self.gvf is None, "give -k or --gvf, not both.")
+        self.check_shaping()
+        if self.k is None and self.gvf is None:
+            object.__setattr__(self, "gvf", DEFAULT_GVF)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.algorithm == "fisher"
+
+    def with_k(self, k: int) -> Self:
+        return replace(self, k=k, gvf=None)
+
+    def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        search = self.search(prices, scale)
+        bounds_for: Callable[[int], Ints] = search.bounds
+        if not self.is_exact:
+            heuristic = caspall if self.algorithm == "caspall" else _jenkspy
+            bounds_for = cache(partial(heuristic, search.solver.values, prices.weights))
+
+        def at(k: int) -> Cut:
+            return search.cut(k) if self.is_exact else search.beside_the_optimum(bounds_for(k), k)
+
+        if self.k is not None:
+            return at(self.k)
+        if len(prices) == 1:
+            return at(2)
+        target = self.gvf or DEFAULT_GVF
+        if len(prices) > 10 * MAX_K and target > 0.999:  # refuse without trying every k
+            _require_reach(MAX_K, search.gvf(search.free(MAX_K)), target, self.min_share)
+        tried = gvf_by_k(search, bounds_for, target, MAX_K)
+        k = max(tried)
+        _require_reach(k, tried[k], target, self.min_share)
+        digits = max(3, len(f"{target:.12f}".rstrip("0")) - 1)
+        steps = ", ".join(f"{fit:.{digits}f} at k={k}" for k, fit in tried.items())
+        note = f"The smallest k with a GVF of {target:g} is {k}: {steps}."
+        return at(k).noting(note, tried=[{"k": k, "gvf": fit} for k, fit in tried.items()])
+
+
+def _require_reach(k: int, fit: float, target: float, min_share: float | None) -> None:
+    if not reaches(fit, target):
+        most = "the most that --min-share allows" if min_share else f"the limit of {k} bands"
+        raise DataError(
+            f"--gvf {target:.12g} is out of reach: {most} gives {np.floor(fit * 1e6) / 1e6:g}. "
+            "Ask for less, or give -k."
+        )
+
+
+def _jenkspy(values: Floats, weights: Floats, k: int) -> Ints:
+    if weights.sum() > MAX_JENKSPY_ROWS or (weights % 1).any():
+        raise DataError(
+            f"--algorithm jenkspy is quadratic: it takes at most {MAX_JENKSPY_ROWS:,} rows, and "
+            "only whole weights. The default algorithm finds the same optimum with no limit."
+        )
+    ends = np.array([0, len(values)])
+    if min(k, len(values)) == 1:
+        return ends
+
+    import jenkspy
+
+    rows = np.repeat(values, weights.astype(np.intp))
+    breaks = jenkspy.jenks_breaks(rows, n_classes=min(k, len(np.unique(values))))
+    # Its breaks are each band's highest value.
+    return merged(np.searchsorted(values, breaks[1:], "right"), ends)

@@ -1,0 +1,70 @@
+"""Cut at the valleys of a Gaussian density."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from pricebands.engine.curve import merged
+from pricebands.engine.density import estimate
+from pricebands.engine.edges import edges_of
+from pricebands.engine.spread import robust_deviation
+from pricebands.errors import DataError, require
+from pricebands.limits import MAX_BANDS
+from pricebands.methods.base import Cut, Method, check_positive, check_share
+from pricebands.model import Notice, Prices, Scale, from_scale, to_scale
+from pricebands.wording import listed, rough
+
+Rule: TypeAlias = Literal["scott", "silverman"]
+RULE_FACTORS = {"scott": 1.059, "silverman": 0.9}
+
+
+@dataclass(frozen=True)
+class Kde(Method):
+    name = "kde"
+    bandwidth: float | Rule = "scott"
+    prominence: float = 0.05
+
+    def __post_init__(self) -> None:
+        if isinstance(self.bandwidth, str):
+            require(self.bandwidth in RULE_FACTORS, "--bandwidth is a number, scott or silverman.")
+        else:
+            check_positive(self.bandwidth, "--bandwidth")
+            require(1e-100 < self.bandwidth < 1e100, "--bandwidth is far from any price's size.")
+        check_share(self.prominence, "--prominence")
+
+    def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        scale = scale or "linear"
+        values = to_scale(prices.values, scale)
+        if isinstance(self.bandwidth, str):
+            spread = robust_deviation(values, prices.weights) if len(prices) > 1 else 0.0
+            bandwidth = RULE_FACTORS[self.bandwidth] * spread * prices.sample_size**-0.2
+        else:
+            bandwidth = self.bandwidth
+        peaks, valleys = values[:1], values[:0]
+        if bandwidth > 1e-100:
+            density = estimate(values, prices.weights, bandwidth)
+            peaks, valleys = density.modes(values, self.prominence)
+        if len(peaks) > MAX_BANDS:
+            raise DataError(
+                f"this bandwidth finds {len(peaks):,} peaks, past the limit of {MAX_BANDS:,} "
+                "bands. Give a wider --bandwidth."
+            )
+        bounds = merged(np.searchsorted(values, valleys), np.array([0, len(values)]))
+        tops, bottoms = (from_scale(points, scale).tolist() for points in (peaks, valleys))
+        note = f"Bandwidth {rough(bandwidth)}{' in natural logarithms' * (scale == 'log')}. "
+        note += f"Peaks at {listed(map(rough, tops), 8)}."
+        if bottoms:
+            note += f" Valleys at {listed(map(rough, bottoms), 8)}."
+        one_mode = Notice(
+            "one_mode",
+            "The density has one peak, so there is one band. "
+            "Try a narrower --bandwidth, or `pricebands auto` for tiers.",
+        )
+        return Cut(
+            edges_of(prices.values, bounds),
+            scale,
+            findings={"bandwidth": bandwidth, "peaks": tops, "valleys": bottoms},
+            notes=(note,),
+            notices=() if bottoms else (one_mode,),
+        )

@@ -1,0 +1,80 @@
+"""k-means: least squares, exactly or by Lloyd's iteration."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from pricebands.engine.curve import merged
+from pricebands.errors import require
+from pricebands.methods.base import Cut, check_choice, check_positive, check_seed
+from pricebands.methods.exact import Exact, Search
+from pricebands.methods.recommend import at_given_or_recommended
+from pricebands.model import Floats, Prices, Scale
+
+Algorithm: TypeAlias = Literal["exact", "lloyd"]
+Init: TypeAlias = Literal["k-means++", "random"]
+DEFAULT_MAX_ITER = 300
+
+
+@dataclass(frozen=True)
+class KMeans(Exact):
+    name = "kmeans"
+    algorithm: Algorithm = "exact"
+    init: Init | None = None
+    max_iter: int | None = None
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice(self.algorithm, Algorithm, "--algorithm")
+        check_choice(self.init, Init, "--init")
+        check_positive(self.max_iter, "--max-iter")
+        check_seed(self.seed)
+        self.check_shaping()
+        # A seed is harmless to a method that draws nothing, so scripts may always pass one.
+        tuned = self.init is not None or self.max_iter is not None
+        require(not (tuned and self.is_exact), "--init and --max-iter need --algorithm lloyd.")
+
+    @property
+    def is_exact(self) -> bool:
+        return self.algorithm == "exact"
+
+    def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        search = self.search(prices, scale)
+        at = search.cut if self.is_exact else lambda k: self._by_lloyd(search, k)
+        return at_given_or_recommended(self.k, search, at)
+
+    def _by_lloyd(self, search: Search, k: int) -> Cut:
+        values, weights = search.solver.values, search.solver.weights
+        found = lloyd(values[:, None], weights, k, self.init, self.max_iter, self.seed, starts=1)
+        centers = np.sort(found[:, 0])
+        cuts = np.searchsorted(values, (centers[:-1] + centers[1:]) / 2, "right")
+        return search.beside_the_optimum(merged(cuts, np.array([0, len(values)])), k)
+
+
+def lloyd(
+    points: Floats,
+    weights: Floats,
+    k: int,
+    init: Init | Floats | None,
+    max_iter: int | None,
+    seed: int | None,
+    starts: int,
+    tolerance: float = 0.0,
+) -> Floats:
+    """The centres that scikit-learn ends at."""
+    from sklearn import cluster, exceptions
+
+    model = cluster.KMeans(
+        min(k, len(points)),
+        init="k-means++" if init is None else init,
+        n_init=starts,
+        max_iter=max_iter or DEFAULT_MAX_ITER,
+        tol=tolerance,
+        random_state=seed or 0,
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", exceptions.ConvergenceWarning)  # we report fewer bands
+        return np.asarray(model.fit(points, sample_weight=weights).cluster_centers_)

@@ -1,0 +1,33 @@
+"""One k, with a reason: the number of real groups, or else the GVF rule."""
+
+from collections.abc import Callable
+
+from pricebands.engine.gaps import find_gaps
+from pricebands.methods.base import Cut
+from pricebands.methods.exact import DEFAULT_GVF, Search, gvf_by_k, reaches
+
+DEFAULT_MAX_K = 10
+SMALLEST_GROUP = 0.02
+
+
+def recommend(
+    search: Search, max_k: int = DEFAULT_MAX_K, target: float = DEFAULT_GVF
+) -> tuple[int, str]:
+    if len(search.prices) == 1:
+        return 1, "Every row has the same price."
+    groups = find_gaps(search.prices, search.scale, SMALLEST_GROUP).groups
+    if groups > max_k:
+        return max_k, f"Real gaps split the prices into {groups} groups, more than {max_k}."
+    if groups > 1:
+        return groups, f"Real gaps split the prices into {groups} groups."
+    k, fit = gvf_by_k(search, search.bounds, target, max_k).popitem()
+    if reaches(fit, target):
+        return k, f"No real gaps show, and {k} is the smallest k with a GVF of {target:g} or more."
+    return k, f"No real gaps show, and no k up to {k} reaches a GVF of {target:g}."
+
+
+def at_given_or_recommended(k: int | None, search: Search, cut: Callable[[int], Cut]) -> Cut:
+    if k is not None:
+        return cut(k)
+    k, reason = recommend(search)
+    return cut(k).noting(f"Chose k = {k}. {reason}")

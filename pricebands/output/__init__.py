@@ -1,0 +1,1 @@
+"""Results to text, pictures and other systems."""

@@ -1,0 +1,50 @@
+"""The histogram that both the terminal and the plots draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pricebands.engine.spread import quantiles
+from pricebands.model import Floats, Prices, Scale, from_scale, to_scale
+
+# Told apart with any kind of colour blindness, and on light or dark backgrounds.
+PALETTE = ("#3b8fd0", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#9a8fd8", "#b5a800")
+
+
+def colour_of(band: int) -> str:
+    return PALETTE[(band - 1) % len(PALETTE)]
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    scale: Scale
+    limits: Floats  # on the scale, one more than there are bins
+    # Thin tails lie beyond the limits on these sides, so that the rest can be seen.
+    more_below: bool
+    more_above: bool
+
+    @classmethod
+    def over(cls, prices: Prices, scale: Scale, edges: Sequence[float], count: int) -> "Bins":
+        lowest, highest = prices.values[[0, -1]].tolist()
+        shown = quantiles(prices.values, prices.weights, 0.002, 0.998)
+        shown += [edge for edge in edges if lowest < edge <= highest]
+        low, high = to_scale(np.array([min(shown), max(shown)]), scale)
+        first, last = to_scale(prices.values[[0, -1]], scale)
+        margin = (high - low) / 20
+        low = first if first >= low - 4 * margin or not margin else low - margin
+        high = last if last <= high + 4 * margin or not margin else high + margin
+        if high - low <= count * np.spacing(abs(high)):
+            pad = max(abs(high) * 1e-6, 0.5)
+            low, high = low - pad, high + pad
+        return cls(scale, np.linspace(low, high, count + 1), low > first, high < last)
+
+    @property
+    def prices(self) -> Floats:
+        return from_scale(self.limits, self.scale)
+
+    def heights(self, prices: Prices) -> Floats:
+        points = to_scale(prices.values, self.scale)
+        bounds = np.searchsorted(points, self.limits)
+        bounds[-1] = np.searchsorted(points, self.limits[-1], "right")
+        return np.diff(np.concatenate(([0], np.cumsum(prices.weights)))[bounds])
