@@ -14,7 +14,7 @@ from pricebands.methods.exact import Search, reaches
 from pricebands.methods.fixed import Fixed
 from pricebands.methods.recommend import recommend
 from pricebands.model import Dataset, Input, Json, Notice, Prices, Scale
-from pricebands.wording import counted, money, percent
+from pricebands.wording import counted, fraction, money, percent
 
 DEFAULT_STEP = 100.0
 MATCHED_UP_TO = 12
@@ -46,7 +46,9 @@ class Comparison:
         if self.groups:
             return [{"group": name, **row} for name, of in self.groups.items() for row in of.rows()]
         rows = [entry.to_dict() for entry in self.entries]
-        return [row | scores for row, scores in [(row, row.pop("scores")) for row in rows]]
+        for row in rows:
+            row.update(row.pop("scores"))
+        return rows
 
     def _comparison(self) -> Json:
         return {"methods": [entry.to_dict() for entry in self.entries], "summary": self.summary}
@@ -104,15 +106,16 @@ class Compare:
             try:
                 if not len(usable):
                     raise DataError("no price is above zero.")
-                edges = list(method.cut(usable, scale).edges)
+                cut = method.cut(usable, scale)
             except DataError as error:
                 notices.append(Notice("left_out", f"Left out {name}: {error}"))
                 continue
-            bounds = bounds_of(prices.values, edges)
+            name += f", on {cut.scale}" * (cut.scale != search.scale)
+            bounds = bounds_of(prices.values, cut.edges)
             shares = band_weights(prices.weights, bounds) / prices.weights.sum()
             scores = measure(search.solver.values, prices.weights, bounds)
             extremes = float(shares.max()), float(shares.min())
-            entries.append(Entry(method.name, name, edges, scores, *extremes))
+            entries.append(Entry(method.name, name, list(cut.edges), scores, *extremes))
         baselines = [entry for entry in entries if entry.name in self._baselines()]
         summary = " ".join(_against(entries[0], baseline, search) for baseline in baselines)
         return Comparison(entries, summary, tuple(notices))
@@ -122,7 +125,7 @@ def _against(best: Entry, baseline: Entry, search: Search) -> str:
     """How much better than the bands in use?"""
     fit, bands = baseline.scores.gvf or 0.0, len(baseline.edges) + 1
     text = f"{baseline.name.removeprefix('fixed, ').capitalize()}: {counted(bands, 'band')}"
-    text += f" with a GVF of {fit:.3f}."
+    text += f" with a GVF of {fraction(fit)}."
     if best.scores.sse < baseline.scores.sse * (1 - 1e-9):
         saved = percent(1 - best.scores.sse / baseline.scores.sse)
         return f"{text} With {len(best.edges) + 1}, {best.method} has {saved} less squared error."

@@ -18,7 +18,7 @@ from pricebands.wording import counted, group_name, listed, money, percent
 
 CROWDED = 0.9
 _GROUP_NOTICES = {
-    "fewer_bands": "Fewer bands than asked for",
+    "fewer_bands": "Too few different prices for more bands",
     "crowded": "One band holds 90% or more",
     "one_mode": "One peak, so one band",
     "extremes": "Extreme prices were kept from steering",
@@ -124,7 +124,8 @@ def _crowding(prices: Prices, cut: Cut, method: Method) -> tuple[Notice, ...]:
         cause, causes = f"they all cost {money(inside.values[0])}", []
     elif causes:
         others = counted(below.rows + above.rows, "row")
-        cause = f"the other bands go to {others} at prices such as {listed(map(money, causes), 6)}"
+        such = "" if len(causes) == len(below) + len(above) else "prices such as "
+        cause = f"the cuts only split off {others}, at {such}{listed(map(money, causes), 6)}"
     else:
         cause = f"every price is from {money(inside.values[0])} to {money(inside.values[-1])}"
     cure = "" if method.opinionated else " `pricebands auto` makes balanced tiers."

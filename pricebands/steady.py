@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from pricebands.bands import Bands
 from pricebands.engine.edges import band_of
 from pricebands.methods.base import Cut, Method, check_share
@@ -27,7 +25,9 @@ def refit(method: Method, prices: Prices, saved: Bands) -> tuple[Cut, float]:
 
 
 def rows_moved(prices: Prices, old: Sequence[float], new: Sequence[float]) -> int:
-    return int(prices.counts[np.not_equal(*(band_of(prices.values, e) for e in (old, new)))].sum())
+    """A weighted row counts as many times as it does in the fit."""
+    moved = band_of(prices.values, old) != band_of(prices.values, new)
+    return round(prices.sample_size * float(prices.weights[moved].sum() / prices.weights.sum()))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pricebands.model import Currency
 
 NO_CURRENCY = Currency()
 NOT_POSITIVE_LABEL = "Zero or less"
+UNDEFINED = "–"
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 
@@ -59,6 +60,13 @@ def percent(share: float) -> str:
     if 0 < share < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= share < 1 - 1e-12 else f"{share:.1%}"
+
+
+def fraction(score: float | None) -> str:
+    """A score that runs up to 1, and is shown as 1.000 only if it is."""
+    if score is None:
+        return UNDEFINED
+    return ">0.999" if 0.9995 <= score < 1 else amount(score, 3)
 
 
 def counted(count: float, noun: str) -> str:

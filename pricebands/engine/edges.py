@@ -53,12 +53,12 @@ def is_publishable(edge: float) -> bool:
 # The round numbers from 100 to 999, coarsest set first. Each set is repeated in every decade.
 _LADDERS = (
     (100, 200, 500),
+    (100, 150, 200, 300, 500),
     (*range(100, 1000, 100), 150, 250),
     (*range(100, 1000, 50), 120),
     tuple(range(100, 1000, 10)),
     tuple(range(100, 1000, 5)),
 )
-PUBLISHABLE_GRIDS = len(_LADDERS)
 
 
 def grids(values: Floats) -> Iterator[Floats]:

@@ -12,6 +12,8 @@ from functools import cache
 import numpy as np
 
 from pricebands.engine.curve import block_bounds, prefix_sums
+from pricebands.engine.edges import bounds_of
+from pricebands.engine.scores import gvf
 from pricebands.engine.solver import Solver
 from pricebands.engine.spread import IQR_OF_A_NORMAL, fences
 from pricebands.model import Floats, Prices, Scale, from_scale, to_scale
@@ -19,8 +21,10 @@ from pricebands.model import Floats, Prices, Scale, from_scale, to_scale
 # Distance between two medians over the sum of the two spreads. The halves of a normal
 # distribution have 1.1, and those of a uniform one 1.35.
 MIN_SEPARATION = 1.7
+LUCK = 3.5  # what chance may add to that, times the root of the smaller group's size
 MAX_DEPTH = 0.25  # a valley's density, as a share of the thinner group's
 MIN_EVIDENCE = 3.5  # standard errors by which a valley falls short of that group's density
+MIN_EXPLAINED = 0.6  # the GVF of the groups: less, and a valley is a quirk of the price list
 POPULAR = 0.01  # the share of weight that makes one price a price point
 SAME_LADDER = 3.5  # price points further apart than this ratio are not steps of one ladder
 
@@ -46,7 +50,13 @@ def find_gaps(prices: Prices, preferred: Scale, min_share: float) -> Gaps:
         Gaps(scale, _valleys(to_scale(values, scale), weights, scale, min_share))
         for scale in scales
     ]
-    return max(found, key=lambda gaps: gaps.groups)
+    real = [gaps for gaps in found if _parts_the_prices(gaps, prices.values)]
+    return max(real or [Gaps(preferred, ())], key=lambda gaps: gaps.groups)
+
+
+def _parts_the_prices(gaps: Gaps, values: Floats) -> bool:
+    """A group made only of a price point's spread-out weight is none."""
+    return bool(np.diff(bounds_of(values, [sum(valley) / 2 for valley in gaps.valleys])).all())
 
 
 def _unstepped(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
@@ -96,7 +106,8 @@ def _valleys(
         left, low, left_spread = piece(start, cut)
         right, high, right_spread = piece(cut, stop)
         separation = (high - low) / (left_spread + right_spread)
-        if separation < MIN_SEPARATION or min(left, right) < floor:
+        smaller = min(left, right)
+        if smaller < floor or separation < MIN_SEPARATION + LUCK / math.sqrt(smaller):
             return separation, None
         centre = low + separation * left_spread
         density = min(left / left_spread, right / right_spread) / (2 * IQR_OF_A_NORMAL)
@@ -113,6 +124,8 @@ def _valleys(
         tested = [boundary(*bounds[at : at + 3]) for at in range(len(bounds) - 2)]
         doubtful = [(apart, at) for at, (apart, valley) in enumerate(tested) if valley is None]
         if not doubtful:
+            if gvf(values, weights, np.array(bounds)) < MIN_EXPLAINED:
+                return ()
             ends = from_scale(np.array([valley for _, valley in tested]), scale)
             return tuple((low, high) for low, high in ends.tolist())
         del bounds[min(doubtful)[1] + 1]

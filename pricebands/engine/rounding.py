@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pricebands.engine.edges import PUBLISHABLE_GRIDS, grids
+from pricebands.engine.edges import grids
 from pricebands.engine.scores import band_costs, band_weights
 from pricebands.engine.solver import Solver
 from pricebands.model import Floats, Ints
 
-# A grid may give up this much of the total loss (for squared loss: of GVF) ...
-AFFORDABLE = 0.02
-# ... but no more than this share of the loss that was left, which keeps edges in real gaps.
+# What each grid, coarsest first, may give up of the total loss (for squared loss: of GVF). The
+# first two have such long steps that a dearer fit on them would flip with every week's data.
+AFFORDABLE = (0.005, 0.005, 0.02, 0.02, 0.02)
+# None gives up more than this share of the loss that was left, which keeps edges in real gaps.
 AFFORDABLE_SHARE = 0.25
 # Edges with more digits than a shop would print must save at least this much.
 WORTH_MORE_DIGITS = 0.05
@@ -28,13 +29,13 @@ class Rounder:
     def round(self, free: Ints) -> Ints:
         """Bounds at round edges, for as many bands as the unrounded optimum `free` has."""
         left, excess = self._loss(free), self._excess(free)
-        allowance = min(AFFORDABLE * self._total, AFFORDABLE_SHARE * left)
         for level, solver in enumerate(self._solvers()):
             bounds = solver.solve(len(free) - 1)
             if len(bounds) < len(free) or self._excess(bounds) > excess:
                 continue
-            if level >= PUBLISHABLE_GRIDS - 1:
-                allowance = WORTH_MORE_DIGITS * self._total
+            allowance = WORTH_MORE_DIGITS * self._total
+            if level < len(AFFORDABLE):
+                allowance = min(AFFORDABLE[level] * self._total, AFFORDABLE_SHARE * left)
             if self._loss(bounds) <= left * (1 + 1e-9) + allowance:
                 return bounds
         return free

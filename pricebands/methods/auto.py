@@ -20,10 +20,8 @@ TRUSTED_ROWS = 30
 FEWEST, MOST = 3, 7
 MIN_SHARE, MAX_SHARE = 0.05, 0.55
 TARGET_GVF = 0.9
-# The least GVF over all rows, extremes included, that one more band is spent on.
+# Below this GVF one more band is spent, even if that splits a group.
 DECENT_GVF = 0.85
-# Groups become the tiers unless one holds more than this and they explain the prices poorly.
-MAX_GROUP_SHARE = 0.8
 SKEWED = 1.0
 
 
@@ -48,10 +46,10 @@ class Auto(Exact):
         trusted = prices.sample_size >= TRUSTED_ROWS
         gaps = find_gaps(prices, scale, MIN_SHARE) if trusted else Gaps(scale, ())
         verdict = "too_few" if not trusted else "gaps" if gaps.valleys else "smooth"
-        cut = self._along(gaps, prices, given or gaps.scale)
+        cut = self._along(gaps, prices, [given] if given else [gaps.scale, "log", "linear"])
         cut = cut or self._balanced(prices, tamed, scale)
         why = f"the prices are {'skewed' if skew > SKEWED else 'not very skewed'} (skew {skew:.1f})"
-        why = "as asked" if given else why if cut.scale == scale else "the gaps show best on it"
+        why = "as asked" if given else why if cut.scale == scale else "the groups show best on it"
         notes = (_VERDICTS[verdict].format(gaps.groups), f"{cut.scale.title()} scale: {why}.")
         findings: Json = {"verdict": verdict}
         cut = replace(cut.noting(*notes), findings=findings)
@@ -66,19 +64,18 @@ class Auto(Exact):
             notices=(*cut.notices, _extremes(prices, tamed)),
         )
 
-    def _along(self, gaps: Gaps, prices: Prices, scale: Scale) -> Cut | None:
+    def _along(self, gaps: Gaps, prices: Prices, scales: list[Scale]) -> Cut | None:
         """One band for each group, if that is what was asked for and it makes useful tiers."""
         if not gaps.valleys or self.k not in (None, gaps.groups):
             return None
         edges = [_edge_in(valley, prices.values, self.round) for valley in gaps.valleys]
-        shares = (
-            band_weights(prices.weights, bounds_of(prices.values, edges)) / prices.weights.sum()
-        )
-        if shares.min() < (self.min_share or 0) - 1e-12 or not shares.min():
+        held = band_weights(prices.weights, bounds_of(prices.values, edges))
+        if held.min() / held.sum() < (self.min_share or 0) - 1e-12 or not held.min():
             return None
-        if shares.max() > MAX_GROUP_SHARE and self.fitness(prices, edges, scale) < DECENT_GVF:
-            return None
-        return Cut(edges, scale, notes=("One band for each group.",))
+        for scale in scales:
+            if self.fitness(prices, edges, scale) >= DECENT_GVF:
+                return Cut(edges, scale, notes=("One band for each group.",))
+        return None
 
     def _balanced(self, prices: Prices, tamed: Floats, scale: Scale) -> Cut:
         everything = float(prices.weights.sum())

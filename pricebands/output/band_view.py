@@ -9,24 +9,17 @@ from pricebands.bands import Bands
 from pricebands.engine.edges import band_of
 from pricebands.model import Prices, to_scale
 from pricebands.output.binning import Bins, colour_of
-from pricebands.output.terminal import (
-    UNDEFINED,
-    Cell,
-    Page,
-    bar,
-    fraction,
-    shortened,
-    wrapped,
-)
+from pricebands.output.terminal import Cell, Page, bar, wrapped
 from pricebands.wording import (
     NOT_POSITIVE_LABEL,
+    UNDEFINED,
     amount,
     counted,
     decimals_of,
+    fraction,
     group_name,
     money,
     percent,
-    rough,
 )
 
 HISTOGRAM_ROWS = 6
@@ -90,11 +83,10 @@ def _table(page: Page, bands: Bands) -> None:
 
 
 def _groups(page: Page, bands: Bands) -> None:
-    name = str(shortened(bands.origin.by or "", 24))
-    headers = [name, "Rows", "k", "GVF", "Largest"]
+    headers = [page.folded(bands.origin.by or ""), "Rows", "k", "GVF", "Largest"]
     rows: list[list[Cell]] = [
         [
-            shortened(group_name(group), 24),
+            page.folded(group),
             f"{of.input.used:,}",
             str(of.k),
             fraction(of.scores.gvf),
@@ -127,8 +119,9 @@ def _histogram(page: Page, bands: Bands, prices: Prices) -> None:
     for at, _ in marks:
         axis[at] = "┬"
     page.say("".join(axis), "dim")
-    low = f"…{rough(limits[0], 2)}" if bins.more_below else rough(prices.values[0])
-    high = f"{rough(limits[-1], 2)}…" if bins.more_above else rough(prices.values[-1])
+    start, stop = (money(float(f"{limit:.3g}")) for limit in limits[[0, -1]])
+    low = f"…{start}" if bins.more_below else money(prices.values[0])
+    high = f"{stop}…" if bins.more_above else money(prices.values[-1])
     page.say(_labels([*marks, (0, low), (width, high)], width))
 
 

@@ -20,7 +20,7 @@ from pricebands.comparing import Comparison
 from pricebands.engine.density import estimate
 from pricebands.model import Points, Prices, from_scale, to_scale
 from pricebands.output.binning import Bins, colour_of
-from pricebands.wording import counted, group_name, money, percent, printable, rough
+from pricebands.wording import counted, fraction, group_name, money, percent, printable, rough
 
 INK = "#333333"
 MOST_LABELS, MOST_PANELS, MOST_DOTS = 12, 12, 5_000
@@ -78,7 +78,7 @@ def _counts_axis(axes: Axes, name: str) -> None:
 
 def draw_bands(figure: Figure, bands: Bands, prices: Prices, groups: Mapping[str, Prices]) -> None:
     what = f"{counted(bands.k, 'band')} by {bands.method}"
-    what += "" if bands.scores.gvf is None else f", GVF {bands.scores.gvf:.3f}"
+    what += "" if bands.scores.gvf is None else f", GVF {fraction(bands.scores.gvf)}"
     panels = [(f"{printable(bands.origin.column or 'price')}: {what}", bands, prices)]
     largest = sorted(bands.groups, key=lambda name: -bands.groups[name].input.used)
     panels += [(group_name(n), bands.groups[n], groups[n]) for n in largest[: MOST_PANELS - 1]]
@@ -183,7 +183,7 @@ def draw_comparison(figure: Figure, comparison: Comparison, prices: Prices) -> N
         colours = [colour_of(band) for band in range(1, len(ends))]
         spans = list(zip(ends[:-1], np.diff(ends), strict=True))
         strips.broken_barh(spans, (row - 0.35, 0.7), facecolors=colours)
-        text = f"k = {len(ends) - 1:,}, GVF {entry.scores.gvf or 0:.3f}"
+        text = f"k = {len(ends) - 1:,}, GVF {fraction(entry.scores.gvf)}"
         strips.text(1.01, row, text, transform=strips.get_yaxis_transform(), va="center", size=9)
     strips.set_yticks(range(len(entries)), [entry.name for entry in entries])
     strips.invert_yaxis()

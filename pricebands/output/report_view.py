@@ -7,17 +7,18 @@ from pricebands.clusters import Clusters
 from pricebands.comparing import Comparison
 from pricebands.drift import JUDGED_ROWS, MAX_STABILITY_INDEX, Drift
 from pricebands.output.binning import colour_of
-from pricebands.output.terminal import (
+from pricebands.output.terminal import Cell, Page, bar, figure, wrapped
+from pricebands.wording import (
     UNDEFINED,
-    Cell,
-    Page,
-    bar,
-    figure,
+    amount,
+    counted,
     fraction,
-    shortened,
-    wrapped,
+    group_name,
+    money,
+    percent,
+    printable,
+    rough,
 )
-from pricebands.wording import amount, counted, group_name, money, percent, printable, rough
 
 RULES = {
     "gvf": "GVF",
@@ -60,7 +61,7 @@ def show_choice(page: Page, choice: Choice) -> None:
         page.add()
         rows = [
             [
-                *(shortened(group_name(name), 24), str(of.recommended)),
+                *(page.folded(name), str(of.recommended)),
                 *(str(k or UNDEFINED) for k in of.picks.values()),
             ]
             for name, of in choice.groups.items()
@@ -143,7 +144,7 @@ def show_drift(page: Page, drift: Drift) -> None:
         page.add()
         rows = [
             [
-                *(shortened(group_name(name), 30), f"{of.input.used:,}"),
+                *(page.folded(name), f"{of.input.used:,}"),
                 *(f"{of.psi:.3f}", f"{of.gain:.4f}"),
                 "drift" if of.drifted else "" if of.judged else f"under {JUDGED_ROWS} rows",
             ]

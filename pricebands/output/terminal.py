@@ -11,11 +11,11 @@ from rich.text import Text
 
 from pricebands.engine.scores import Scores
 from pricebands.model import Input, Scale
-from pricebands.wording import amount, counted, printable, rough
+from pricebands.wording import UNDEFINED, counted, fraction, group_name, printable, rough
 
 MOST_ROWS = 1_000
 MOST_WIDTH = 110
-UNDEFINED = "–"
+NAME_WIDTH = 24
 Cell = str | Text
 
 
@@ -91,10 +91,14 @@ class Page:
                 ("GVF", fraction(scores.gvf)),
                 ("Silhouette", fraction(scores.silhouette)),
                 ("Calinski-Harabasz", figure(scores.calinski_harabasz)),
-                ("SSE", figure(scores.sse)),
-                ("SAD", figure(scores.sad)),
             ]
         )
+        self.facts([("SSE", figure(scores.sse)), ("SAD", figure(scores.sad))])
+
+    def folded(self, name: str) -> str:
+        """A group's name on up to three lines, so that names which start alike stay distinct."""
+        lines = Text(group_name(name)[:200]).wrap(self._console, NAME_WIDTH, overflow="fold")
+        return "\n".join(line.plain.rstrip() for line in lines[:3]) + "…" * (len(lines) > 3)
 
 
 def _widths(headers: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[int]:
@@ -102,12 +106,6 @@ def _widths(headers: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[int]
         max(cell_len(line) for cell in column for line in str(cell).split("\n"))
         for column in zip(headers, *rows[:MOST_ROWS], strict=True)
     ]
-
-
-def fraction(score: float | None) -> str:
-    if score is None:
-        return UNDEFINED
-    return ">0.999" if 0.9995 <= score < 1 else amount(score, 3)
 
 
 def figure(score: float | None) -> str:
@@ -121,12 +119,6 @@ def figure(score: float | None) -> str:
 def bar(share: float, width: int, colour: str) -> Text:
     full, eighths = divmod(max(round(share * width * 8), int(share > 0)), 8)
     return Text("█" * full + " ▏▎▍▌▋▊▉"[eighths].strip(), colour) if width > 0 else Text()
-
-
-def shortened(text: str, width: int) -> Text:
-    short = Text(printable(text))
-    short.truncate(width, overflow="ellipsis")
-    return short
 
 
 def wrapped(items: Sequence[str], width: int, most_lines: int) -> str:

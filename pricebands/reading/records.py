@@ -43,8 +43,9 @@ class Records:
         self._toggles = self._separates(self._runs - 1)
         if dialect.spaced:
             self._toggles |= self._follows_a_spaced_separator(self._runs)
-        count = np.cumsum(self._toggles)
-        self._inside_after: Mask = (count - np.maximum.accumulate(count * ~self._toggles)) % 2 == 1
+        count: Ints = np.cumsum(self._toggles)
+        since_outside: Ints = count - np.maximum.accumulate(count * ~self._toggles)
+        self._inside_after: Mask = (since_outside % 2).astype(bool)
 
     def _separates(self, at: Ints) -> Mask:
         byte = self.data[at.clip(0, len(self.data) - 1)]
