@@ -77,13 +77,17 @@ def _of_plain_cells(cells: Cells, data: Bytes, starts: Offsets, ends: Offsets) -
     else:
         values = np.full(len(cells), np.nan)
         values[filled] = _floats(take(cells, np.flatnonzero(filled)))
-    point = np.from_dlpack(pc.find_substring(cells, options=_HAS_A_POINT))
-    forms = (point >= 0).view(np.uint8)  # PLAIN or POINT
-    three_decimals = np.flatnonzero((ends - starts - point == 4) & (point > 0))
+    points = np.count_nonzero(data == _POINT)
+    if points in (0, len(cells)):  # no number has two
+        forms = np.full(len(cells), Form.POINT if points else Form.PLAIN, dtype=np.uint8)
+    else:
+        forms = (np.from_dlpack(pc.find_substring(cells, options=_HAS_A_POINT)) >= 0).view(np.uint8)
+    three_decimals = np.flatnonzero(data.take(ends - 4, mode="clip") == _POINT)
     if len(three_decimals):
-        negative = data[starts[three_decimals]] == _MINUS
-        first = data[starts[three_decimals] + negative]
-        could_group = (point[three_decimals] - negative <= 3) & (first > _ZERO)
+        first = starts[three_decimals] + (data.take(starts[three_decimals], mode="clip") == _MINUS)
+        whole_digits = ends[three_decimals] - 4 - first
+        leading = data.take(first, mode="clip")
+        could_group = (whole_digits >= 1) & (whole_digits <= 3) & (leading > _ZERO)
         forms[three_decimals[could_group]] = Form.EITHER_POINT
     forms[~filled] = Form.BLANK
     return Amounts(values, forms)

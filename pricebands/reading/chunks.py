@@ -36,7 +36,7 @@ class Chunk:
         return Records(self.text, self.dialect)
 
     def place_of_byte(self, at: int) -> str:
-        return f"line {self.first_line + count_lines(self.text[:at])}{self.of_file}"
+        return f"line {self.first_line + count_lines(bytes(self.text[:at]))}{self.of_file}"
 
     def place(self, index: int) -> str:
         return self.place_of_byte(int(self.records.spans[0][index]))

@@ -60,14 +60,14 @@ class DelimitedTable(Table):
             text = b"" if skip_lines and whole else text[at:]
         following = next(self._blocks, None)
         self._blocks = chain([following or b""], self._blocks)
-        if len(text) > MAX_ROW_BYTES and not count_lines(text[:MAX_ROW_BYTES]):
+        if len(text) > MAX_ROW_BYTES and not count_lines(text, MAX_ROW_BYTES):
             raise row_limit(f"line 1{self._of_file}")
         return text, following is None
 
     @staticmethod
     def _sample_size(text: bytes) -> int:
         size = 1 << 16
-        while size < len(text) and count_lines(text[:size]) < SAMPLE_ROWS:
+        while size < len(text) and count_lines(text, size) < SAMPLE_ROWS:
             size *= 4
         return size
 
@@ -78,7 +78,7 @@ class DelimitedTable(Table):
             size = whole_records(text, self._dialect)
             if size:
                 part = memoryview(text)[:size]
-                chunk = Chunk(part, line, count_lines(part), self._dialect, self._of_file)
+                chunk = Chunk(part, line, count_lines(text, size), self._dialect, self._of_file)
                 yield chunk
                 text, line = text[size:], line + chunk.lines
             if len(text) > MAX_ROW_BYTES:

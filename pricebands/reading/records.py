@@ -17,15 +17,16 @@ _LF, _CR, _QUOTE, _SPACE = b'\n\r" '
 _TAIL = 1 << 14
 
 
-def count_lines(text: bytes | memoryview) -> int:
-    data = np.frombuffer(text, np.uint8)
-    feeds = int(np.count_nonzero(data == _LF))
-    returns = data == _CR
-    if not returns.any():
-        return feeds
-    return feeds + int(
-        np.count_nonzero(returns) - np.count_nonzero(returns[:-1] & (data[1:] == _LF))
-    )
+def count_lines(text: bytes, stop: int | None = None) -> int:
+    """Line ends of any kind before `stop`."""
+    data = np.frombuffer(text, np.uint8)[:stop]
+    feeds = data == _LF
+    count = np.count_nonzero(feeds)
+    if text.find(b"\r", 0, stop) >= 0:
+        lone_returns = data == _CR
+        lone_returns[:-1] &= ~feeds[1:]
+        count += np.count_nonzero(lone_returns)
+    return int(count)
 
 
 class Records:

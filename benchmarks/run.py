@@ -1,0 +1,22 @@
+"""Run the benchmarks and print the tables of docs/performance.md."""
+
+import argparse
+import os
+import platform
+
+from at_the_limits import limits
+from beside_peers import peers
+from scaling import growth, memory, methods
+
+PARTS = {part.__name__: part for part in (peers, memory, methods, growth, limits)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--rounds", type=int, default=5, help="runs behind each median")
+    given = parser.parse_args()
+    if unknown := set(given.parts) - set(PARTS):
+        parser.error(f"there is no part called {unknown.pop()}")
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+    for name in given.parts or PARTS:
+        PARTS[name](given.rounds)
