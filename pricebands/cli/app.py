@@ -86,7 +86,7 @@ def run(arguments: Sequence[str]) -> int:
     except UsageError as error:
         tell(f"error: {error}")
         return BAD_USAGE
-    except DataError as error:
+    except (DataError, OSError) as error:
         tell(f"error: {error}")
     except MemoryError:
         tell("error: out of memory. Round the prices, or use --where to read fewer rows.")

@@ -1,5 +1,6 @@
 """Parts that the terminal views are made of. Text from a file is never read as markup."""
 
+import io
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
@@ -24,8 +25,8 @@ class Page:
         """Sized and coloured for `stream`. None is a file: 80 columns, no colour."""
         terminal = stream is not None and stream.isatty()
         self._console = Console(
-            file=stream,
-            force_terminal=None if stream else False,
+            file=io.StringIO(),
+            force_terminal=stream is not None and Console(file=stream).is_terminal,
             markup=False,
             emoji=False,
             highlight=False,

@@ -26,6 +26,7 @@ class Totals:
         self._column = column
         self._sums = np.zeros(2)
         self._rows, self._largest = 0, 0.0
+        self._earlier: tuple[Batch, int] | None = None
         self._suspect: tuple[Batch, int, bool] | None = None
 
     def find(self, batch: Batch) -> int | None:
@@ -50,6 +51,7 @@ class Totals:
                 return last
             self._suspect = (batch, last, twice) if 0 < self._largest < value[0] else None
             self._sums += value
+        self._earlier = batch, last
         self._rows, self._largest = self._rows + 1, max(self._largest, float(value[0]))
         return None
 
@@ -66,7 +68,8 @@ class Totals:
             return True
         # A sum with no label stands under an otherwise empty row.
         unlabelled = bool(others) and not others[0] and all(is_price(c) for c in others if c)
-        return unlabelled and (not index or filled(self._others(batch, index - 1)) > filled(others))
+        above = (batch, index - 1) if index or not self._earlier else self._earlier
+        return unlabelled and filled(self._others(*above)) > filled(others)
 
     @staticmethod
     def _is_called_total(cells: list[str]) -> bool:

@@ -138,7 +138,7 @@ class SheetTable(Table):
         try:
             book = CalamineWorkbook.from_filelike(source.seekable())
             for name in self._candidates(book, options.sheet):
-                sheet = book.get_sheet_by_name(name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 top = sheet.to_python(skip_empty_area=False, nrows=options.skip_lines + SAMPLE_ROWS)
                 sample = [[cell_text(cell) for cell in row] for row in top[options.skip_lines :]]
                 if any(map(filled, sample)):

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+from support import counts, csv_of, mixture, skewed
+
+import pricebands
+from pricebands.engine.edges import is_publishable
+
+ONE_MODE = {
+    "normal": lambda random, n: random.normal(100, 15, n),
+    "lognormal": lambda random, n: random.lognormal(4, 0.8, n),
+    "narrow": lambda random, n: random.lognormal(2, 0.3, n),
+    "uniform": lambda random, n: random.uniform(1, 100, n),
+    "exponential": lambda random, n: 1 + random.exponential(30, n),
+    "pareto": lambda random, n: 10 + 10 * random.pareto(2, n),
+}
+ENDINGS = {
+    "any cents": lambda values: values.round(2),
+    ".99": lambda values: np.floor(values) + 0.99,
+    "9.99": lambda values: np.floor(values / 10) * 10 + 9.99,
+    "some 9.99": lambda v: np.where(np.arange(len(v)) % 3, np.floor(v / 10) * 10 + 9.99, v),
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_one_mode_is_seldom_called_gaps(ending):
+    verdicts = [
+        pricebands.auto(ENDINGS[ending](draw(np.random.default_rng(seed), rows))).details["verdict"]
+        for draw in ONE_MODE.values()
+        for rows in (35, 80, 500, 5000)
+        for seed in range(5)
+    ]
+    assert verdicts.count("smooth") >= 0.95 * len(verdicts)
+
+
+@pytest.mark.parametrize("ending", ["any cents", ".99"])
+def test_separated_groups_are_called_gaps_and_get_a_band_each(ending):
+    trials = [(2 + seed % 7, seed) for seed in range(70)]
+    found = [(k, pricebands.auto(ENDINGS[ending](mixture(k, s, apart=32)))) for k, s in trials]
+    right = sum(bands.details["verdict"] == "gaps" and bands.k == k for k, bands in found)
+    assert right >= 0.95 * len(trials)
+
+
+def test_groups_that_differ_by_a_ratio_are_judged_on_a_log_scale():
+    random = np.random.default_rng(0)
+    bands = pricebands.auto(np.append(*random.lognormal([[2], [4.5]], 0.35, (2, 400))).round(2))
+    assert (bands.scale, counts(bands)) == ("log", pytest.approx([400, 400], abs=2))
+
+
+def test_a_hole_in_the_price_list_is_not_a_gap_between_groups():
+    values = skewed(20_000)
+    holed = values[(values < 16) | (values > 20)]
+    assert pricebands.auto(holed).details["verdict"] == "smooth"
+
+
+def test_under_thirty_rows_are_too_few_unless_weights_repeat_them():
+    assert pricebands.auto(skewed(29)).details["verdict"] == "too_few"
+    assert pricebands.auto(skewed(29), weights=[2] * 29).details["verdict"] != "too_few"
+
+
+@pytest.mark.parametrize("shape", ONE_MODE)
+@pytest.mark.parametrize("unit", [0.01, 1, 1e5])
+def test_tiers_are_round_and_balanced(shape, unit):
+    bands = pricebands.auto(unit * ONE_MODE[shape](np.random.default_rng(1), 3000))
+    assert 3 <= bands.k <= 7 and bands.scores.gvf >= 0.85
+    assert all(0.05 <= band.share <= 0.55 for band in bands.bands)
+    assert all(map(is_publishable, bands.edges))
+
+
+def test_junk_does_not_steer_but_is_counted_and_located(cli, file):
+    values = skewed(3000).tolist()
+    path = file(csv_of([26_307_500, 0, -5, *values, 0.01]))
+    found, done = cli.json("auto", path), cli("auto", path)
+    assert found["edges"] == pricebands.auto([1e12, *values, 1e-9]).edges
+    assert max(band["share"] for band in found["bands"]) < 0.5
+    assert (found["breaks"][0], found["breaks"][-1]) == (0.01, 26_307_500)
+    assert "26,307,500 on line 2" in done.err and "0.01 on line 3005" in done.err
+    assert "Zero or less: 2 rows" in done.out and "line" not in str(found["notices"])
+
+
+def test_mostly_not_positive_points_to_jenks():
+    with pytest.raises(pricebands.DataError, match="jenks --round"):
+        pricebands.auto([0, 0, -1, 5])
+
+
+def test_any_shaping_option_overrides_the_choice():
+    values = skewed(3000)
+    bands = pricebands.auto(values, 4, scale="linear", min_share=0.2, round=False)
+    assert (bands.k, bands.scale) == (4, "linear")
+    assert min(band.share for band in bands.bands) >= 0.2
+    assert not all(map(is_publishable, bands.edges))

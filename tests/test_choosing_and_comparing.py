@@ -1,0 +1,60 @@
+import pytest
+from support import EXAMPLE, mixture, rows_of, skewed
+
+import pricebands
+from pricebands.methods import METHODS
+
+
+@pytest.mark.parametrize("method", ["kmeans", "kmedoids"])
+def test_the_true_k_is_recommended_on_separated_groups(method):
+    trials = [(2 + seed % 7, seed) for seed in range(70)]
+    right = sum(
+        pricebands.choose_k(mixture(k, seed, apart=32), method=method).recommended == k
+        for k, seed in trials
+    )
+    assert right >= 0.95 * len(trials)
+
+
+def test_smooth_prices_get_the_gvf_rule_and_picks_at_the_end_are_marked():
+    values = skewed(5000)
+    choice = pricebands.choose_k(values, max_k=8)
+    assert choice.recommended == choice.picks["gvf"] == pricebands.jenks(values).k
+    assert "calinski_harabasz" in choice.at_end
+    for trial in choice.table:
+        assert trial.silhouette == pricebands.kmeans(values, trial.k).scores.silhouette
+
+
+def test_kmeans_and_kmedoids_take_the_recommended_k():
+    assert pricebands.kmeans(mixture(6, 1)).k == pricebands.kmedoids(mixture(6, 1)).k == 6
+    assert pricebands.choose_k(mixture(6, 1)).picks["bic"] == 6
+
+
+def test_choose_k_writes_the_documented_keys(cli, ten):
+    found = cli.json("choose-k", ten, "--max-k", 4)
+    assert {"table", "picks", "recommended", "reason"} <= set(found)
+    keys = ["k", "sse", "gvf", "silhouette", "calinski_harabasz", "bic", "smallest_share"]
+    assert (
+        list(found["table"][0]) == list(rows_of(cli.out("choose-k", ten, "-f", "csv"))[0]) == keys
+    )
+
+
+def test_compare_scores_each_method_as_it_would_alone():
+    values = skewed(2000)
+    comparison = pricebands.compare(values, 5, edges=[20, 50])
+    entries = {entry.name: entry for entry in comparison.entries}
+    assert {entry.method for entry in comparison.entries} == set(METHODS)
+    assert entries["kmedoids"].scores == pricebands.kmedoids(values, 5).scores
+    assert entries["fixed, every 100"].scores == pricebands.fixed(values, step=100).scores
+    saved = 1 - entries["jenks"].scores.sse / entries["fixed, given edges"].scores.sse
+    assert f"{saved:.1%} less squared error" in comparison.summary
+
+
+def test_compare_leaves_out_what_cannot_run():
+    comparison = pricebands.compare([1, 2, 3, 1e9], 2)
+    assert "Left out fixed, every 100" in comparison.notices[-1].message
+
+
+def test_compare_writes_one_csv_row_a_method(cli):
+    rows = rows_of(cli.out("compare", EXAMPLE, "-k", 4, "-f", "csv"))
+    methods = cli.json("compare", EXAMPLE, "-k", 4)["methods"]
+    assert [float(row["gvf"]) for row in rows] == [entry["scores"]["gvf"] for entry in methods]

@@ -1,0 +1,85 @@
+"""Workbooks and Parquet."""
+
+from decimal import Decimal
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet
+import pytest
+from support import all_prices, read, rows_of
+
+from pricebands import DataError
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def write(**sheets):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "orders.xlsx")
+        return tmp_path / "orders.xlsx"
+
+    return write
+
+
+@pytest.fixture
+def parquet(tmp_path):
+    def write(**columns):
+        pyarrow.parquet.write_table(pa.table(columns), tmp_path / "orders.parquet")
+        return tmp_path / "orders.parquet"
+
+    return write
+
+
+def test_a_sheet_with_titles_text_prices_and_a_total(workbook):
+    rows = [["March"], [], ["item", "Price"], ["a", 1.299], ["b", "2,50 €"], ["c", "soon"]]
+    dataset = read(workbook(Notes=[["read me"]], Orders=[*rows, [], ["Total", 3.799]]))
+    assert (all_prices(dataset), dataset.input.rows) == ([1.299, 2.5], 4)
+    assert '"soon" on row 6' in dataset.notices[0].detail
+
+
+def test_choosing_the_sheet(workbook):
+    path = workbook(March=[["price"], [1]], April=[["price"], [2]])
+    assert read(path).notices[0].code == "other_sheets"
+    assert [all_prices(read(path, sheet=sheet)) for sheet in (None, "april", "2")] == [
+        [1],
+        [2],
+        [2],
+    ]
+    with pytest.raises(DataError, match='"March", "April"'):
+        read(path, sheet="May")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pa.array([19.99, None, 1.299]),
+        pa.array([19.99, None, 1.299], pa.float32()),
+        pa.array([Decimal("19.99"), None, Decimal("1.299")]),
+        pa.array(["$19.99", None, "$1.299"]),
+        pa.array(["19.99", "", "1.299"]).dictionary_encode(),
+    ],
+    ids=lambda column: str(column.type),
+)
+def test_parquet_types(parquet, column):
+    dataset = read(parquet(price=column, shop=[1, 2, 1]), by="shop")
+    assert (all_prices(dataset), dataset.input.skipped.blank) == ([1.299, 19.99], 1)
+    assert list(dataset.groups) == ["1"]
+
+
+def test_cut_off_files_are_refused(file, workbook, parquet):
+    for path in workbook(Orders=[["price"], [1]]), parquet(price=[1]):
+        with pytest.raises(DataError, match=r"workbook|Parquet"):
+            read(file(path.read_bytes()[:-40], "cut"))
+
+
+def test_label_writes_typed_rows_as_csv(cli, ten, saved, workbook, parquet):
+    bands = saved("jenks", ten, "-k", 3)
+    sheet = workbook(Orders=[["id", "price"], ["007", 20], ['a,"b"', 45.5]])
+    for path in sheet, parquet(id=["007", 'a,"b"'], price=[20, 45.5]):
+        rows = [list(row.values())[:3] for row in rows_of(cli.out("label", path, "--bands", bands))]
+        assert rows == [["007", "20", "2"], ['a,"b"', "45.5", "3"]]
