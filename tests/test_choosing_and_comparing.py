@@ -24,6 +24,12 @@ def test_smooth_prices_get_the_gvf_rule_and_picks_at_the_end_are_marked():
         assert trial.silhouette == pricebands.kmeans(values, trial.k).scores.silhouette
 
 
+def test_a_long_sweep_finds_the_same_optima():
+    values = skewed(9000)
+    last = pricebands.choose_k(values, max_k=20).table[-1]
+    assert last.sse == pytest.approx(pricebands.kmeans(values, 20).scores.sse, rel=1e-10)
+
+
 def test_kmeans_and_kmedoids_take_the_recommended_k():
     assert pricebands.kmeans(mixture(6, 1)).k == pricebands.kmedoids(mixture(6, 1)).k == 6
     assert pricebands.choose_k(mixture(6, 1)).picks["bic"] == 6

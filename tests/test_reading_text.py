@@ -99,10 +99,10 @@ def test_rows_and_line_numbers_hold_wherever_a_block_ends(
     file, monkeypatch, notes, block, line_end, quoting
 ):
     monkeypatch.setattr(source, "BLOCK_BYTES", block)
-    rows = [(note, price, note) for price, note in enumerate(notes)]
+    rows = [(note, 100 + price, note) for price, note in enumerate(notes)]
     text = table_text(["a", "price", "b"], rows, lineterminator=line_end, quoting=quoting)
     dataset = read(file(f"{text}x,soon,y{line_end}"), delimiter=",")
-    assert all_prices(dataset) == list(range(len(notes)))
+    assert all_prices(dataset) == list(range(100, 100 + len(notes)))
     last_line = len(io.StringIO(text, newline="").readlines()) + 1
     assert dataset.notices[0].detail == f'See "soon" on line {last_line}.'
 

@@ -99,15 +99,18 @@ def test_pruning_changes_nothing(shape, loss, k):
 
 @pytest.mark.parametrize("loss", ["squared", "absolute"])
 @pytest.mark.parametrize("share", [0, 0.12])
-def test_halving_equals_trying_all_pairs(monkeypatch, loss, share):
-    prices = Prices.of(skewed(900))
+@pytest.mark.parametrize("rows", [63, 64, 65, 900])
+def test_every_way_to_fill_a_layer_agrees(monkeypatch, loss, share, rows):
+    prices = Prices.of(skewed(rows))
 
-    def solve(all_pairs):
-        monkeypatch.setattr(layers, "ALL_PAIRS", all_pairs)
-        bounds = Solver(prices.values, prices.weights, loss, share * 900).solve(6)
+    def solve(fastest):
+        for name in "KEPT_PAIRS", "ALL_PAIRS", "FEW_ENDS":
+            monkeypatch.setattr(layers, name, 10**9 * (name == fastest))
+        bounds = Solver(prices.values, prices.weights, loss, share * rows).solve(6)
         return band_costs(prices.values, prices.weights, bounds, loss).sum()
 
-    assert solve(0) == pytest.approx(solve(10**9), rel=1e-12)
+    others = [solve(way) for way in ("ALL_PAIRS", "FEW_ENDS", None)]
+    assert others == pytest.approx([solve("KEPT_PAIRS")] * 3, rel=1e-12)
 
 
 @given(st.integers(0, 10_000), st.integers(2, 7))

@@ -14,6 +14,10 @@ from pricebands.model import Floats, Ints
 
 # Up to this many pairs, trying them all takes fewer NumPy calls and less time.
 ALL_PAIRS = 30_000
+# Up to this many, the cost of every pair is kept, and a layer is one sum.
+KEPT_PAIRS = 120_000
+# Below this many ends, NumPy's calls cost more than their work, so fewer and wider levels win.
+FEW_ENDS = 4_000
 
 
 class Layer(NamedTuple):
@@ -33,28 +37,37 @@ def advance(layer: Layer, cost: Cost, latest: Ints, first: int, stop: int) -> La
     ends = np.arange(first, stop)
     limits = np.minimum(latest[first:stop], layer.first + len(layer.best) - 1)
     few = len(ends) * len(layer.best) <= ALL_PAIRS or min(len(ends), len(layer.best)) == 1
-    return Layer(first, *(_try_all if few else _halve)(layer, cost, ends, limits))
+    return Layer(first, *(_try_all if few else _divide)(layer, cost, ends, limits))
 
 
 def _try_all(layer: Layer, cost: Cost, ends: Ints, limits: Ints) -> tuple[Floats, Ints]:
     starts = np.arange(layer.first, layer.first + len(layer.best))
     totals = cost(starts[None, :], ends[:, None]) + layer.best
     totals[starts > limits[:, None]] = np.inf
+    best, chosen = _least(totals)
+    return best, chosen + layer.first
+
+
+def _least(totals: Floats) -> tuple[Floats, Ints]:
     chosen = totals.argmin(axis=1)
-    return totals[np.arange(len(ends)), chosen], chosen + layer.first
+    return totals[np.arange(len(totals)), chosen], chosen
 
 
-def _halve(layer: Layer, cost: Cost, ends: Ints, limits: Ints) -> tuple[Floats, Ints]:
+def _divide(layer: Layer, cost: Cost, ends: Ints, limits: Ints) -> tuple[Floats, Ints]:
     """Divide and conquer, a whole level at a time: its search ranges are laid end to end."""
     count = len(ends)
     best = np.empty(count)
     start = np.empty(count + 2, dtype=np.intp)  # shifted by one, with a bound at each end
     start[0], start[-1] = layer.first, limits[-1]
-    stride = 1 << (count.bit_length() - 1)
+    bits = 2 if count < FEW_ENDS else 1
+    stride = 1 << (count.bit_length() - 1) // bits * bits
     while stride:
-        middles = np.arange(stride - 1, count, 2 * stride)
-        high = np.minimum(start[np.minimum(middles + stride, count) + 1], limits[middles])
-        low = np.minimum(start[middles - stride + 1], high)
+        solved = stride << bits  # every end at a multiple of this has its start
+        middles = np.arange(stride, count + 1, stride)
+        middles = middles[middles & (solved - 1) > 0] - 1
+        before = middles & -solved
+        high = np.minimum(start[np.minimum(before + solved, count + 1)], limits[middles])
+        low = np.minimum(start[before], high)
         lengths = high - low + 1
         offsets = np.cumsum(lengths) - lengths
         starts = np.repeat(low - offsets, lengths)
@@ -65,7 +78,7 @@ def _halve(layer: Layer, cost: Cost, ends: Ints, limits: Ints) -> tuple[Floats, 
         hits = np.flatnonzero(totals == np.repeat(least, lengths))
         best[middles] = least
         start[middles + 1] = starts[hits[np.searchsorted(hits, offsets)]]
-        stride //= 2
+        stride >>= bits
     return best, start[1:-1]
 
 
@@ -82,14 +95,24 @@ class Programme:
 
     def __init__(self, cost: Cost, latest: Ints) -> None:
         self._cost, self._latest = cost, latest
-        self._layers = [NO_BANDS]
+        self._layers, self._table = [NO_BANDS], None
+        if len(latest) ** 2 <= KEPT_PAIRS:
+            points = np.arange(len(latest))
+            costs = cost(points[None, :], points[:, None])
+            self._table = np.where(points <= latest[:, None], costs, np.inf)
+
+    def _advance(self, layer: Layer, first: int) -> Layer | None:
+        if self._table is None:
+            return advance(layer, self._cost, self._latest, first, len(self._latest))
+        totals = self._table[first:, : len(layer.best)] + layer.best
+        best, start = _least(totals)
+        return Layer(first, best, start) if best[-1] < np.inf else None
 
     def solve(self, k: int) -> Ints | None:
-        points = len(self._latest)
         while len(self._layers) < k:
-            layer = advance(self._layers[-1], self._cost, self._latest, 0, points)
+            layer = self._advance(self._layers[-1], 0)
             if layer is None:
                 return None
             self._layers.append(layer)
-        last = advance(self._layers[k - 1], self._cost, self._latest, points - 1, points)
+        last = self._advance(self._layers[k - 1], len(self._latest) - 1)
         return None if last is None else trace([*self._layers[:k], last])

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+import numpy as np
+
 from pricebands.engine.curve import Loss
 from pricebands.engine.edges import edges_of
 from pricebands.engine.rounding import Rounder
@@ -16,6 +18,7 @@ from pricebands.model import Ints, Prices, Scale, to_scale
 from pricebands.wording import percent
 
 DEFAULT_GVF = 0.8
+LONG_SWEEP, SWEPT_PRICES = 16, 200_000
 
 
 class Search:
@@ -36,9 +39,18 @@ class Search:
     def _rounder(self) -> Rounder:
         return Rounder(self.prices.values, self.solver)
 
+    @cached_property
+    def _unpruned(self) -> Solver:
+        """Pruning starts afresh for each k. Without it, one more band costs one more layer."""
+        everywhere = np.arange(len(self.prices))
+        return (
+            self.solver if self.solver.allowed is not None else self.solver.restricted(everywhere)
+        )
+
     def free(self, k: int) -> Ints:
         if k not in self._free:
-            self._free[k] = self.solver.solve(k)
+            sweeping = k > LONG_SWEEP and k - 1 in self._free and len(self.prices) <= SWEPT_PRICES
+            self._free[k] = (self._unpruned if sweeping else self.solver).solve(k)
         return self._free[k]
 
     def bounds(self, k: int) -> Ints:
