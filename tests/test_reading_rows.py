@@ -97,6 +97,15 @@ def test_the_tally_equals_a_counter_in_any_order(file, monkeypatch, rows, weight
         assert dict(zip(prices.values, prices.weights, strict=True)) == pytest.approx(+expected)
 
 
+def test_spaces_do_not_split_a_group_and_names_that_look_alike_are_pointed_out(file):
+    dataset = read(file("shop,price\nNew York,1\n New\u00a0 York ,2\nNEW YORK,3\n"), by="shop")
+    assert {name: group.rows for name, group in dataset.groups.items()} == {
+        "New York": 2,
+        "NEW YORK": 1,
+    }
+    assert '"NEW YORK" / "New York"' in dataset.notices[0].message
+
+
 def test_too_many_groups_are_refused(file):
     with pytest.raises(DataError, match="more than 10,000 groups"):
         read(file(csv_of([5] * 10_001)), by="id")

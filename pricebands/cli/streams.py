@@ -15,7 +15,7 @@ from pricebands.wording import printable
 PROGRESS_AFTER_SECONDS = 0.5
 # What someone should hear of even from a quiet job: doubtful input, and edges that moved.
 _SAID_WHEN_QUIET = {
-    *("blank", "unreadable", "short_rows", "total_mismatch", "no_header"),
+    *("blank", "unreadable", "short_rows", "total_mismatch", "no_header", "similar_groups"),
     *("previous_replaced", "group_previous_replaced", "drift"),
 }
 

@@ -5,25 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from pricebands.errors import DataError
-from pricebands.limits import MAX_GROUPS
-from pricebands.model import Dataset, Floats, Ints, Mark, Points
+from pricebands.model import Dataset, Points
 from pricebands.reading.amounts import regrouped
-from pricebands.reading.layout import clean
+from pricebands.reading.extremes import Extremes
+from pricebands.reading.groups import Groups
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.scan import Rows, Scan, group_cells, open_tables
+from pricebands.reading.scan import Scan, open_tables
 from pricebands.reading.table import Table
 from pricebands.reading.tally import Tally, keys_of
-from pricebands.wording import quoted
-
-WATCHED = 3
 
 
 def read_prices(
     options: ReadOptions, tables: Iterable[Table] | None = None, watch_extremes: bool = False
 ) -> Dataset:
-    scan, tally, extremes = Scan(options), Tally(options.weight is not None), _Extremes()
-    groups = _Groups(options.by)
+    scan, tally, extremes = Scan(options), Tally(options.weight is not None), Extremes()
+    groups = Groups(options.by)
     for rows in scan.all_rows(tables or open_tables(options)):
         amounts = rows.batch.amounts[rows.columns[0]]
         kept = slice(None) if rows.usable.all() else rows.usable
@@ -39,72 +35,10 @@ def read_prices(
         scan.ledger.input(),
         replace(scan.origin, column=convention.name, decimal=mark, currency=convention.currency()),
         {name: each[number] for name, number in sorted(groups.numbers.items())},
-        (*scan.ledger.notices(), *scan.notices),
+        (*scan.ledger.notices(), *scan.notices, *groups.notices()),
         extremes.places[mark or "."],
         groups.spellings(),
     )
-
-
-class _Groups:
-    def __init__(self, by: str | None) -> None:
-        self._by = by or ""
-        self.numbers: dict[str, int] = {}
-        self._by_spelling: dict[str, int] = {}
-
-    def of(self, rows: Rows) -> Ints | None:
-        """The group number of each usable row."""
-        if rows.by is None:
-            return None
-        texts, text_of_row = group_cells(rows.batch, rows.by)
-        text_of_row = text_of_row[rows.usable]
-        number_of_text = np.zeros(len(texts), dtype=np.intp)
-        for index in np.flatnonzero(np.bincount(text_of_row)).tolist():
-            if (text := texts[index]) not in self._by_spelling:
-                self._by_spelling[text] = self.numbers.setdefault(clean(text), len(self.numbers))
-            number_of_text[index] = self._by_spelling[text]
-        if len(self.numbers) > MAX_GROUPS:
-            raise DataError(
-                f"column {quoted(self._by)} has more than {MAX_GROUPS:,} groups, which is the "
-                "limit. Give --by a broader category."
-            )
-        return number_of_text[text_of_row]
-
-    def spellings(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for text in sorted({text.strip(" ") for text in self._by_spelling} - set(self.numbers)):
-            found.setdefault(clean(text), []).append(text)
-        return found
-
-
-class _Extremes:
-    """Where the dearest and the cheapest positive prices are. A pipe cannot be read again."""
-
-    def __init__(self) -> None:
-        self.places: dict[Mark, dict[float, str]] = {".": {}, ",": {}}
-
-    def watch(self, rows: Rows) -> None:
-        for mark, places in self.places.items():
-            values = rows.batch.amounts[rows.columns[0]].read_with(mark)
-            known = sorted(places)
-            notable = values > 0
-            if len(known) == 2 * WATCHED:
-                notable &= (values < known[WATCHED - 1]) | (values > known[WATCHED])
-            found = np.flatnonzero(notable & rows.usable)
-            if not len(found):
-                continue
-            ranked = sorted({*known, *_ends(values[found])})
-            kept = {*ranked[:WATCHED], *ranked[-WATCHED:]}
-            self.places[mark] = {
-                price: places.get(price)
-                or rows.batch.place(found[(values[found] == price).argmax()])
-                for price in kept
-            }
-
-
-def _ends(values: Floats) -> list[float]:
-    ordered = np.sort(values)
-    distinct = ordered[np.diff(ordered, prepend=0) > 0]
-    return [*distinct[:WATCHED].tolist(), *distinct[-WATCHED:].tolist()]
 
 
 def read_points(options: ReadOptions, tables: Iterable[Table] | None = None) -> Points:
