@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-engines lint bench try-wheel
+# Without this, make would delete the marks below as intermediate files.
+.PRECIOUS: .venv/has-%
+
+demo: .venv/has-pricebands
+	$(BIN)/pricebands jenks examples/orders.csv --column price --gvf 0.8
+
+test: .venv/has-test
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+# Needs Java 17 or later and PostgreSQL's server programs.
+test-engines: .venv/has-test .venv/has-engines
+	$(BIN)/pytest -q tests/engines
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/has-bench
+	$(BIN)/python -m compileall -q pricebands
+	$(BIN)/python benchmarks/run.py $(PARTS)
+
+# Builds a wheel, installs it with $(PYTHON) outside the checkout, and runs the main job there.
+try-wheel:
+	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
+	$(PYTHON) -m venv "$$away/venv"; \
+	"$$away/venv/bin/pip" wheel -q --no-deps -w "$$away" .; \
+	cp examples/orders.csv "$$away"; cd "$$away"; \
+	venv/bin/pip install -q ./*.whl; \
+	venv/bin/pricebands jenks orders.csv --column price --gvf 0.8 -o bands.json; \
+	venv/bin/pricebands check orders.csv --bands bands.json
+
+.venv/has-pricebands: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	$(BIN)/python -m compileall -q pricebands
+	touch $@
+
+.venv/has-%: .venv/has-pricebands
+	$(BIN)/pip install -q -e '.[$*]'
+	touch $@
