@@ -10,7 +10,8 @@ from pricebands.document import known_fields
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import band_weights, stability_index
 from pricebands.errors import DataError, UsageError
-from pricebands.fitting import positive_part
+from pricebands.fitting import not_positive_share, positive_part
+from pricebands.limits import TRUSTED_ROWS
 from pricebands.methods import METHODS
 from pricebands.methods.base import Method, check_share
 from pricebands.model import Dataset, Input, Json, Notice, Prices
@@ -18,8 +19,6 @@ from pricebands.steady import DEFAULT_TOLERANCE, refit, rows_moved
 from pricebands.wording import counted, group_name, listed, quoted
 
 MAX_STABILITY_INDEX = 0.25
-# A smaller group's shares and GVF swing by chance, and would raise an alarm every night.
-JUDGED_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class Drift:
     rows_moved: int
     tolerance: float
     judged: bool = True
+    not_positive: tuple[float, float] = (0, 0)  # the share of band 0, then and now
     groups: Mapping[str, "Drift"] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
 
@@ -92,21 +92,33 @@ def check(dataset: Dataset, saved: Bands, tolerance: float | None = None) -> Dri
         method = known_fields(METHODS[saved.method], saved.options)
         if tolerance is None:
             tolerance = float(saved.options.get("tolerance", DEFAULT_TOLERANCE))
+        aside = float(saved.details.get("not_positive_share", 0)), 0.0
     except (KeyError, TypeError, ValueError, UsageError) as error:
         raise DataError(
             f"the band file's method ({saved.method}) or its options are not ones that this "
             "release knows. Upgrade pricebands, or fit the bands again."
         ) from error
     if saved.positive_only:
+        aside = aside[0], not_positive_share(dataset.prices)
         dataset = positive_part(dataset)
     groups = {
-        name: _drift(prices, saved.groups[name], method, tolerance, JUDGED_ROWS)
+        name: _drift(prices, saved.groups[name], method, tolerance, TRUSTED_ROWS)
         for name, prices in dataset.groups.items()
         if name in saved.groups
     }
-    overall = _drift(dataset.prices, saved, method, tolerance, 0)
+    overall = _drift(dataset.prices, saved, method, tolerance, 0, aside)
     result = replace(overall, input=dataset.input, groups=groups)
     notices = list(dataset.notices)
+    for code, what, names in (
+        (
+            "new_groups",
+            "The band file has no bands for",
+            dataset.groups.keys() - saved.groups.keys(),
+        ),
+        ("absent_groups", "There are no rows for", saved.groups.keys() - dataset.groups.keys()),
+    ):
+        if names and saved.groups:
+            notices.append(Notice(code, f"{what} {listed(map(group_name, sorted(names)))}."))
     if saved.origin.weight and not dataset.origin.weight:
         message = (
             f"The fit was weighted by {quoted(saved.origin.weight)}. Here each row counts once."
@@ -115,7 +127,14 @@ def check(dataset: Dataset, saved: Bands, tolerance: float | None = None) -> Dri
     return replace(result, notices=(*notices, *[Notice("drift", result.verdict)] * result.drifted))
 
 
-def _drift(prices: Prices, saved: Bands, method: Method, tolerance: float, least: int) -> Drift:
+def _drift(
+    prices: Prices,
+    saved: Bands,
+    method: Method,
+    tolerance: float,
+    least: int,
+    aside: tuple[float, float] = (0, 0),
+) -> Drift:
     weights = band_weights(prices.weights, bounds_of(prices.values, saved.edges))
     shares = weights / weights.sum()
     try:
@@ -123,14 +142,16 @@ def _drift(prices: Prices, saved: Bands, method: Method, tolerance: float, least
         moved = rows_moved(prices, saved.edges, cut.edges)
     except DataError:  # the method cannot be applied to these prices, so only shares can tell
         gain, moved = 0.0, 0
+    then = np.append(np.array([band.share for band in saved.bands]) * (1 - aside[0]), aside[0])
     return Drift(
         saved,
         Input(prices.rows),
         shares.tolist(),
-        stability_index(np.array([band.share for band in saved.bands]), shares),
+        stability_index(then, np.append(shares * (1 - aside[1]), aside[1])),
         method.fitness(prices, saved.edges, saved.scale),
         max(gain, 0.0),
         moved,
         tolerance,
         judged=min(prices.sample_size, sum(band.weight for band in saved.bands)) >= least,
+        not_positive=aside,
     )

@@ -69,4 +69,7 @@ def describe(
                 total=tidy(total),
             )
         )
-    return Figures(tuple(bands), measure(points, prices.weights, bounds))
+    scores = (
+        measure(points, prices.weights, bounds) if len(prices) else Scores(0, 0, None, None, None)
+    )
+    return Figures(tuple(bands), scores)

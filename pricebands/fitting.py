@@ -10,10 +10,11 @@ from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import band_weights
 from pricebands.errors import DataError, require
 from pricebands.figures import describe
+from pricebands.limits import MAX_GROUPS
 from pricebands.methods.base import Cut, Method, check_choice
 from pricebands.methods.exact import Exact
 from pricebands.model import Dataset, Input, Notice, Prices, Scale
-from pricebands.steady import Steady
+from pricebands.steady import Steady, waiting
 from pricebands.wording import counted, group_name, listed, money, percent
 
 CROWDED = 0.9
@@ -24,6 +25,7 @@ _GROUP_NOTICES = {
     "extremes": "Extreme prices were kept from steering",
     "previous_kept": "The earlier edges were kept",
     "previous_replaced": "The earlier edges were replaced",
+    "absent": "No rows this time, so the earlier edges were kept",
     "first_run": "No earlier edges",
     "borrowed": "The method could not be applied, so the edges of all rows were used",
 }
@@ -48,6 +50,12 @@ def positive_part(dataset: Dataset) -> Dataset:
     )
 
 
+def not_positive_share(prices: Prices) -> float:
+    return float(
+        prices.weights[: len(prices) - len(prices.positive())].sum() / prices.weights.sum()
+    )
+
+
 def on_scale(dataset: Dataset, scale: Scale | None) -> Dataset:
     """The rows that a scale can use."""
     check_choice(scale, Scale, "--scale")
@@ -65,12 +73,11 @@ def fit(
     if method.opinionated:
         _require_mostly_positive(dataset.prices)
         check_choice(scale, Scale, "--scale")
+    aside = not_positive_share(dataset.prices) if method.opinionated or scale == "log" else 0
     dataset = positive_part(dataset) if method.opinionated else on_scale(dataset, scale)
 
-    def cut_of(prices: Prices, group: str | None = None) -> Cut:
-        if steady is None:
-            return method.cut(prices, scale)
-        return steady.cut(method, prices, scale, steady.saved_for(dataset.origin.by, group))
+    def cut_of(prices: Prices, saved: Bands | None) -> Cut:
+        return steady.cut(method, prices, scale, saved) if steady else method.cut(prices, scale)
 
     def bands_of(part: Dataset, cut: Cut) -> Bands:
         notices = (*cut.notices, *_crowding(part.prices, cut, method))
@@ -87,11 +94,15 @@ def fit(
             (*part.notices, *(_located(notice, part.places) for notice in notices)),
         )
 
-    overall = bands_of(dataset, cut_of(dataset.prices))
+    cut = cut_of(dataset.prices, steady.saved if steady else None)
+    overall = bands_of(dataset, cut.noting(not_positive_share=aside) if aside else cut)
+    earlier = steady.saved_groups(dataset.origin.by) if steady else {}
+    absent = [name for name in earlier if name not in dataset.groups]
+    carried = dict.fromkeys(absent[: MAX_GROUPS - len(dataset.groups)], dataset.prices[:0])
     groups = {}
-    for name, prices in dataset.groups.items():
+    for name, prices in sorted({**carried, **dataset.groups}.items()):
         try:
-            cut = cut_of(prices, name)
+            cut = cut_of(prices, earlier.get(name)) if len(prices) else waiting(earlier[name])
         except DataError as error:
             cut = Cut(overall.edges, overall.scale, notices=(Notice("borrowed", str(error)),))
         if name in dataset.spellings:
@@ -102,8 +113,7 @@ def fit(
 
 
 def _require_mostly_positive(prices: Prices) -> None:
-    share = 1 - float(prices.positive().weights.sum() / prices.weights.sum())
-    if share > 0.5:
+    if (share := not_positive_share(prices)) > 0.5:
         raise DataError(
             f"{percent(share)} of the prices are zero or less, and `auto` makes tiers of positive "
             "prices. Use `pricebands jenks --round`, or leave those rows out with --where."
@@ -111,11 +121,13 @@ def _require_mostly_positive(prices: Prices) -> None:
 
 
 def _crowding(prices: Prices, cut: Cut, method: Method) -> tuple[Notice, ...]:
+    if not cut.edges or len(prices) <= 1:
+        return ()
     bounds = bounds_of(prices.values, cut.edges)
     weights = band_weights(prices.weights, bounds)
     band = int(weights.argmax())
     share = float(weights[band] / weights.sum())
-    if share < CROWDED - 1e-12 or not cut.edges or len(prices) == 1:
+    if share < CROWDED - 1e-12:
         return ()
     start, stop = bounds[band : band + 2]
     inside, below, above = prices[start:stop], prices[:start], prices[stop:]

@@ -1,4 +1,4 @@
-"""The stated limits. Input past one is refused before the work starts."""
+"""The stated limits. Input past a maximum is refused before the work starts."""
 
 MAX_K = 100
 MAX_BANDS = 10_000
@@ -6,3 +6,5 @@ MAX_GROUPS = 10_000
 MAX_ROW_BYTES = 16 << 20
 MAX_PRICE = 1e15
 MAX_JENKSPY_ROWS = 60_000
+# On fewer rows, edges and shares swing by chance. They are reported, but nothing is built on them.
+TRUSTED_ROWS = 30

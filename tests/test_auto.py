@@ -46,6 +46,29 @@ def test_groups_that_differ_by_a_ratio_are_judged_on_a_log_scale():
     assert (bands.scale, counts(bands)) == ("log", pytest.approx([400, 400], abs=2))
 
 
+@pytest.mark.parametrize("plans", [[9, 29, 99], [9.99, 19.99, 49.99], [10, 30]], ids=str)
+@pytest.mark.parametrize("rows", [20, 300, 30_000])
+def test_a_few_plans_get_a_band_each(plans, rows):
+    bands = pricebands.auto(plans, weights=[rows] * len(plans))
+    assert (bands.k, bands.details["verdict"]) == (len(plans), "gaps")
+
+
+def test_a_far_group_under_the_floor_joins_its_neighbour():
+    cheap, middle, far = (
+        np.linspace(8, 12, 500),
+        np.linspace(45, 55, 470),
+        np.linspace(480, 520, 30),
+    )
+    assert counts(pricebands.auto(np.concatenate((cheap, middle, far)))) == [500, 500]
+    bands = pricebands.auto(np.concatenate((cheap, cheap, far)))
+    assert 3 <= bands.k <= 4 and all(map(is_publishable, bands.edges))
+
+
+def test_only_one_price_alone_may_pass_the_ceiling():
+    bands = pricebands.auto([14.99, 24.99, 49, 79, 99], weights=[2, 4, 7, 1, 87])
+    assert counts(bands) == [2, 2, 1]
+
+
 def test_a_hole_in_the_price_list_is_not_a_gap_between_groups():
     values = skewed(20_000)
     holed = values[(values < 16) | (values > 20)]

@@ -39,9 +39,35 @@ def test_a_last_row_that_is_not_both_marked_and_the_sum_stays(file, row):
     assert read(file(f"item,price\na,5\nb,7\n{row}\n")).input.used == 3
 
 
-def test_subtotals_are_refused(file):
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "a,10 b,20 c,30 d,45 Subtotal,105 Tax,21 Total,126",
+        "a,10 b,20 c,30 d,45 Total,105 Average,26.25 Count,4",
+        "a,10 b,20 Subtotal,30 c,30 Subtotal,30 d,45 Subtotal,45 Total,105",
+        "a,10,x b,20,x Tea-Total,30, c,30,y d,45,y Soap-Total,75, Grand-Total,105,",
+        "a,10,x b,20,x c,30,y d,45,y ,105,",
+    ],
+)
+@pytest.mark.parametrize("block", [12, 1000])
+def test_subtotals_and_summary_rows_are_skipped(file, monkeypatch, rows, block):
+    monkeypatch.setattr(source, "BLOCK_BYTES", block)
+    dataset = read(file("\n".join(["item,price,note", *rows.split(), ""])))
+    assert all_prices(dataset) == [10, 20, 30, 45]
+    assert dataset.input.skipped == Skipped(totals=len(rows.split()) - 4)
+
+
+def test_totals_that_cannot_be_skipped_are_refused(file):
     with pytest.raises(DataError, match="subtotals"):
-        read(file("item,price\na,1\nb,2\nSubtotal,3\nc,4\nd,5\nSubtotal,9\nTotal,12\n"))
+        read(file("item,price\na,1\nb,2\nTea,3\nc,4\nd,5\nSoap,9\nTotal,12\n"))
+    on_top = file("item,price\nTotal,12\na,3\nb,4\nc,5\n")
+    with pytest.raises(DataError, match="total of the rows under it"):
+        read(on_top)
+    assert all_prices(read(on_top, where=("item!=Total",))) == [3, 4, 5]
+
+
+def test_products_with_total_in_their_name_stay(file):
+    assert read(file("brand,price\nTotal,2\nShell,3\nTotal Excellium,5\nEsso,2\n")).input.used == 4
 
 
 @pytest.mark.parametrize(
@@ -66,9 +92,20 @@ def test_where_is_never_code(file):
         read(file(ORDERS), where=("qty=2-1",))
 
 
-def test_where_picks_one_currency(file):
-    path = file('shop,price\nus,$5.00\nde,"7,50 €"\n')
-    assert all_prices(read(path, where=("shop=de",))) == [7.5]
+def test_where_takes_one_condition_and_no_doubtful_number(file):
+    with pytest.raises(UsageError, match="more than one"):
+        read(file(ORDERS), where=("qty>0 and qty<3",))
+    path = file("id;price\n1;999,50\n2;1.200,00\n")
+    with pytest.raises(DataError, match="--decimal"):
+        read(path, where=("price>1.000",))
+    assert all_prices(read(path, where=("price>1.000",), decimal=",")) == [1200]
+
+
+def test_rows_left_out_settle_the_decimal_mark_only_in_the_same_currency(file):
+    path = file('shop,price\nus,"$1,200"\nde,"7,50 €"\nat,"1,299 €"\n')
+    assert all_prices(read(path, where=("shop=us",))) == [1200]
+    path = file('shop,price\nde,"7,50 €"\nat,"1,299 €"\n')
+    assert all_prices(read(path, where=("shop=at",))) == [1.299]
 
 
 @pytest.mark.parametrize(("where", "line"), [((), "line 3"), (("qty!=-1",), "line 5")])

@@ -1,5 +1,7 @@
 """Workbooks and Parquet."""
 
+import uuid
+from datetime import datetime
 from decimal import Decimal
 
 import openpyxl
@@ -69,6 +71,20 @@ def test_parquet_types(parquet, column):
     dataset = read(parquet(price=column, shop=[1, 2, 1]), by="shop")
     assert (all_prices(dataset), dataset.input.skipped.blank) == ([1.299, 19.99], 1)
     assert list(dataset.groups) == ["1"]
+
+
+def test_parquet_cells_read_as_they_would_in_a_csv(cli, ten, saved, parquet):
+    code = uuid.UUID(int=2**127 + 5)
+    path = parquet(
+        price=[5, 25],
+        day=[datetime(2024, 1, 2), datetime(2024, 1, 3, 9, 30)],
+        id=[12_345_678_901.0, None],
+        code=pa.array([code.bytes] * 2, pa.uuid()),
+    )
+    assert all_prices(read(path, where=("day<=2024-01-02",))) == [5]
+    first, second = rows_of(cli.out("label", path, "--bands", saved("jenks", ten)))
+    assert (first["id"], first["code"]) == ("12345678901", str(code))
+    assert second["day"] == "2024-01-03 09:30:00"
 
 
 def test_cut_off_files_are_refused(file, workbook, parquet):

@@ -22,6 +22,7 @@ from pricebands.model import Floats, Prices, Scale, from_scale, to_scale
 # distribution have 1.1, and those of a uniform one 1.35.
 MIN_SEPARATION = 1.7
 LUCK = 3.5  # what chance may add to that, times the root of the smaller group's size
+FEWEST_ROWS = 3  # in a group
 MAX_DEPTH = 0.25  # a valley's density, as a share of the thinner group's
 MIN_EVIDENCE = 3.5  # standard errors by which a valley falls short of that group's density
 MIN_EXPLAINED = 0.6  # the GVF of the groups: less, and a valley is a quirk of the price list
@@ -41,6 +42,8 @@ class Gaps:
 
 def find_gaps(prices: Prices, preferred: Scale, min_share: float) -> Gaps:
     """The most groups that either scale shows, each holding `min_share`."""
+    if plans := _between_plans(prices, min_share):
+        return Gaps(preferred, plans)
     values = prices.values.clip(*fences(prices.values, prices.weights))
     scales: list[Scale] = ["linear", "log"] if values[0] > 0 else ["linear"]
     scales.sort(key=lambda scale: scale != preferred)
@@ -52,6 +55,20 @@ def find_gaps(prices: Prices, preferred: Scale, min_share: float) -> Gaps:
     ]
     real = [gaps for gaps in found if _parts_the_prices(gaps, prices.values)]
     return max(real or [Gaps(preferred, ())], key=lambda gaps: gaps.groups)
+
+
+def _between_plans(prices: Prices, min_share: float) -> tuple[tuple[float, float], ...]:
+    """Nearly every row is at one of a few prices, each a multiple of the last: 9, 29 and 99."""
+    shares = prices.weights / prices.weights.sum()
+    common = (shares >= min_share) & (shares * prices.sample_size >= FEWEST_ROWS)
+    plans = prices.values[common]
+    if len(plans) < 2 or plans[0] <= 0 or shares[common].sum() < 0.9:
+        return ()
+    # Any ladder starts with a doubling, so two prices must be further apart than that.
+    if (plans[1:] / plans[:-1]).min() < (1.8 if len(plans) > 2 else 2.5):
+        return ()
+    thirds = np.diff(plans) / 3
+    return tuple(zip((plans[:-1] + thirds).tolist(), (plans[1:] - thirds).tolist(), strict=True))
 
 
 def _parts_the_prices(gaps: Gaps, values: Floats) -> bool:
@@ -85,7 +102,7 @@ def _valleys(
     if values[0] == values[-1]:
         return ()
     running = prefix_sums(weights)
-    floor = max(min_share * running[-1], 3) * (1 - 1e-9)
+    floor = max(min_share * running[-1], FEWEST_ROWS) * (1 - 1e-9)
     allowed = block_bounds(values, 64)
     allowed = allowed[np.diff(values[np.minimum(allowed, len(values) - 1)], prepend=-np.inf) > 0]
     bounds = Solver(values, weights).restricted(allowed).solve(14).tolist()

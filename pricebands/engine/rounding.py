@@ -31,7 +31,7 @@ class Rounder:
         left, excess = self._loss(free), self._excess(free)
         for level, solver in enumerate(self._solvers()):
             bounds = solver.solve(len(free) - 1)
-            if len(bounds) < len(free) or self._excess(bounds) > excess:
+            if len(bounds) < len(free) or self._excess(bounds) > excess + 1e-9:
                 continue
             allowance = WORTH_MORE_DIGITS * self._total
             if level < len(AFFORDABLE):
@@ -50,9 +50,9 @@ class Rounder:
         solver = self._solver
         return float(band_costs(solver.values, solver.weights, bounds, solver.loss).sum())
 
-    def _excess(self, bounds: Ints) -> int:
-        """How many bands are over the ceiling."""
+    def _excess(self, bounds: Ints) -> float:
+        """The weight that bands hold over the ceiling, in ceilings."""
         ceiling = self._solver.max_weight
         if ceiling is None:
             return 0
-        return int((band_weights(self._solver.weights, bounds) > ceiling * (1 + 1e-9)).sum())
+        return float(np.maximum(band_weights(self._solver.weights, bounds) / ceiling - 1, 0).sum())

@@ -10,18 +10,20 @@ from pricebands.engine.edges import bounds_of, is_publishable, roundest
 from pricebands.engine.gaps import Gaps, find_gaps
 from pricebands.engine.scores import band_weights, gvf
 from pricebands.engine.solver import Solver
-from pricebands.engine.spread import fences, skewness
+from pricebands.engine.spread import fences, quantiles, skewness
+from pricebands.limits import TRUSTED_ROWS
 from pricebands.methods.base import Cut
 from pricebands.methods.exact import Exact, Search
 from pricebands.model import Floats, Json, Notice, Prices, Scale, to_scale
 from pricebands.wording import counted, money, percent
 
-TRUSTED_ROWS = 30
 FEWEST, MOST = 3, 7
 MIN_SHARE, MAX_SHARE = 0.05, 0.55
 TARGET_GVF = 0.9
 # Below this GVF one more band is spent, even if that splits a group.
 DECENT_GVF = 0.85
+# Above this GVF, far tails aside, groups are too tight to split.
+TIGHT_GVF = 0.97
 SKEWED = 1.0
 
 
@@ -42,13 +44,17 @@ class Auto(Exact):
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
         tamed, given = _tamed(prices), scale
         skew = skewness(tamed, prices.weights) if len(prices) > 1 else 0.0
-        scale = scale or ("log" if skew > SKEWED else "linear")
+        natural: Scale = "log" if skew > SKEWED else "linear"
+        scale = given or natural
         trusted = prices.sample_size >= TRUSTED_ROWS
-        gaps = find_gaps(prices, scale, MIN_SHARE) if trusted else Gaps(scale, ())
+        gaps = find_gaps(prices, natural, MIN_SHARE) if trusted else Gaps(scale, ())
         verdict = "too_few" if not trusted else "gaps" if gaps.valleys else "smooth"
         cut = self._along(gaps, prices, [given] if given else [gaps.scale, "log", "linear"])
-        cut = cut or self._balanced(prices, tamed, scale)
-        why = f"the prices are {'skewed' if skew > SKEWED else 'not very skewed'} (skew {skew:.1f})"
+        if cut is None:
+            cut = self._balanced(prices, tamed, scale)
+            if gaps.valleys and self.k is None:
+                cut = cut.noting("One band for each group would fit these prices poorly.")
+        why = f"{'a' if skew > SKEWED else 'no'} long tail of dear prices (skew {skew:z.1f})"
         why = "as asked" if given else why if cut.scale == scale else "the groups show best on it"
         notes = (_VERDICTS[verdict].format(gaps.groups), f"{cut.scale.title()} scale: {why}.")
         findings: Json = {"verdict": verdict}
@@ -69,12 +75,16 @@ class Auto(Exact):
         if not gaps.valleys or self.k not in (None, gaps.groups):
             return None
         edges = [_edge_in(valley, prices.values, self.round) for valley in gaps.valleys]
-        held = band_weights(prices.weights, bounds_of(prices.values, edges))
+        bounds = bounds_of(prices.values, edges)
+        held = band_weights(prices.weights, bounds)
         if held.min() / held.sum() < (self.min_share or 0) - 1e-12 or not held.min():
             return None
-        for scale in scales:
-            if self.fitness(prices, edges, scale) >= DECENT_GVF:
-                return Cut(edges, scale, notes=("One band for each group.",))
+        low, high = quantiles(prices.values, prices.weights, 0.9 * MIN_SHARE, 1 - 0.9 * MIN_SHARE)
+        tailless = prices.values.clip(low, high)
+        for values, enough in (_tamed(prices), DECENT_GVF), (tailless, TIGHT_GVF):
+            for scale in scales:
+                if gvf(to_scale(values, scale), prices.weights, bounds) >= enough:
+                    return Cut(edges, scale, notes=("One band for each group.",))
         return None
 
     def _balanced(self, prices: Prices, tamed: Floats, scale: Scale) -> Cut:
@@ -102,8 +112,11 @@ _VERDICTS = {
 
 
 def _tamed(prices: Prices) -> Floats:
-    """Junk such as 1 or 26,307,500 counts as if it stood at the fence."""
-    return prices.values.clip(*fences(prices.values, prices.weights))
+    """Junk such as 1 or 26,307,500 counts as if it were the nearest ordinary price."""
+    values = prices.values
+    low, high = fences(values, prices.weights)
+    ordinary = values[np.searchsorted(values, low) : np.searchsorted(values, high, "right")]
+    return values.clip(ordinary[0], ordinary[-1])
 
 
 def _fewest_that_fit(search: Search, untamed: Floats) -> tuple[int, str]:
@@ -117,12 +130,12 @@ def _fewest_that_fit(search: Search, untamed: Floats) -> tuple[int, str]:
             continue
         bounds = search.bounds(k)
         crowded = band_weights(weights, bounds) > MAX_SHARE * weights.sum() * (1 + 1e-9)
-        found = k, f"the fewest that reach a GVF of {TARGET_GVF} and stay balanced"
+        found = k, f"the fewest that reach a GVF of {TARGET_GVF}"
         if (
             not (crowded & (np.diff(bounds) > 1)).any()
             and gvf(untamed, weights, bounds) >= DECENT_GVF
         ):
-            return found
+            return found if good_enough is None else (k, "fewer would be lopsided or fit poorly")
         good_enough = good_enough or found
     return good_enough or (MOST, "the most that auto makes")
 

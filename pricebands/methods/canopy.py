@@ -116,17 +116,19 @@ def _centers(values: Floats, priority: Floats, t2: float) -> Ints:
 
 
 def _notes(found: Json, derived: bool, scale: Scale, least: float) -> tuple[str, ...]:
-    source = " (from the spread of the prices)" * derived + " in natural logarithms" * (
-        scale == "log"
-    )
+    def some(kind: str, most: int = 5) -> str:
+        return listed((money(float(f"{price:.7g}")) for price in found[kind]), most)
+
+    source = " (from the spread of the prices)" * derived
+    source += " in natural logarithms" * (scale == "log")
     notes = [
         f"T1 {rough(found['t1'])} and T2 {rough(found['t2'])}{source}.",
-        f"Centres: {listed(map(money, found['centers']), 10)}.",
+        f"Centres: {some('centers', 10)}.",
     ]
     if found["suspects"]:
-        rows, prices = counted(found["suspect_rows"], "row"), listed(map(money, found["suspects"]))
-        notes.append(f"Suspects, in no canopy: {rows}, at {prices}.")
+        rows = counted(found["suspect_rows"], "row")
+        notes.append(f"Suspects, in no canopy: {rows}, at {some('suspects')}.")
     if found["noise"]:
         rows = counted(float(np.ceil(least)), "row")
-        notes.append(f"Noise, canopies under {rows}: {listed(map(money, found['noise']))}.")
+        notes.append(f"Noise, canopies under {rows}: {some('noise')}.")
     return tuple(notes)

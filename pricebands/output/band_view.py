@@ -74,7 +74,7 @@ def _table(page: Page, bands: Bands) -> None:
         for band in bands.bands
     ]
     width, at = min(page.room_beside(headers, rows), 20), len(headers) - 2
-    largest = max(band.share for band in bands.bands)
+    largest = max(band.share for band in bands.bands) or 1
     if width >= 4:
         headers.insert(at, "")
         for row, band in zip(rows, bands.bands, strict=True):

@@ -56,6 +56,9 @@ def label(
         for rows in scan.rows(table):
             chosen = np.where(rows.usable, _choose(saved, scan, rows, unseen), len(choices))
             write(rows.batch.appending(take(endings, chosen)))
+        if (encoding := table.detected_encoding()) and not encoding.startswith("utf"):
+            message = f"Took {table.name} for {encoding}, and wrote UTF-8. --encoding overrides."
+            notices.append(Notice("recoded", message))
         if table.header.titles:
             message = f"Left out {counted(table.header.titles, 'line')} above the header."
             notices.append(Notice("title_lines", message))

@@ -80,7 +80,8 @@ def draw_bands(figure: Figure, bands: Bands, prices: Prices, groups: Mapping[str
     what = f"{counted(bands.k, 'band')} by {bands.method}"
     what += "" if bands.scores.gvf is None else f", GVF {fraction(bands.scores.gvf)}"
     panels = [(f"{printable(bands.origin.column or 'price')}: {what}", bands, prices)]
-    largest = sorted(bands.groups, key=lambda name: -bands.groups[name].input.used)
+    present = (name for name, group in bands.groups.items() if group.input.used)
+    largest = sorted(present, key=lambda name: -bands.groups[name].input.used)
     panels += [(group_name(n), bands.groups[n], groups[n]) for n in largest[: MOST_PANELS - 1]]
     if len(panels) > 1:
         figure.set_figheight(2.6 * len(panels))

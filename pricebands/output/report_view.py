@@ -5,10 +5,12 @@ from rich.text import Text
 from pricebands.choosing import Choice
 from pricebands.clusters import Clusters
 from pricebands.comparing import Comparison
-from pricebands.drift import JUDGED_ROWS, MAX_STABILITY_INDEX, Drift
+from pricebands.drift import MAX_STABILITY_INDEX, Drift
+from pricebands.limits import TRUSTED_ROWS
 from pricebands.output.binning import colour_of
 from pricebands.output.terminal import Cell, Page, bar, figure, wrapped
 from pricebands.wording import (
+    NOT_POSITIVE_LABEL,
     UNDEFINED,
     amount,
     counted,
@@ -133,6 +135,9 @@ def show_drift(page: Page, drift: Drift) -> None:
         for band, now in zip(saved.bands, drift.shares, strict=True)
     ]
     page.table(["Band", "Range", "Then", "Now", "Points"], rows, left=(1,))
+    if any(drift.not_positive):
+        then, now = map(percent, drift.not_positive)
+        page.say(f"{NOT_POSITIVE_LABEL}, set aside as band 0: {then} then, {now} now.")
     page.facts(
         [
             ("Stability index", f"{drift.psi:.3f} (limit {MAX_STABILITY_INDEX})"),
@@ -146,7 +151,7 @@ def show_drift(page: Page, drift: Drift) -> None:
             [
                 *(page.folded(name), f"{of.input.used:,}"),
                 *(f"{of.psi:.3f}", f"{of.gain:.4f}"),
-                "drift" if of.drifted else "" if of.judged else f"under {JUDGED_ROWS} rows",
+                "drift" if of.drifted else "" if of.judged else f"under {TRUSTED_ROWS} rows",
             ]
             for name, of in drift.groups.items()
         ]

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -16,8 +18,15 @@ from pricebands.model import Ints
 from pricebands.reading import amounts
 from pricebands.reading.arrays import Cells, cells_of, cells_over, layout_of, take, text_of
 from pricebands.reading.dialect import Dialect
+from pricebands.reading.money import is_price
 from pricebands.reading.records import Records, count_lines
 from pricebands.reading.table import Batch, Needs
+
+_SPLIT_NUMBER = re.compile(r"\D*\d{1,3},(?:\d{3}(?:\.\d+)?|\d\d)\D*")
+
+
+def _rows_of(text: bytes, dialect: Dialect) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text_of(text), newline=""), delimiter=dialect.delimiter)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +56,20 @@ class Chunk:
         empty = pc.match_substring_regex(take(lines, rows), f"^[\\s\\x00\\x1a{filler}]*$")
         return rows[np.flatnonzero(np.from_dlpack(empty.cast(pa.uint8())))]
 
-    def check_quotes(self) -> None:
-        if (at := self.records.unclosed_quote()) is not None:
+    def _swallowing_quote(self, price: int) -> int | None:
+        """One that is closed by chance: without it, every line of its cell is an order."""
+        for opening, lines in self.records.doubtful_cells():
+            rows = list(filter(None, _rows_of(lines, self.dialect)))
+            orders = (len(row) == self.dialect.width and is_price(row[price]) for row in rows)
+            if len(rows) > 1 and all(orders):
+                return opening
+        return None
+
+    def check_quotes(self, price: int | None = None) -> None:
+        at = self.records.unclosed_quote()
+        if at is None and price is not None:
+            at = self._swallowing_quote(price)
+        if at is not None:
             raise DataError(
                 f"a quote that opens on {self.place_of_byte(at)} is never closed, so it would "
                 'swallow the rows after it. Close it, or double it ("") if it is part of the text.'
@@ -66,8 +87,7 @@ class TextBatch(Batch):
 
     def row(self, index: int) -> list[str]:
         start, end = (int(side[index]) for side in self.chunk.records.spans)
-        lines = io.StringIO(text_of(bytes(self.chunk.text[start:end])), newline="")
-        return next(csv.reader(lines, delimiter=self.chunk.dialect.delimiter), [])
+        return next(_rows_of(bytes(self.chunk.text[start:end]), self.chunk.dialect), [])
 
     def place(self, index: int) -> str:
         return self.chunk.place(index)
@@ -90,8 +110,7 @@ def parse_chunk(chunk: Chunk, needs: Needs) -> TextBatch | None:
         starts, ends = chunk.records.spans
         if (ends - starts).max(initial=0) > MAX_ROW_BYTES:
             raise row_limit(chunk.place(int((ends - starts).argmax())))
-    spare = set(range(len(dialect.header.names), dialect.width))
-    wanted = sorted(needs.numbers | needs.texts | spare)
+    wanted = sorted(at for at in {*needs.numbers, *needs.texts, dialect.spare} if at is not None)
     try:
         batch = _split(chunk, wanted)
     except pa.ArrowInvalid:
@@ -101,13 +120,21 @@ def parse_chunk(chunk: Chunk, needs: Needs) -> TextBatch | None:
         chunk, short_rows = _padded(chunk)
         batch = replace(_split(chunk, wanted), short_rows=short_rows)
     if batch.size != chunk.lines:
-        chunk.check_quotes()
-    for column in spare:
-        data, offsets = layout_of(batch.cells(column))
-        if (stray := np.flatnonzero(data > ord(" "))).size:
-            raise _too_long(chunk, int(np.searchsorted(offsets, stray[0], "right")) - 1)
+        chunk.check_quotes(needs.price)
+    if dialect.spare is not None:
+        _check_spare(batch, dialect.spare, needs.price)
     batch.amounts = {column: amounts.of_cells(batch.cells(column)) for column in needs.numbers}
     return batch if batch.size else None
+
+
+def _check_spare(batch: TextBatch, spare: int, price: int) -> None:
+    """Under an unnamed header cell a row may have a note, but not the end of a split number."""
+    data, offsets = layout_of(batch.cells(spare))
+    has_header = spare < len(batch.chunk.dialect.header.names)
+    filled = np.searchsorted(offsets, np.flatnonzero(data > ord(" ")), "right") - 1
+    for index in dict.fromkeys(filled.tolist()):
+        if not has_header or _SPLIT_NUMBER.fullmatch(",".join(batch.row(index)[price : price + 2])):
+            raise _too_long(batch.chunk, index)
 
 
 def _split(chunk: Chunk, wanted: list[int]) -> TextBatch:

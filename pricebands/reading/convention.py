@@ -16,6 +16,7 @@ class Convention:
         self.fallback = saved.decimal if saved else None
         self._examples: dict[Form, str] = {}
         self._proved_elsewhere: set[Mark] = set()
+        self._currencies: set[frozenset[str]] = set()  # of every row, counted or not
         self._signs: dict[Sign, str] = {}
         self._saved_sign = sign_of(saved.currency) if saved else None
         self._delimiters: set[str | None] = set()
@@ -31,6 +32,7 @@ class Convention:
                 self._proved_elsewhere |= {mark for mark in _PROOF if _PROOF[mark] == form}
         if amounts.ambiguous:
             self._delimiters.add(delimiter)
+        self._currencies |= {sign.codes for sign in amounts.signs if sign}
         for index, sign in enumerate(amounts.signs):
             if sign and sign not in self._signs:
                 alike = (amounts.sign_of_row == index) & rows
@@ -76,8 +78,7 @@ class Convention:
 
     def mark(self) -> Mark | None:
         """The decimal mark on the evidence so far. None if no cell depends on it."""
-        elsewhere = next(iter(self._proved_elsewhere)) if len(self._proved_elsewhere) == 1 else None
-        if known := self.proven() or self._assumed or elsewhere or self.fallback:
+        if known := self.proven() or self._assumed or self._mark_elsewhere() or self.fallback:
             return known
         point, comma = map(self._examples.get, (Form.EITHER_POINT, Form.EITHER_COMMA))
         if not point and not comma:
@@ -90,8 +91,14 @@ class Convention:
             return "."
         raise DataError(
             f"{point or comma} in column {quoted(self.name)} could have decimals or thousands, and "
-            "no other cell settles it. Name the decimal mark with --decimal '.' or --decimal ','."
+            "no cell read so far settles it. Name the mark with --decimal '.' or --decimal ','."
         )
+
+    def _mark_elsewhere(self) -> Mark | None:
+        """What rows that were left out prove, unless they may be another country's."""
+        one_currency = not self._currencies or frozenset.intersection(*self._currencies)
+        marks = list(self._proved_elsewhere)
+        return marks[0] if len(marks) == 1 and one_currency else None
 
     def read_now(self, batch: Batch, column: int) -> Floats:
         """An observed batch's values, when they cannot wait. Later cells must then agree."""

@@ -18,8 +18,8 @@ _DOLLARS = "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL UYU DOP JMD TTD BBD 
 # Spellings, and the currencies that each may stand for.
 _SIGNS = {
     "$ dollar dollars": _DOLLARS,
-    "US$ $US U$S U$ 美元 美金 ドル 달러": "USD",
-    "C$ CA$ CAD$ CDN$ Can$ $CA": "CAD NIO",
+    "US$ U$S U$ 美元 美金 ドル 달러": "USD",
+    "C$ CA$ CAD$ CDN$ Can$": "CAD NIO",
     "A$ AU$": "AUD",
     "NZ$": "NZD",
     "S$ SG$": "SGD",
@@ -34,6 +34,7 @@ _SIGNS = {
     "£": "GBP EGP",
     "E£ LE ج.م ج.م.": "EGP",
     "¥": "JPY CNY",
+    "\\": "JPY KRW",  # the byte that Japanese and Korean fonts draw as their own currency
     "円 yen JP¥": "JPY",
     # The two GBK bytes of 元 are also the UTF-8 of Ԫ, so a file with no other Chinese reads so.
     "元 圆 圓 块 塊 Ԫ": "CNY TWD HKD",
@@ -121,6 +122,8 @@ class Sign(NamedTuple):
     leads: bool
 
     def display(self) -> Currency:
+        if self.text == "\\":
+            return Currency()
         text = "元" if self.text == "Ԫ" else self.text
         if self.leads:
             return Currency(prefix=text + (" " if text.rstrip(".")[-1].isalpha() else ""))
@@ -137,6 +140,8 @@ def spellings() -> dict[str, frozenset[str]]:
         for text in texts.split()
         for cased in (text, text.lower(), text.upper(), text.title())
     }
+    for text in [text for text in found if text.endswith("$") and text[:-1].isupper()]:
+        found |= dict.fromkeys((f"{text[:-1]} $", f"$ {text[:-1]}", f"${text[:-1]}"), found[text])
     return {text: codes for text, codes in found.items() if text not in _NOT_MONEY.split()}
 
 

@@ -114,6 +114,9 @@ class DelimitedTable(Table):
             for future in pending:
                 yield future.result()
 
+    def detected_encoding(self) -> str | None:
+        return self._source.detected_encoding
+
     def share_read(self) -> float | None:
         return self._source.share_read()
 

@@ -24,6 +24,7 @@ class Dialect:
     header: Header
     width: int  # one more than the header has if every row ends with a separator
     start: int  # the byte at which rows begin
+    spare: int | None = None  # the field after a trailing separator, which rows leave empty
 
     @property
     def named(self) -> int:
@@ -78,7 +79,16 @@ def _try(
     lines.seek(0)
     start = len(lines.read(ends[header.first_row]).encode(errors="surrogateescape"))
     fit = header.by_name, looks_named and over_prices, width > 1 and agreement > 0.5, agreement
-    return Dialect(delimiter, spaced, header, width, start), (*fit, len(header.names))
+    dialect = Dialect(delimiter, spaced, header, width, start)
+    return replace(dialect, spare=_spare_field(dialect, body)), (*fit, len(header.names))
+
+
+def _spare_field(dialect: Dialect, body: list[Row]) -> int | None:
+    if dialect.width > len(dialect.header.names):
+        return dialect.width - 1
+    seldom_used = 2 * sum(filled(row[dialect.named :]) > 0 for row in body) <= len(body)
+    unnamed = dialect.delimiter == "," and dialect.named < dialect.width
+    return dialect.named if unnamed and seldom_used else None
 
 
 def _has_trailing_separator(body: list[Row], named: int) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from pricebands.errors import DataError
-from pricebands.model import Input, Mask, Notice, Skipped
+from pricebands.model import Input, Ints, Mask, Notice, Skipped
 from pricebands.reading.money import Form
 from pricebands.reading.table import Batch
 from pricebands.wording import counted, percent, quoted
@@ -18,10 +18,16 @@ SLIPS, SLIP_SHARE = 3, 0.01
 class Ledger:
     def __init__(self, strict: bool) -> None:
         self._strict = strict
-        self.used = self.filtered = self.weightless = 0
-        self.totals: list[str] = []
+        self.used = self.filtered = self.weightless = self._totals = 0
+        self._total_examples: list[str] = []
         self._skipped: Counter[Form] = Counter()
         self._examples: dict[Form, list[str]] = {Form.BLANK: [], Form.WORDS: [], Form.MUDDLED: []}
+
+    def skip_totals(self, batch: Batch, column: int, totals: Ints, rows: Mask) -> None:
+        rows[totals] = False
+        self._totals += len(totals)
+        wanted = totals[: EXAMPLES - len(self._total_examples)]
+        self._total_examples += [batch.example(row, column) for row in wanted]
 
     def skip_unpriced(self, batch: Batch, column: int, rows: Mask) -> None:
         """Count the rows that have no price in this column, and clear them from `rows`."""
@@ -52,7 +58,7 @@ class Ledger:
 
     def input(self) -> Input:
         filtered, blank = self.filtered + self.weightless, self._skipped[Form.BLANK]
-        return Input(self.used, Skipped(blank, self._unreadable, filtered, 0, len(self.totals)))
+        return Input(self.used, Skipped(blank, self._unreadable, filtered, 0, self._totals))
 
     def check_fit_for_use(self, column: str) -> None:
         muddled, looked_at = self._skipped[Form.MUDDLED], self.used + self._skipped.total()
@@ -91,7 +97,7 @@ class Ledger:
                 "with no readable price",
                 [self._unreadable_examples()],
             ),
-            ("totals", len(self.totals), "with the total of the others", self.totals[:EXAMPLES]),
+            ("totals", self._totals, "of totals", self._total_examples),
             ("zero_weight", self.weightless, "with a weight of zero", []),
         ]
         return [

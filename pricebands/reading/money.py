@@ -50,7 +50,8 @@ _PARTS = re.compile(
     r"(?:(?P<no_cents>[.,])--?|(?P<point>\.)(?=$|[eE]))?(?P<exponent>[eE][-+]?\d+)?(?P<after>.*)"
 )
 _UNIT = re.compile(
-    r"(?: ?(?:/ ?-|:-|(?:/|\b(?:per|pro|por|par|за) |每) ?(?:[\d.,]+ ?)?[^\W\d_]+[.\d]?"
+    r"(?: ?(?:/ ?[-=]|:-|(?:/|\b(?:per|pro|por|par|за) |每) ?(?:[\d.,]+ ?)?"
+    r"(?:(?:sq|fl|cu)\.? ?)?(?:[^\W\d_]+|[㎀-㏟])[.\d]?"
     r"|\b(?:each|ea\.?|apiece|TTC|HT|netto?|brutto|gross|pcm|pw)|\*|税込み?|税抜き?"
     r"|\((?:税込み?|税抜き?|含税)\)"
     r"|\(?(?:\b(?:in[ck]l?|exc?l?|zzgl)\.?|\+) ?(?:VAT|tax|GST|MwSt)\.?\)?"
@@ -92,7 +93,10 @@ def _accounting_zero(text: str) -> Money:
 
 
 def _amount(parts: re.Match[str]) -> Money:
-    before, after = _words(parts["before"]), _UNIT.sub("", parts["after"])
+    before, after = (
+        _words(re.sub("^税[込抜]み?", "", parts["before"])),
+        _UNIT.sub("", parts["after"]),
+    )
     number = parts["number"] + (parts["no_cents"] or parts["point"] or "")
     exponent = parts["exponent"] or ""
     if before and before[-1] in ".," and parts["before"][-1] != " ":
@@ -128,7 +132,8 @@ def _sum_of_parts(text: str) -> tuple[str, str] | None:
     while part := _COUNTED_IN_PARTS.match(text, at):
         digits, power = part[1].replace(",", ""), MULTIPLIERS.get(part[2], 0)
         # In speech 1万5 is 15,000, so a short last part is not safe to add.
-        if count and (len(digits) + power > ceiling or len(digits) + power < 3):
+        # Nor is one after 亿: 2亿5000 leaves out its 万.
+        if count and not (3 if ceiling < 8 else 5) <= len(digits) + power <= ceiling:
             return None
         total, ceiling, at, count = total + int(digits) * 10**power, power, part.end(), count + 1
     return (str(total), text[at:]) if count > 1 else None
@@ -165,7 +170,9 @@ def _signed(money: Money, before: list[str], after: list[str], exponent: str) ->
         f"{''.join(before)}|{''.join(after)}"
     )
     contradicts = (signs and not codes) or len(signs) > 2 or (power and exponent)
-    if money.form == Form.MUDDLED or minus is None or power is None or contradicts:
+    # Japanese invoices close ¥1,980- with a dash, where other ledgers mean minus.
+    closed = after == ["-"] and "JPY" in codes and signs[0].leads
+    if money.form == Form.MUDDLED or minus is None or power is None or contradicts or closed:
         return MUDDLED
     sign = min(signs, key=lambda sign: len(sign.text))._replace(codes=codes) if signs else None
     literal = minus + money.literal + (f"e{power}" if power else exponent)

@@ -5,6 +5,7 @@ stretch or closes one, and an odd run anywhere else leaves us outside: it closes
 stray inch mark. So the state at any byte follows from the odd runs since the last of that kind.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +14,7 @@ from pricebands.model import Ints, Mask
 from pricebands.reading.arrays import Bytes
 from pricebands.reading.dialect import Dialect
 
-_LF, _CR, _QUOTE, _SPACE = b'\n\r" '
+_LF, _CR, _QUOTE, _SPACE, _ZERO, _NINE = b'\n\r" 09'
 _TAIL = 1 << 14
 
 
@@ -92,14 +93,34 @@ class Records:
         sure = self._runs[~self._toggles & (self._runs > 1)]
         return int(sure[0]) if len(sure) else len(self.data)
 
-    def unclosed_quote(self) -> int | None:
-        """A quote that never closes, or that some later row's opening quote closed by chance."""
+    @cached_property
+    def _multiline_cells(self) -> tuple[Ints, Ints]:
+        """Each one's opening quote, and the byte after its closing quote."""
         opened = np.flatnonzero(self._inside_after[:-1])
         opens, after = self._runs[opened], self._after_runs[opened + 1]
         crosses = np.searchsorted(self._line_ends, opens) < np.searchsorted(self._line_ends, after)
+        return opens[crosses], after[crosses]
+
+    def doubtful_cells(self) -> Iterator[tuple[int, bytes]]:
+        """Cells that span lines and may end at an inch or ditto mark, and those lines unquoted."""
+        opens, after = self._multiline_cells
+        inches = (self.data[after - 2] >= _ZERO) & (self.data[after - 2] <= _NINE)
+        doubtful = inches | (self._separates(opens + 1) & self._separates(after - 2))
+        limits = np.concatenate(([-1], self._line_ends, [len(self.data)]))
+        starts = limits[np.searchsorted(limits, opens) - 1] + 1
+        stops = limits[np.searchsorted(limits, after)]
+        for start, opening, end, stop in (
+            np.stack((starts, opens, after, stops)).T[doubtful].tolist()
+        ):
+            parts = self.data[start:opening], self.data[opening + 1 : end - 1], self.data[end:stop]
+            yield opening, b"".join(part.data for part in parts)
+
+    def unclosed_quote(self) -> int | None:
+        """A quote that never closes, or that some later row's opening quote closed by chance."""
+        opens, after = self._multiline_cells
         padded = self.data[np.minimum(after, len(self.data) - 1)] == _SPACE
         clean = self._separates(after) | (padded & self._separates(after + 1))
-        if (suspects := opens[crosses & ~clean]).size:
+        if (suspects := opens[~clean]).size:
             return int(suspects[0])
         return int(self._runs[-1]) if len(self._runs) and self._inside_after[-1] else None
 

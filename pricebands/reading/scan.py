@@ -98,9 +98,9 @@ class Scan:
             names = [None if at is None else header.title(at) for at in (by, weight)]
             self.origin = Origin(by=names[0], weight=names[1], where=tuple(filters))
         numeric = {at for text, at in filters.items() if self._conditions[text].number is not None}
-        numbers = frozenset({*columns, *numeric, weight}) - {None}
-        texts = frozenset({*filters.values(), by}) - {None}
-        needs = Needs(numbers, texts, self._whole_rows)  # type: ignore[arg-type]
+        numbers = frozenset(at for at in (*columns, *numeric, weight) if at is not None)
+        texts = frozenset(at for at in (*filters.values(), by) if at is not None)
+        needs = Needs(columns[0], numbers, texts, self._whole_rows)
         totals = Totals(columns[0])
         for batch in table.batches(needs):
             usable, empty = self._real_rows(batch, columns[0], totals)
@@ -113,6 +113,7 @@ class Scan:
                 convention.observe(batch, column, usable, table.delimiter)
                 convention.check()
             weights = None if weight is None else self._weights(table, batch, weight, usable)
+            totals.settle(batch, usable)
             self.ledger.used += int(np.count_nonzero(usable))
             self._rows_seen += batch.size
             if options.progress:
@@ -131,9 +132,7 @@ class Scan:
             unpriced = np.flatnonzero(batch.amounts[column].forms >= int(Form.BLANK))
             empty = batch.empty_among(unpriced)
             usable[empty] = False
-        if (total := totals.find(batch)) is not None:
-            usable[total] = False
-            self.ledger.totals.append(batch.example(total, column))
+        self.ledger.skip_totals(batch, column, totals.find(batch), usable)
         return usable, empty
 
     def _numbers(self, table: Table, batch: Batch, column: int, rows: Mask) -> Floats:
@@ -151,6 +150,7 @@ class Scan:
             passes = condition.of_texts(batch.cells(column))
         else:
             passes = condition.of_numbers(self._numbers(table, batch, column, usable))
+            condition.check_against(self._others[table.header.title(column)].proven())
         self.ledger.filtered += int(np.count_nonzero(usable & ~passes))
         usable &= passes
 

@@ -28,11 +28,12 @@ _SIGNATURE = re.compile(
 Kind = Literal["text", "gzip", "bz2", "zstd", "workbook", "parquet", "other"]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
     name: str
     kind: Kind
     file: BinaryIO
+    detected_encoding: str | None = None
 
     def share_read(self) -> float | None:
         size = os.fstat(self.file.fileno()).st_size if self.file.seekable() else 0
@@ -61,7 +62,7 @@ class Source:
         try:
             for block in self.blocks():
                 if encoding is None and (not block.isascii() or b"\0" in block):
-                    encoding = _detect(block)
+                    encoding = self.detected_encoding = _detect(block)
                 if encoding in (None, "utf-8", "utf-8-sig"):
                     yield block
                     continue

@@ -17,6 +17,7 @@ from pricebands.wording import quoted
 class Needs(NamedTuple):
     """The columns that a run looks at."""
 
+    price: int
     numbers: frozenset[int]
     texts: frozenset[int]
     whole_rows: bool = False
@@ -59,6 +60,9 @@ class Table(ABC):
 
     @abstractmethod
     def batches(self, needs: Needs) -> Iterator[Batch]: ...
+
+    def detected_encoding(self) -> str | None:
+        return None
 
     def share_read(self) -> float | None:
         return None

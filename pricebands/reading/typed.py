@@ -2,9 +2,10 @@
 
 import datetime
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import reduce
+from functools import lru_cache, reduce
 from numbers import Real
 from typing import Any
 
@@ -44,11 +45,18 @@ def _cells(column: Any) -> Cells:
     """A column, as an Arrow array or a Python sequence, as text."""
     if not isinstance(column, pa.Array):
         return cells_of([cell_text(cell) for cell in column])
-    if pa.types.is_nested(column.type):
+    kind = column.type
+    if pa.types.is_nested(kind) or pa.types.is_duration(kind) or hasattr(kind, "storage_type"):
         return _cells(column.to_pylist())
-    if not pa.types.is_binary(column.type):
-        column = column.cast(pa.string()).cast(pa.binary())
-    return column.fill_null(cells_of([""])[0])
+    if pa.types.is_timestamp(kind):  # as cell_text has it: no empty fraction, and no midnight
+        column = pc.replace_substring_regex(column.cast(pa.string()), r"\.0+([-+Z]|$)", r"\1")
+        column = pc.replace_substring_regex(column, " 00:00:00$", "")
+    elif pa.types.is_floating(kind):
+        with suppress(pa.ArrowException):  # whole numbers, such as ids, get no exponent
+            column = column.cast(pa.int64())
+    if not (pa.types.is_binary(kind) or pa.types.is_fixed_size_binary(kind)):
+        column = column.cast(pa.string())
+    return column.cast(pa.binary()).fill_null(cells_of([""])[0])
 
 
 def _amounts(column: Any) -> Amounts:
@@ -149,7 +157,8 @@ class SheetTable(Table):
                 "If it is a zip archive, unpack it. Otherwise save it again, without a password."
             ) from error
         if not found:
-            raise DataError(f"{self.name} is empty. Check the export that made it.")
+            what = self.name if options.sheet is None else f"sheet {quoted(options.sheet)}"
+            raise DataError(f"{what} is empty. Check the export that made it.")
         fitting = [entry for entry in found if entry[2].by_name]
         name, self._sheet, self.header = (
             fitting[0] if fitting else max(found, key=lambda entry: entry[1].height)
@@ -192,6 +201,7 @@ class ParquetTable(Table):
         except (pa.ArrowException, OSError) as error:
             raise self._damaged() from error
         self.header = Header(tuple(self._file.schema_arrow.names))
+        self._row_group = lru_cache(maxsize=1)(self._file.read_row_group)
 
     def _damaged(self) -> DataError:
         return DataError(f"{self.name} is a cut-off or damaged Parquet file. Copy it again.")
@@ -219,7 +229,7 @@ class ParquetTable(Table):
             index, group = index + first, 0
             while index >= (size := self._file.metadata.row_group(group).num_rows):
                 index, group = index - size, group + 1
-            return [column[index].as_py() for column in self._file.read_row_group(group).columns]
+            return [column[index].as_py() for column in self._row_group(group).columns]
 
         return fetch
 
