@@ -87,6 +87,13 @@ def test_parquet_cells_read_as_they_would_in_a_csv(cli, ten, saved, parquet):
     assert second["day"] == "2024-01-03 09:30:00"
 
 
+def test_a_total_far_into_a_parquet_file(tmp_path):
+    table = pa.table({"item": ["tea"] * 300_000 + ["Total"], "price": [2] * 300_000 + [600_000]})
+    pyarrow.parquet.write_table(table, tmp_path / "orders.parquet", row_group_size=110_000)
+    taken = read(tmp_path / "orders.parquet").input
+    assert (taken.used, taken.skipped.totals) == (300_000, 1)
+
+
 def test_cut_off_files_are_refused(file, workbook, parquet):
     for path in workbook(Orders=[["price"], [1]]), parquet(price=[1]):
         with pytest.raises(DataError, match=r"workbook|Parquet"):

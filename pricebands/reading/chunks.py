@@ -39,10 +39,11 @@ class Chunk:
     dialect: Dialect
     of_file: str  # " of a.csv" where several files are read
     cut_short: bool = False  # the file ended without a line end
+    one_record_a_line: bool = False
 
     @cached_property
     def records(self) -> Records:
-        return Records(self.text, self.dialect)
+        return Records(self.text, self.dialect, self.one_record_a_line)
 
     def place_of_byte(self, at: int) -> str:
         return f"line {self.first_line + count_lines(bytes(self.text[:at]))}{self.of_file}"
@@ -119,7 +120,9 @@ def parse_chunk(chunk: Chunk, needs: Needs) -> TextBatch | None:
             return None
         chunk, short_rows = _padded(chunk)
         batch = replace(_split(chunk, wanted), short_rows=short_rows)
-    if batch.size != chunk.lines:
+    if batch.size == chunk.lines:
+        batch.chunk = replace(chunk, one_record_a_line=True)
+    else:
         chunk.check_quotes(needs.price)
     if dialect.spare is not None:
         _check_spare(batch, dialect.spare, needs.price)

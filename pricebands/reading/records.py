@@ -33,10 +33,13 @@ def count_lines(text: bytes, stop: int | None = None) -> int:
 class Records:
     """The records of text that starts at the start of one. Empty lines are not records."""
 
-    def __init__(self, text: bytes | memoryview, dialect: Dialect) -> None:
+    def __init__(
+        self, text: bytes | memoryview, dialect: Dialect, one_a_line: bool = False
+    ) -> None:
+        """Once each line is known to be a record, its quotes no longer matter."""
         self.data: Bytes = np.frombuffer(text, np.uint8)
-        self._delimiter = ord(dialect.delimiter)
-        quotes = np.flatnonzero(self.data == _QUOTE)
+        self._delimiter, self._width = ord(dialect.delimiter), dialect.width
+        quotes = np.flatnonzero(self.data[: 0 if one_a_line else None] == _QUOTE)
         firsts = np.flatnonzero(np.diff(quotes, prepend=-2) > 1)
         lengths = np.diff(firsts, append=len(quotes))
         self._all_runs = quotes[firsts]
@@ -106,12 +109,15 @@ class Records:
         opens, after = self._multiline_cells
         inches = (self.data[after - 2] >= _ZERO) & (self.data[after - 2] <= _NINE)
         doubtful = inches | (self._separates(opens + 1) & self._separates(after - 2))
+        opens, after = opens[doubtful], after[doubtful]
+        if not len(opens):
+            return
         limits = np.concatenate(([-1], self._line_ends, [len(self.data)]))
-        starts = limits[np.searchsorted(limits, opens) - 1] + 1
-        stops = limits[np.searchsorted(limits, after)]
-        for start, opening, end, stop in (
-            np.stack((starts, opens, after, stops)).T[doubtful].tolist()
-        ):
+        first, last = np.searchsorted(limits, opens) - 1, np.searchsorted(limits, after) - 1
+        fields = np.diff(np.searchsorted(np.flatnonzero(self.data == self._delimiter), limits)) + 1
+        like_rows = np.minimum(fields[first], fields[last]) >= self._width
+        found = np.stack((limits[first] + 1, opens, after, limits[last + 1])).T[like_rows]
+        for start, opening, end, stop in found.tolist():
             parts = self.data[start:opening], self.data[opening + 1 : end - 1], self.data[end:stop]
             yield opening, b"".join(part.data for part in parts)
 

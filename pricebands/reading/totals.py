@@ -124,8 +124,8 @@ class Totals:
             return []
         batch, index, value = self._last
         rest = self._sum - value
-        above_average = (value * (self._orders - 1) > rest).any()
-        if not above_average or not self._says(batch, index, _ONLY_A_TOTAL):
+        stands_out = (value > rest * min(0.3, 20 / self._orders)).any()
+        if not stands_out or not self._says(batch, index, _ONLY_A_TOTAL):
             return []
         example = batch.example(index, self._column)
         if self._orders > 4 and _near(rest / 2, value).any():

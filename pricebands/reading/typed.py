@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache, reduce
+from functools import cache, partial, reduce
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -24,7 +25,7 @@ from pricebands.reading.source import Source
 from pricebands.reading.table import Batch, Needs, Table
 from pricebands.wording import listed, quoted
 
-BATCH_ROWS = 1 << 17
+BATCH_ROWS, PEEKED_ROWS = 1 << 17, 1 << 12
 
 
 def _is_number(cell: object) -> bool:
@@ -201,7 +202,6 @@ class ParquetTable(Table):
         except (pa.ArrowException, OSError) as error:
             raise self._damaged() from error
         self.header = Header(tuple(self._file.schema_arrow.names))
-        self._row_group = lru_cache(maxsize=1)(self._file.read_row_group)
 
     def _damaged(self) -> DataError:
         return DataError(f"{self.name} is a cut-off or damaged Parquet file. Copy it again.")
@@ -218,20 +218,20 @@ class ParquetTable(Table):
                 }
                 first, self._done = self._done, self._done + part.num_rows
                 if part.num_rows:
-                    fetch = self._fetcher(first)
+                    fetch = cache(partial(self._row, first))
                     batch = ColumnBatch(part.num_rows, {}, columns, first + 1, self._of_file, fetch)
                     yield _with_amounts(batch, needs)
         except (pa.ArrowException, OSError) as error:
             raise self._damaged() from error
 
-    def _fetcher(self, first: int) -> Callable[[int], Sequence[Any]]:
-        def fetch(index: int) -> Sequence[Any]:
-            index, group = index + first, 0
-            while index >= (size := self._file.metadata.row_group(group).num_rows):
-                index, group = index - size, group + 1
-            return [column[index].as_py() for column in self._row_group(group).columns]
-
-        return fetch
+    def _row(self, first: int, index: int) -> Sequence[Any]:
+        """Every cell of one row, streamed to, since a row group may not fit in memory."""
+        index, group = first + index, 0
+        while index >= (size := self._file.metadata.row_group(group).num_rows):
+            index, group = index - size, group + 1
+        parts = self._file.iter_batches(PEEKED_ROWS, row_groups=[group])
+        part = next(islice(parts, index // PEEKED_ROWS, None))
+        return [column[index % PEEKED_ROWS].as_py() for column in part.columns]
 
     def share_read(self) -> float | None:
         return self._done / max(int(self._file.metadata.num_rows), 1)
