@@ -85,10 +85,11 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("loss", ["squared", "absolute"])
 @pytest.mark.parametrize("k", [2, 5, 13])
-def test_pruning_changes_nothing(shape, loss, k):
-    prices = Prices.of(SHAPES[shape](np.random.default_rng(k), 3 * PRUNE_ABOVE))
+@pytest.mark.parametrize("floor_of_a_fair_share", [0, 0.4, 0.97])
+def test_pruning_changes_nothing(shape, loss, k, floor_of_a_fair_share):
+    prices = Prices.of(SHAPES[shape](np.random.default_rng(k), 8 * PRUNE_ABOVE))
     assert len(prices) > PRUNE_ABOVE
-    solver = Solver(prices.values, prices.weights, loss)
+    solver = Solver(prices.values, prices.weights, loss, floor_of_a_fair_share * prices.rows / k)
     unpruned = solver.restricted(np.arange(len(prices)))
     found, best = (
         band_costs(prices.values, prices.weights, one.solve(k), loss).sum()

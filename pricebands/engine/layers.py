@@ -18,6 +18,8 @@ ALL_PAIRS = 30_000
 KEPT_PAIRS = 120_000
 # Below this many ends, NumPy's calls cost more than their work, so fewer and wider levels win.
 FEW_ENDS = 4_000
+# A band may miss its floor by this share of all weight, which is the rounding of prefix sums.
+WEIGHT_SLACK = 1e-12
 
 
 class Layer(NamedTuple):
@@ -27,6 +29,12 @@ class Layer(NamedTuple):
 
 
 NO_BANDS = Layer(0, np.zeros(1), np.zeros(1, dtype=np.intp))
+
+
+def latest_starts(at_start: Floats, at_end: Floats, floor: float) -> Ints:
+    """For each end, the last start that leaves a band `floor`. Both are prefix weights."""
+    limits: Floats = at_end - floor + WEIGHT_SLACK * at_end[-1]
+    return np.searchsorted(at_start, limits, "right") - 1
 
 
 def advance(layer: Layer, cost: Cost, latest: Ints, first: int, stop: int) -> Layer | None:

@@ -5,49 +5,94 @@ the apex where the tangents at those ends meet. Both losses are concave in a cut
 inside the block beats the best of the three corners. Solving on corners, forwards and backwards,
 therefore bounds every partition whose t-th cut is in that block. Where the bound is worse than a
 partition already in hand, the block is out for that cut. Split the blocks that are left and repeat
-until they are single values.
+until they are single values. A floor on the weight of bands only makes the bound a little lenient.
 """
 
 import numpy as np
 
 from pricebands.engine.curve import Cost, Curve, block_bounds, merged
-from pricebands.engine.layers import NO_BANDS, Layer, advance, trace
-from pricebands.model import Floats, Ints
+from pricebands.engine.layers import NO_BANDS, WEIGHT_SLACK, Layer, advance, latest_starts, trace
+from pricebands.model import Floats, Ints, Mask
 
 SPLIT = 4
 # A block is dropped only if it loses by more than rounding could explain.
 SLACK = 1e-11
 
 
-def solve_pruned(curve: Curve, k: int) -> Ints:
-    """Bounds of the best k bands, for 2 <= k <= len(curve)."""
-    bounds = block_bounds(curve.values, max(32, 4 * k))
+def solve_pruned(curve: Curve, k: int, floor: float = 0.0) -> Ints | None:
+    """Bounds of the best k bands that each weigh `floor`, for 2 <= k <= len(curve).
+
+    None if there are no such bands, or if the floor leaves too little to prune.
+    """
     # The range of positions that each cut may still take.
-    low = np.zeros(k - 1, dtype=np.intp)
-    high = np.full(k - 1, len(curve), dtype=np.intp)
+    low = _earliest_cuts(curve.weight, k, floor)
+    high = len(curve) - _earliest_cuts(curve.weight[-1] - curve.weight[::-1], k, floor)[::-1]
+    if (low > high).any():
+        return None
+    bounds = merged(block_bounds(curve.values, max(32, 4 * k)), low, high)
+    undecided = np.diff(bounds) > 1
     in_hand = np.inf
-    while True:
+    while undecided.any():
+        if floor and len(bounds) > len(curve) // 8:
+            return None
         weight, sums = _corners(curve, bounds)
         cost = curve.cost_between(weight, sums)
         first, last = 2 * np.searchsorted(bounds, low), 2 * np.searchsorted(bounds, high)
-        forward, through = _bounds_through(cost, len(weight), first, last)
-        nearby = np.searchsorted(curve.weight, weight[trace(forward)])
-        in_hand = min(in_hand, curve.score(nearby))
+        latest = _lenient_starts(weight[::2], undecided, floor)
+        forward, through = _bounds_through(cost, *latest, first, last)
+        if floor:
+            real = _best_on(curve, bounds, low, high, floor)
+        else:
+            real = np.searchsorted(curve.weight, weight[trace(forward)])
+        in_hand = min(in_hand, np.inf if real is None else curve.score(real))
         alive = np.zeros(len(bounds) - 1, dtype=bool)
         for cut, totals in enumerate(through):
             corners = np.flatnonzero(totals <= max(in_hand, totals.min()) + SLACK * curve.spread)
             corners += first[cut]
-            blocks = np.concatenate(((corners - 1) // 2, corners // 2))
-            blocks = blocks.clip(first[cut] // 2, last[cut] // 2 - 1)
-            alive[blocks] = True
-            low[cut], high[cut] = bounds[blocks.min()], bounds[blocks.max() + 1]
+            if low[cut] < high[cut]:
+                blocks = np.concatenate(((corners - 1) // 2, corners // 2))
+                blocks = blocks.clip(first[cut] // 2, last[cut] // 2 - 1)
+                alive[blocks] = True
+                low[cut], high[cut] = bounds[blocks.min()], bounds[blocks.max() + 1]
         divisible = np.flatnonzero(alive & (np.diff(bounds) > 1))
         if not len(divisible):
             break
-        bounds = merged(bounds, _splits(curve, bounds[divisible], bounds[divisible + 1]))
-    cost = curve.cost_between(curve.weight[bounds], curve.sum[bounds])
+        finer = merged(bounds, _splits(curve, bounds[divisible], bounds[divisible + 1]))
+        undecided = alive[np.searchsorted(bounds, finer[:-1], "right") - 1] & (np.diff(finer) > 1)
+        bounds = finer
+    return _best_on(curve, bounds, low, high, floor)
+
+
+def _earliest_cuts(weight: Floats, k: int, floor: float) -> Ints:
+    cuts = [0]
+    for _ in range(k - 1):
+        reach = weight[cuts[-1]] + floor - WEIGHT_SLACK * weight[-1]
+        cuts.append(min(int(np.searchsorted(weight, reach)), len(weight) - 1))
+    return np.array(cuts[1:], dtype=np.intp)
+
+
+def _best_on(curve: Curve, bounds: Ints, low: Ints, high: Ints, floor: float) -> Ints | None:
+    """The best real partition that cuts only between blocks."""
+    weight = curve.weight[bounds]
+    latest = np.minimum(latest_starts(weight, weight, floor), np.arange(len(bounds)) - 1)
     spans = np.searchsorted(bounds, low), np.searchsorted(bounds, high)
-    return bounds[trace(_sweep(cost, np.arange(len(bounds)) - 1, *spans))]
+    layers = _sweep(curve.cost_between(weight, curve.sum[bounds]), latest, *spans)
+    return bounds[trace(layers)] if len(layers) == len(low) + 2 else None
+
+
+def _lenient_starts(weight: Floats, undecided: Mask, floor: float) -> tuple[Ints, Ints]:
+    """The latest corner at which a band may start, forwards and backwards.
+
+    A corner stands for every cut in its undecided blocks, so it meets the floor if any would.
+    """
+    corners = np.arange(2 * len(weight) - 1)
+    if not floor:
+        return corners, corners
+    least = np.append(0, np.where(undecided, weight[:-1], weight[1:]).repeat(2))
+    most = np.append(np.where(undecided, weight[1:], weight[:-1]).repeat(2), weight[-1])
+    forwards = latest_starts(least, most, floor)
+    backwards = latest_starts(weight[-1] - most[::-1], weight[-1] - least[::-1], floor)
+    return np.minimum(forwards, corners), np.minimum(backwards, corners)
 
 
 def _splits(curve: Curve, starts: Ints, stops: Ints) -> Ints:
@@ -82,14 +127,13 @@ def _corners(curve: Curve, bounds: Ints) -> tuple[Floats, Floats]:
 
 
 def _bounds_through(
-    cost: Cost, points: int, first: Ints, last: Ints
+    cost: Cost, ahead_by: Ints, behind_by: Ints, first: Ints, last: Ints
 ) -> tuple[list[Layer], list[Floats]]:
     """The forward layers and, for each cut, the least total through each of its corners."""
-    end = points - 1
-    may_be_empty = np.arange(points)
-    forward = _sweep(cost, may_be_empty, first, last)
+    end = len(ahead_by) - 1
+    forward = _sweep(cost, ahead_by, first, last)
     backward = _sweep(
-        lambda i, j: cost(end - j, end - i), may_be_empty, end - last[::-1], end - first[::-1]
+        lambda i, j: cost(end - j, end - i), behind_by, end - last[::-1], end - first[::-1]
     )
     through = []
     for low, high, ahead, behind in zip(first, last, forward[1:-1], backward[-2:0:-1], strict=True):
@@ -105,6 +149,7 @@ def _sweep(cost: Cost, latest: Ints, first: Ints, last: Ints) -> list[Layer]:
     layers = [NO_BANDS]
     for low, high in zip([*first, end], [*last, end], strict=True):
         layer = advance(layers[-1], cost, latest, int(low), int(high) + 1)
-        assert layer is not None, "the optimum is never pruned"
+        if layer is None:
+            break
         layers.append(layer)
     return layers

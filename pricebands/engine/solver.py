@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pricebands.engine.curve import Cost, Curve, Loss, block_bounds, merged, prefix_sums
-from pricebands.engine.layers import Programme
+from pricebands.engine.layers import Programme, latest_starts
 from pricebands.engine.pruning import solve_pruned
 from pricebands.engine.scores import band_costs
 from pricebands.model import Floats, Ints
@@ -33,6 +33,8 @@ class Solver:
 
     def solve(self, k: int) -> Ints:
         """The best k bands or, if the values or the constraints allow fewer, as many as fit."""
+        if self.min_weight:
+            k = int(min(k, float(self.weights.sum()) / self.min_weight + 1e-9))
         for bands in range(min(k, len(self.values)), 1, -1):
             bounds = self._precise(bands)
             if bounds is not None:
@@ -50,8 +52,8 @@ class Solver:
     @cached_property
     def _programme(self) -> Programme:
         weight = self._curve.weight[self._positions]
-        latest = np.searchsorted(weight, weight - self.min_weight + 1e-12 * weight[-1], "right")
-        latest = np.minimum(latest, np.arange(len(weight))) - 1
+        latest = latest_starts(weight, weight, self.min_weight)
+        latest = np.minimum(latest, np.arange(len(weight)) - 1)
         cost = self._curve.cost_between(weight, self._curve.sum[self._positions])
         return Programme(self._with_ceiling(cost, weight), latest)
 
@@ -68,16 +70,17 @@ class Solver:
         return free and len(self.values) > max(PRUNE_ABOVE, 4 * k * k)
 
     def _direct(self, k: int) -> Ints | None:
-        if self._prunes(k):
-            bounds = solve_pruned(self._curve, k)
-            if np.diff(self._curve.weight[bounds]).min() >= self.min_weight:
-                return bounds
+        if (
+            self._prunes(k)
+            and (bounds := solve_pruned(self._curve, k, self.min_weight)) is not None
+        ):
+            return bounds
         path = self._programme.solve(k)
         return None if path is None else self._positions[path]
 
     def _precise(self, k: int) -> Ints | None:
         """Solve, narrowing gaps that are sure to be cut until the sums can tell the rest apart."""
-        if self._prunes(k) and not self.min_weight:
+        if self._prunes(k):
             # Pruning drops nothing while the sums are blind, so a rough answer goes first.
             rough = self.restricted(block_bounds(self.values, max(32, k)))._direct(k)
             if rough is not None and (narrowed := self._narrowed(rough)):
