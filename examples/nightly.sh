@@ -13,8 +13,8 @@ mkdir -p "$folder"
 
 # Exit code 3 is drift: worth an alert, and no reason to stop.
 if [ -f "$folder/tiers.json" ]; then
-    "$pricebands" check "$orders" --bands "$folder/tiers.json" -q -o "$folder/drift.json" ||
-        [ $? -eq 3 ]
+    "$pricebands" check "$orders" --where 'qty>0' -q \
+        --bands "$folder/tiers.json" -o "$folder/drift.json" || [ $? -eq 3 ]
 fi
 "$pricebands" auto "$orders" --where 'qty>0' -q \
     --previous "$folder/tiers.json" -o "$folder/tiers.json"

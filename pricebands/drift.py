@@ -1,6 +1,6 @@
 """`check`: do saved bands still fit new data?"""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -108,23 +108,24 @@ def check(dataset: Dataset, saved: Bands, tolerance: float | None = None) -> Dri
     }
     overall = _drift(dataset.prices, saved, method, tolerance, 0, aside)
     result = replace(overall, input=dataset.input, groups=groups)
-    notices = list(dataset.notices)
-    for code, what, names in (
-        (
-            "new_groups",
-            "The band file has no bands for",
-            dataset.groups.keys() - saved.groups.keys(),
-        ),
-        ("absent_groups", "There are no rows for", saved.groups.keys() - dataset.groups.keys()),
-    ):
-        if names and saved.groups:
-            notices.append(Notice(code, f"{what} {listed(map(group_name, sorted(names)))}."))
-    if saved.origin.weight and not dataset.origin.weight:
-        message = (
-            f"The fit was weighted by {quoted(saved.origin.weight)}. Here each row counts once."
-        )
-        notices.append(Notice("unweighted", message))
-    return replace(result, notices=(*notices, *[Notice("drift", result.verdict)] * result.drifted))
+    verdict = [Notice("drift", result.verdict)] * result.drifted
+    return replace(result, notices=(*dataset.notices, *_differences(dataset, saved), *verdict))
+
+
+def _differences(dataset: Dataset, saved: Bands) -> Iterator[Notice]:
+    """How this data was not read as the fit's was."""
+    then, now = saved.origin, dataset.origin
+    if then.weight and not now.weight:
+        message = f"The fit was weighted by {quoted(then.weight)}. Here each row counts once."
+        yield Notice("unweighted", message)
+    # It may have picked a period, and applying it again would then hide all that came since.
+    if then.where and not now.where:
+        message = f"The fit used --where {listed(map(quoted, then.where))}. Here every row counts."
+        yield Notice("unfiltered", message)
+    if saved.groups and (new := sorted(dataset.groups.keys() - saved.groups.keys())):
+        yield Notice("new_groups", f"There are no saved bands for {listed(map(group_name, new))}.")
+    if absent := sorted(saved.groups.keys() - dataset.groups.keys()):
+        yield Notice("absent_groups", f"There are no rows for {listed(map(group_name, absent))}.")
 
 
 def _drift(

@@ -147,7 +147,7 @@ def test_the_previous_file_may_be_missing_and_may_be_the_output(cli, file, tmp_p
 def test_the_fitted_data_never_drifts(cli, saved, name, more):
     own = ["--step", 100] if name == "fixed" else []
     bands = saved(name, EXAMPLE, "--weight", "qty", "--where", "qty>0", *own, *more)
-    report = cli.json("check", EXAMPLE, "--bands", bands, "--tolerance", 0)
+    report = cli.json("check", EXAMPLE, "--bands", bands, "--where", "qty>0", "--tolerance", 0)
     assert (report["drift"], report["psi"], report["gain"]) == (False, 0, 0)
 
 
@@ -159,6 +159,13 @@ def test_check_exits_3_on_drift(cli, file, saved):
     )
     assert (same.status, moved.status) == (0, 3)
     assert "No drift" in same.out and "Drift:" in moved.out
+
+
+def test_the_fit_s_period_does_not_hide_later_rows_from_check(cli, file, saved):
+    rows = [(year, price * (year - 2024)) for year in (2025, 2026, 2027) for price in range(1, 99)]
+    path = file(table_text(["year", "price"], rows))
+    done = cli("check", path, "--bands", saved("auto", path, "--where", "year=2025"))
+    assert done.status == 3 and 'The fit used --where "year=2025"' in done.err
 
 
 def test_either_measure_alone_is_drift():

@@ -70,17 +70,12 @@ def check(source: Source, bands: BandFile, output: Output, tolerance: Tolerance 
 
     Do saved bands still fit this data? Exits 3 if they have drifted.
 
-    The fit's --weight and --where apply again, unless you give others.
+    The fit's --weight applies again if the file has that column. Its --where does not.
     """
     saved = load_bands(bands)
     options = labelling.reading_for(saved, source.options())
-    inherited = frozenset(name for name in ("weight", "where") if not getattr(options, name))
-    options = replace(
-        options,
-        weight=options.weight or saved.origin.weight,
-        where=options.where or saved.origin.where,
-        inherited=inherited,
-    )
+    if options.weight is None:
+        options = replace(options, weight=saved.origin.weight, weight_is_optional=True)
     check_targets(output, (*options.files, bands))
     with with_progress(options, output.quiet) as options:
         dataset = read_prices(options)

@@ -29,8 +29,8 @@ class ReadOptions:
     # How the columns of a band file were read, one for each of `columns`. It settles a decimal
     # mark that the cells leave open, and the currency must not contradict it.
     saved: tuple[Origin, ...] = ()
-    # `weight` and `where` come from a band file, and apply only to files that have their columns.
-    inherited: frozenset[str] = frozenset()
+    # `weight` comes from a band file, and applies only to files that have its column.
+    weight_is_optional: bool = False
     progress: Progress | None = None
 
     def __post_init__(self) -> None:

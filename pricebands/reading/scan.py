@@ -82,12 +82,14 @@ class Scan:
     def rows(self, table: Table) -> Iterator[Rows]:
         options, header = self._options, table.header
         columns = [header.find(name, table.name) for name in options.columns or [None]]
-        weight = self._optional(table, options.weight, "weight")
-        by = self._optional(table, options.by, "by")
+        unweighted = options.weight_is_optional and not header.has(options.weight or "")
+        weight, by = (
+            None if name is None else header.find(name, table.name)
+            for name in (None if unweighted else options.weight, options.by)
+        )
         filters = {
-            text: column
+            text: header.find(condition.column, table.name)
             for text, condition in self._conditions.items()
-            if (column := self._optional(table, condition.column, "where")) is not None
         }
         if not self.conventions:
             saved = options.saved or [None] * len(columns)
@@ -120,11 +122,6 @@ class Scan:
                 options.progress(self._rows_seen, table.share_read())
             yield Rows(batch, columns, usable, weights, by, empty)
         self.notices += [n for n in (*table.notices(), *totals.close()) if n not in self.notices]
-
-    def _optional(self, table: Table, name: str | None, option: str) -> int | None:
-        if name is None or (option in self._options.inherited and not table.header.has(name)):
-            return None
-        return table.header.find(name, table.name)
 
     def _real_rows(self, batch: Batch, column: int, totals: Totals) -> tuple[Mask, Ints]:
         usable, empty = np.ones(batch.size, dtype=bool), np.empty(0, dtype=np.intp)
