@@ -44,6 +44,11 @@ def test_equal_widths():
     assert pricebands.fixed([1, 5, 1000], 3, scale="log").edges == [10, 100]
 
 
+def test_an_unending_width_is_cut_short_unless_that_moves_a_row():
+    assert pricebands.fixed([0, 1, 100], 3).edges == [33.33333, 66.66667]
+    assert counts(pricebands.fixed([0, 33.333331, 100], 3)) == [2, 0, 1]
+
+
 def test_quantiles_never_split_a_price():
     assert counts(pricebands.quantile(range(100), 4)) == [25] * 4
     bands = pricebands.quantile([1, 2, *[5] * 90, 7, 8, 9], 4)

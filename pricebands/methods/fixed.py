@@ -49,9 +49,19 @@ class Fixed(Method):
         ends = to_scale(prices.values[[0, -1]], scale)
         marks = from_scale(np.linspace(ends[0], ends[1], min(asked, len(prices)) + 1), scale)
         rounded = {float(f"{mark:.13g}") if scale == "log" else tidy(mark) for mark in marks[1:-1]}
-        edges = sorted(edge for edge in rounded if lowest < edge <= highest)
+        edges = sorted({_readable(edge, prices) for edge in rounded if lowest < edge <= highest})
         notices = fewer_bands(asked, len(edges) + 1, prices, "the prices lie too close together")
         return Cut(edges, scale, notices=notices)
+
+
+def _readable(edge: float, prices: Prices) -> float:
+    """Cut an unending fraction short, at a millionth of its size or the range, if no row moves."""
+    if float(f"{edge:.11g}") == edge:
+        return edge
+    size = min(abs(edge), float(prices.values[-1] - prices.values[0]))
+    short = round(edge, 6 - math.floor(math.log10(size)))
+    before, after = np.searchsorted(prices.values, [edge, short])
+    return short if before == after else edge
 
 
 def _multiples(step: float, lowest: float, highest: float) -> list[float]:
