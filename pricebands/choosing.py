@@ -1,7 +1,7 @@
 """`choose-k`: the scores of each k, each rule's pick, and one recommendation."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Literal, TypeAlias
 
 from pricebands.engine.scores import band_weights, bic, measure
@@ -10,7 +10,8 @@ from pricebands.methods import METHODS
 from pricebands.methods.base import check_choice, check_k, check_share
 from pricebands.methods.exact import DEFAULT_GVF, Search, reaches
 from pricebands.methods.recommend import DEFAULT_MAX_K, recommend
-from pricebands.model import Dataset, Input, Json, Notice, Prices, Scale
+from pricebands.model import Dataset, Json, Prices, Scale
+from pricebands.report import Report
 
 Objective: TypeAlias = Literal["kmeans", "kmedoids"]
 
@@ -27,40 +28,24 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Choice:
+class Choice(Report):
     table: list[Trial]
     picks: dict[str, int | None]
     # Rules whose pick is only the largest k on offer.
     at_end: list[str]
     recommended: int
     reason: str
-    heading: Json = field(default_factory=dict)
-    input: Input = field(default_factory=lambda: Input(0))
-    notices: tuple[Notice, ...] = ()
-    groups: Mapping[str, "Choice"] = field(default_factory=dict)
 
-    def rows(self) -> list[Json]:
-        if not self.groups:
-            return [asdict(trial) for trial in self.table]
-        return [{"group": name, **row} for name, of in self.groups.items() for row in of.rows()]
+    def _own_rows(self) -> list[Json]:
+        return [asdict(trial) for trial in self.table]
 
-    def _choice(self) -> Json:
+    def _findings(self) -> Json:
         return {
-            "table": [asdict(trial) for trial in self.table],
+            "table": self._own_rows(),
             "picks": self.picks,
             "at_end": self.at_end,
             "recommended": self.recommended,
             "reason": self.reason,
-        }
-
-    def to_dict(self) -> Json:
-        groups = {name: of._choice() for name, of in self.groups.items()}
-        return {
-            **self.heading,
-            "input": self.input.to_dict(),
-            **self._choice(),
-            "notices": [notice.to_dict() for notice in self.notices],
-            **({"groups": groups} if groups else {}),
         }
 
 
@@ -77,14 +62,7 @@ class ChooseK:
 
     def run(self, dataset: Dataset, scale: Scale | None) -> Choice:
         dataset, scale = on_scale(dataset, scale), scale or "linear"
-        heading = {"options": asdict(self), "column": dataset.origin.column, "scale": scale}
-        return replace(
-            self._choose(dataset.prices, scale),
-            heading=heading | ({"by": dataset.origin.by} if dataset.groups else {}),
-            input=dataset.input,
-            notices=dataset.notices,
-            groups={name: self._choose(group, scale) for name, group in dataset.groups.items()},
-        )
+        return Choice.over(dataset, scale, partial(self._choose, scale=scale), options=asdict(self))
 
     def _choose(self, prices: Prices, scale: Scale) -> Choice:
         search = Search.over(prices, scale, METHODS[self.method].loss)

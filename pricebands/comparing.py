@@ -1,8 +1,9 @@
 """`compare`: every method on one column, scored on the same rows and the same scale."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
+from functools import partial
 
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import Scores, band_weights, measure
@@ -13,7 +14,8 @@ from pricebands.methods.base import Method, check_k
 from pricebands.methods.exact import Search, reaches
 from pricebands.methods.fixed import Fixed
 from pricebands.methods.recommend import recommend
-from pricebands.model import Dataset, Input, Json, Notice, Prices, Scale
+from pricebands.model import Dataset, Json, Notice, Prices, Scale
+from pricebands.report import Report
 from pricebands.wording import counted, fraction, money, percent
 
 DEFAULT_STEP = 100.0
@@ -34,34 +36,18 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Report):
     entries: list[Entry]
     summary: str
-    notices: tuple[Notice, ...]
-    heading: Json = field(default_factory=dict)
-    input: Input = field(default_factory=lambda: Input(0))
-    groups: Mapping[str, "Comparison"] = field(default_factory=dict)
 
-    def rows(self) -> list[Json]:
-        if self.groups:
-            return [{"group": name, **row} for name, of in self.groups.items() for row in of.rows()]
+    def _own_rows(self) -> list[Json]:
         rows = [entry.to_dict() for entry in self.entries]
         for row in rows:
             row.update(row.pop("scores"))
         return rows
 
-    def _comparison(self) -> Json:
+    def _findings(self) -> Json:
         return {"methods": [entry.to_dict() for entry in self.entries], "summary": self.summary}
-
-    def to_dict(self) -> Json:
-        groups = {name: of._comparison() for name, of in self.groups.items()}
-        return {
-            **self.heading,
-            "input": self.input.to_dict(),
-            **self._comparison(),
-            "notices": [notice.to_dict() for notice in self.notices],
-            **({"groups": groups} if groups else {}),
-        }
 
 
 @dataclass(frozen=True)
@@ -80,16 +66,8 @@ class Compare:
         return {f"fixed, every {money(step.step or 0)}": step, **given}
 
     def run(self, dataset: Dataset, scale: Scale | None) -> Comparison:
-        dataset = on_scale(dataset, scale)
-        overall = self._compare(dataset.prices, scale)
-        heading = {"column": dataset.origin.column, "scale": scale or "linear"}
-        return replace(
-            overall,
-            heading=heading | ({"by": dataset.origin.by} if dataset.groups else {}),
-            input=dataset.input,
-            notices=(*dataset.notices, *overall.notices),
-            groups={name: self._compare(group, scale) for name, group in dataset.groups.items()},
-        )
+        study = partial(self._compare, scale=scale)
+        return Comparison.over(on_scale(dataset, scale), scale or "linear", study)
 
     def _compare(self, prices: Prices, scale: Scale | None) -> Comparison:
         search = Search.over(prices, scale or "linear", "squared")
@@ -100,8 +78,8 @@ class Compare:
             # Without -k, auto makes its own choice, as it would alone.
             given = {"k": self.k if kind.opinionated else k} if takes_k else {}
             methods["fixed, equal widths" if kind is Fixed else name] = kind(**given)
-        entries, notices = [], []
-        for name, method in (methods | self._baselines()).items():
+        entries, notices, in_use = [], [], self._baselines()
+        for name, method in (methods | in_use).items():
             usable = prices.positive() if method.opinionated else prices
             try:
                 if not len(usable):
@@ -116,9 +94,9 @@ class Compare:
             scores = measure(search.solver.values, prices.weights, bounds)
             extremes = float(shares.max()), float(shares.min())
             entries.append(Entry(method.name, name, list(cut.edges), scores, *extremes))
-        baselines = [entry for entry in entries if entry.name in self._baselines()]
+        baselines = [entry for entry in entries if entry.name in in_use]
         summary = " ".join(_against(entries[0], baseline, search) for baseline in baselines)
-        return Comparison(entries, summary, tuple(notices))
+        return Comparison(entries, summary, notices=tuple(notices))
 
 
 def _against(best: Entry, baseline: Entry, search: Search) -> str:

@@ -13,7 +13,7 @@ LAYERS = [
     "engine",
     "methods",
     "reading",
-    "figures bands clusters bandfile steady fitting drift choosing comparing clustering",
+    "figures bands clusters bandfile steady fitting drift report choosing comparing clustering",
     "output",
     "api sklearn cli __init__ __main__",
 ]
