@@ -139,7 +139,7 @@ def _drift(
     weights = band_weights(prices.weights, bounds_of(prices.values, saved.edges))
     shares = weights / weights.sum()
     try:
-        cut, gain = refit(method, prices, saved)
+        cut, gain = refit(method, prices, saved, method.cut(prices, saved.scale))
         moved = rows_moved(prices, saved.edges, cut.edges)
     except DataError:  # the method cannot be applied to these prices, so only shares can tell
         gain, moved = 0.0, 0

@@ -27,12 +27,12 @@ def _gain(method: Method, prices: Prices, saved: Bands, cut: Cut) -> float:
     return now - then
 
 
-def refit(method: Method, prices: Prices, saved: Bands) -> tuple[Cut, float]:
+def refit(method: Method, prices: Prices, saved: Bands, free: Cut) -> tuple[Cut, float]:
     """The best bands of the saved number and scale, and the GVF that they gain.
 
+    `free` is the method's own cut on that scale.
     More bands always score higher, so k is held, unless the saved fit had too little to go on.
     """
-    free = method.cut(prices, saved.scale)
     outgrown = _fitted_on(saved) < TRUSTED_ROWS <= prices.sample_size
     settled = outgrown or saved.k in (1, len(free.edges) + 1)
     cut = free if settled else method.with_k(saved.k).cut(prices, saved.scale)
@@ -70,7 +70,8 @@ class Steady:
             return _with(fresh, "first_run", "No earlier bands to keep, so these are new.")
         if changed := _changed_option(method, scale, fresh, saved):
             return _replacing(saved, fresh, prices, None, f"they were not made for this {changed}")
-        rival, gain = refit(method, prices, saved)
+        free = fresh if scale == saved.scale else method.cut(prices, saved.scale)
+        rival, gain = refit(method, prices, saved, free)
         reason = f"a refit gains {max(gain, 0):.4f} of GVF"
         if gain <= self.tolerance:
             reason += f", within the tolerance of {self.tolerance:g}"
