@@ -70,10 +70,10 @@ def fit(
             isinstance(method, Exact) and method.is_exact, "--previous needs the exact algorithm."
         )
         scale = scale or steady.inherited_scale(method)
-    if method.opinionated:
-        _require_mostly_positive(dataset.prices)
-        check_choice(scale, Scale, "--scale")
     aside = not_positive_share(dataset.prices) if method.opinionated or scale == "log" else 0
+    if method.opinionated:
+        _require_mostly_positive(aside)
+        check_choice(scale, Scale, "--scale")
     dataset = positive_part(dataset) if method.opinionated else on_scale(dataset, scale)
 
     def cut_of(prices: Prices, saved: Bands | None) -> Cut:
@@ -112,10 +112,10 @@ def fit(
     return replace(overall, groups=groups, notices=(*overall.notices, *_gathered(groups)))
 
 
-def _require_mostly_positive(prices: Prices) -> None:
-    if (share := not_positive_share(prices)) > 0.5:
+def _require_mostly_positive(aside: float) -> None:
+    if aside > 0.5:
         raise DataError(
-            f"{percent(share)} of the prices are zero or less, and `auto` makes tiers of positive "
+            f"{percent(aside)} of the prices are zero or less, and `auto` makes tiers of positive "
             "prices. Use `pricebands jenks --round`, or leave those rows out with --where."
         )
 

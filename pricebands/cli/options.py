@@ -8,7 +8,9 @@ from typing import Annotated, Literal, TypeAlias, TypeVar
 
 from typer import Argument, Option
 
+from pricebands import choosing
 from pricebands.errors import UsageError, require
+from pricebands.methods.kmeans import Init
 from pricebands.model import Mark, Scale
 from pricebands.reading.options import ReadOptions
 
@@ -53,11 +55,9 @@ Seed = Annotated[int | None, own("--seed", help="Seeds any random choice.", meta
 MaxIter = Annotated[
     int | None, own("--max-iter", help="Most iterations. Default 300.", metavar="N")
 ]
-Start = Annotated[
-    Literal["k-means++", "random"] | None, own("--init", help="How starts are drawn.")
-]
+Start = Annotated[Init | None, own("--init", help="How starts are drawn.")]
 Objective = Annotated[
-    Literal["kmeans", "kmedoids"], own("--method", help="What is minimised. Default kmeans.")
+    choosing.Objective, own("--method", help="What is minimised. Default kmeans.")
 ]
 T1 = Annotated[float | None, own("--t1", help="The radius of a canopy.", metavar="RADIUS")]
 T2 = Annotated[

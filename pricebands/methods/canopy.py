@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pricebands.engine.curve import merged, prefix_sums
-from pricebands.engine.edges import edges_of
+from pricebands.engine.edges import bounds_of, edges_of
 from pricebands.engine.spread import robust_deviation
 from pricebands.errors import DataError, require
 from pricebands.limits import MAX_BANDS, MAX_K
@@ -78,9 +78,8 @@ class Canopy(Method):
             cut = Search.over(prices, scale, "squared").cut(len(kept))
             notes += (f"The edges are those of exact k-means with k = {len(kept)}.",)
             return replace(cut, findings=findings, notes=notes)
-        cuts = np.searchsorted(values, (kept[:-1] + kept[1:]) / 2)
-        edges = edges_of(prices.values, merged(cuts, np.array([0, len(values)])))
-        return Cut(edges, scale, findings, notes=notes)
+        bounds = merged(bounds_of(values, (kept[:-1] + kept[1:]) / 2))
+        return Cut(edges_of(prices.values, bounds), scale, findings, notes=notes)
 
 
 def radii(t1: float | None, t2: float | None, default_t2: float) -> tuple[float, float]:

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-import numpy as np
-
 from pricebands.engine.curve import merged
 from pricebands.engine.density import estimate
-from pricebands.engine.edges import edges_of
+from pricebands.engine.edges import bounds_of, edges_of
 from pricebands.engine.spread import robust_deviation
 from pricebands.errors import DataError, require
 from pricebands.limits import MAX_BANDS
@@ -50,7 +48,7 @@ class Kde(Method):
                 f"this bandwidth finds {len(peaks):,} peaks, past the limit of {MAX_BANDS:,} "
                 "bands. Give a wider --bandwidth."
             )
-        bounds = merged(np.searchsorted(values, valleys), np.array([0, len(values)]))
+        bounds = merged(bounds_of(values, valleys))
         tops, bottoms = (from_scale(points, scale).tolist() for points in (peaks, valleys))
         note = f"Bandwidth {rough(bandwidth)}{' in natural logarithms' * (scale == 'log')}. "
         note += f"Peaks at {listed(map(rough, tops), 8)}."

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pricebands.engine.curve import prefix_sums
 from pricebands.engine.spread import quantiles
 from pricebands.model import Floats, Prices, Scale, from_scale, to_scale
 
@@ -47,4 +48,4 @@ class Bins:
         points = to_scale(prices.values, self.scale)
         bounds = np.searchsorted(points, self.limits)
         bounds[-1] = np.searchsorted(points, self.limits[-1], "right")
-        return np.diff(np.concatenate(([0], np.cumsum(prices.weights)))[bounds])
+        return np.diff(prefix_sums(prices.weights)[bounds])

@@ -28,7 +28,7 @@ _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)")
 class DelimitedTable(Table):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.name, self._source = source.name, source
-        self._of_file = f" of {source.name}" if len(options.files) > 1 else ""
+        self._of_file = options.of_file(source.name)
         self._blocks = source.utf8_blocks(options.encoding)
         self._short_rows, self._first_short = 0, ""
         text, whole = self._opening(options.skip_lines)

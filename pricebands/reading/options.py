@@ -50,3 +50,7 @@ class ReadOptions:
                 raise UsageError(
                     f"--encoding {self.encoding} is unknown. Try utf-8, cp1252 or gbk."
                 ) from None
+
+    def of_file(self, name: str) -> str:
+        """What follows "line 12" in a message: the file, where several are read."""
+        return f" of {name}" if len(self.files) > 1 else ""

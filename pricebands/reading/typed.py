@@ -141,7 +141,7 @@ class SheetTable(Table):
         from python_calamine import CalamineError, CalamineWorkbook
 
         self.name = source.name
-        self._of_file = f" of {source.name}" if len(options.files) > 1 else ""
+        self._of_file = options.of_file(source.name)
         wanted = next(iter(options.columns), None)
         found: list[tuple[str, Any, Header]] = []
         try:
@@ -196,7 +196,7 @@ class ParquetTable(Table):
         import pyarrow.parquet
 
         self.name, self._done = source.name, 0
-        self._of_file = f" of {source.name}" if len(options.files) > 1 else ""
+        self._of_file = options.of_file(source.name)
         try:
             self._file = pyarrow.parquet.ParquetFile(source.seekable(), pre_buffer=False)
         except (pa.ArrowException, OSError) as error:
