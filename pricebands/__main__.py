@@ -19,6 +19,7 @@ def main() -> None:
     except KeyboardInterrupt:
         print("pricebands: interrupted.", file=sys.stderr)
         status = 130
+    gc.freeze()  # or Python would look through every result once more on its way out
     sys.exit(status)
 
 

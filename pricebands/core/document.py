@@ -25,7 +25,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, int) and abs(value) >= 2**63:
         return float(value)
     if isinstance(value, dict):
-        return {plain(key): plain(item) for key, item in value.items()}
+        return {key if key.isascii() else plain(key): plain(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
         return [plain(item) for item in value]
     return value

@@ -38,7 +38,10 @@ class Band:
             object.__setattr__(self, "range", self.label)
 
     def to_dict(self, named: bool) -> Json:
-        return {key: value for key, value in vars(self).items() if named or key != "range"}
+        figures = dict(vars(self))
+        if not named:
+            del figures["range"]
+        return figures
 
 
 class BandSummary(NamedTuple):

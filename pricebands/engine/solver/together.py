@@ -50,12 +50,15 @@ class Together:
         self._partitions.append(np.stack(path[::-1], axis=1))
 
     def _fill(self, index: int, down_to: Ints) -> None:
-        missing = np.maximum(self._filled_from[index] - down_to, 0)
-        if missing.any():
-            ends, _ = spans(down_to, missing)
-            earliest = self._filled_from[index - 1].repeat(missing)
-            earlier, layer = self._layers[index - 1 : index + 1]
-            layer.best[ends], layer.start[ends] = divide(
-                earlier, self._cost, ends, ends - 1, earliest
-            )
-            self._filled_from[index] = self._filled_from[index] - missing
+        filled_from = self._filled_from[index]
+        missing = np.maximum(filled_from - down_to, 0)
+        if not missing.any():
+            return
+        ends, _ = spans(down_to, missing)
+        earlier, layer = self._layers[index - 1 : index + 1]
+        # The last band starts no earlier than with a band less, and no later than for a later end.
+        earliest = np.maximum(earlier.start[ends], self._filled_from[index - 1].repeat(missing))
+        ceilings = self._lasts if layer is self._layers[-1] else layer.start[filled_from]
+        latest = np.minimum(ends - 1, ceilings.repeat(missing))
+        layer.best[ends], layer.start[ends] = divide(earlier, self._cost, ends, latest, earliest)
+        self._filled_from[index] = filled_from - missing
