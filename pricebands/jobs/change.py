@@ -17,11 +17,11 @@ from pricebands.core.model import Dataset, Floats, Prices, RowCounts, to_scale
 from pricebands.engine import chance
 from pricebands.engine.edges import band_of, bounds_of
 from pricebands.engine.scores import band_costs, band_weights, stability_index
-from pricebands.engine.statistics import quantiles
 from pricebands.jobs.positive import not_positive_share
+from pricebands.jobs.price_level import price_level
 from pricebands.methods.base import Cut, Method
 from pricebands.results.bands import Bands
-from pricebands.results.baseline import Baseline, unpriced_of
+from pricebands.results.baseline import unpriced_of
 from pricebands.results.drift import MAX_STABILITY_INDEX, Drift, is_far_from_one
 
 DEFAULT_TOLERANCE = 0.01
@@ -57,21 +57,16 @@ class Day(NamedTuple):
     unpriced: Sequence[int]
     # How many days like it are tested at once: the groups.
     tests: int
-    # No price is on two rows, so the weights may be counts and the rows only a price list.
-    may_be_counted: bool
 
 
 def days_of(dataset: Dataset, positive_only: bool) -> tuple[Day, dict[str, Day]]:
-    parts = dataset.groups.values() or [dataset.prices]
-    may_be_counted = all(part.rows == len(part) for part in parts)
-
     def day(prices: Prices, unpriced: Sequence[int], tests: int) -> Day:
         if not positive_only:
-            return Day(prices, prices.rows, 0, unpriced, tests, may_be_counted)
+            return Day(prices, prices.rows, 0, unpriced, tests)
         aside = not_positive_share(prices)
-        return Day(prices.positive(), prices.rows, aside, unpriced, tests, may_be_counted)
+        return Day(prices.positive(), prices.rows, aside, unpriced, tests)
 
-    groups = {name: day(part, (0, 0), len(parts)) for name, part in dataset.groups.items()}
+    groups = {name: day(part, (0, 0), len(dataset.groups)) for name, part in dataset.groups.items()}
     return day(dataset.prices, unpriced_of(dataset.input), 1), groups
 
 
@@ -115,7 +110,9 @@ def change(day: Day, saved: Bands, method: Method, rival: Cut | None, limits: Li
     then, now = _with_band_0(baseline.shares, aside[0]), _with_band_0(shares, aside[1])
     all_sizes = then_size / max(1 - aside[0], 1e-9), size * day.rows / prices.rows
     shares_moved = chance.shares_differ(then, now, *all_sizes, day.tests)
-    level, prices_moved = _level(day, baseline, (then_size, size), limits.max_shift)
+    level, prices_moved = price_level(
+        prices, baseline, (then_size, size), day.tests, limits.max_shift
+    )
     drift = Drift(
         saved=saved,
         input=RowCounts(prices.rows),
@@ -168,36 +165,3 @@ def _lost_prices(then: Sequence[int], now: Sequence[int]) -> bool:
         return False
     shares = np.array([_share(then)]), np.array([_share(now)])
     return chance.shares_differ(*shares, then[1], now[1], tests=1)
-
-
-def _level(
-    day: Day, baseline: Baseline, sizes: tuple[float, float], max_shift: float
-) -> tuple[float | None, bool]:
-    """The price level, and whether the prices differ by more than chance.
-
-    A few large quantities make the weighted prices too unsteady to tell, but the rows still can.
-    """
-    prices, (marks, levels, spans) = day.prices, baseline.marks()
-
-    def compared(
-        weights: Floats, then: Floats, sizes: tuple[float, float]
-    ) -> tuple[float | None, bool]:
-        now = np.array(quantiles(prices.values, weights, *levels))
-        positive = (then > 0) & (now > 0)
-        found = chance.distance(prices.values, weights, then, levels)
-        moved = chance.distance_is_real(found, *sizes, day.tests)
-        if not positive.any():
-            return None, moved
-        ratios = np.log(now[positive]) - np.log(then[positive])
-        return math.exp(np.clip(np.average(ratios, weights=spans[positive]), -99, 99)), moved
-
-    level, moved = compared(prices.weights, marks, sizes)
-    if baseline.row_percentiles is None or (moved and is_far_from_one(level, max_shift)):
-        return level, moved
-    row_marks = np.array(baseline.row_percentiles, dtype=float)
-    row_level, rows_differ = compared(prices.counts, row_marks, (baseline.rows, prices.rows))
-    if not (level and row_level and rows_differ and is_far_from_one(row_level, max_shift)):
-        return level, moved
-    # A longer price list has other percentiles, so there the weights must go half the way too.
-    agrees = math.log(level) / math.log(row_level) > 0.5
-    return (row_level, True) if agrees or not day.may_be_counted else (level, moved)

@@ -158,3 +158,41 @@ def test_the_nightly_job_is_silent_through_sixty_small_days(cli, file, tmp_path)
             report = tmp_path / "drift.json"
             assert cli("check", orders, "-q", "--bands", tiers, "-o", report) == (0, "", "")
         assert cli("auto", orders, "-q", "--previous", tiers, "-o", tiers) == (0, "", "")
+
+
+def test_a_small_day_with_no_repeated_price_is_still_judged_by_its_rows():
+    random = np.random.default_rng(2)
+    bands = pricebands.jenks(**day(random, 5000, weighted=True))
+    tripled = 3 * np.unique(POOL[:60])
+    one_bulk_order_of_the_cheapest = [1000] + [1] * (len(tripled) - 1)
+    assert pricebands.check(tripled, bands, weights=one_bulk_order_of_the_cheapest).repriced
+
+
+def counted(prices, categories):
+    """As a warehouse gives them: a row for each price in each category, with its orders."""
+    tables = (np.unique(part, return_counts=True) for part in np.array_split(prices, categories))
+    prices, counts = map(np.concatenate, zip(*tables, strict=True))
+    return {"prices": prices, "weights": counts}
+
+
+@pytest.mark.parametrize("categories", [1, 6])
+@pytest.mark.parametrize("orders", [(90_000, 150), (90_000, 3000), (3000, 90_000)])
+def test_a_longer_or_shorter_table_of_counts_is_no_change(categories, orders):
+    random = np.random.default_rng(3)
+    first, later = (random.lognormal(3, 1.5, rows).round() + 1 for rows in orders)
+    bands = pricebands.auto(**counted(first, categories))
+    assert not pricebands.check(later, bands).drifted
+    for factor, drifted in (1, False), (1.05, False), (3, True):
+        today = counted(later * factor, categories)
+        assert pricebands.check(bands=bands, **today).drifted == drifted
+
+
+@pytest.mark.parametrize(("bulk_factor", "repriced"), [(1.18, False), (1.2, True)])
+def test_rows_that_doubled_count_if_the_weighted_prices_went_a_quarter_as_far(
+    bulk_factor, repriced
+):
+    usual, bulk = POOL, np.linspace(10, 20, 20)
+    weights = [1] * len(usual) + [10**7] * len(bulk)
+    bands = pricebands.auto([*usual, *bulk], weights=weights)
+    drift = pricebands.check([*usual * 2, *bulk * bulk_factor], bands, weights=weights)
+    assert drift.repriced == repriced
