@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 _FLAG = re.compile(r'"[^"]*"|(?<![\w/-])(?P<flag>--[a-z][a-z\d-]*|-[ko]\b)(?: (?=[\d\'"]))?')
+_CALLED_FROM_PYTHON = ContextVar("called_from_python", default=False)
+# The options whose names in Python are not their flags' words.
+_KEYWORDS = {"--weight": "weights=", "-o": "save() to "}
 
 
 class PriceBandsError(ValueError):
@@ -22,7 +26,16 @@ class UsageError(PriceBandsError):
     """An option is out of range, or does not go with another."""
 
 
+def flag(name: str, value: object = None) -> str:
+    """An option is named as the caller would type it: `--min-share 0.1`, or `min_share=0.1`."""
+    if not _CALLED_FROM_PYTHON.get():
+        return name if value is None else f"{name} {value}"
+    keyword = _KEYWORDS.get(name) or name.lstrip("-").replace("-", "_") + "="
+    return keyword.rstrip() if value is None else f"{keyword}{value}"
+
+
 def require(condition: bool, message: str) -> None:
+    """A condition that fails is bad usage."""
     if not condition:
         raise UsageError(message)
 
@@ -32,11 +45,14 @@ def in_keywords(function: Callable[_Arguments, _Result]) -> Callable[_Arguments,
 
     @wraps(function)
     def translating(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        outer = _CALLED_FROM_PYTHON.set(True)
         try:
             return function(*arguments, **keywords)
         except PriceBandsError as error:
             error.args = (_FLAG.sub(_as_keyword, str(error)),)
             raise
+        finally:
+            _CALLED_FROM_PYTHON.reset(outer)
 
     return translating
 
