@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from pricebands.api.results import Bands
 from pricebands.core.errors import UsageError, in_keywords, require
 from pricebands.core.model import Floats, Json, Scale
 from pricebands.jobs.fit import fit
@@ -45,7 +46,7 @@ class PriceBander(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         method, self.bands_ = METHODS[self.method](**options), []
         for column in self._columns(X, reset=True):
             data = Given(column, {"weights": sample_weight})
-            self.bands_.append(fit(data.dataset(data.options), method, shaping))
+            self.bands_.append(Bands.of(fit(data.dataset(data.options), method, shaping)))
         return self
 
     def transform(self, X: ArrayLike) -> Floats:

@@ -12,13 +12,11 @@ from pricebands.api.methods import (
     quantile,
 )
 from pricebands.api.reporting import report
-from pricebands.api.saved_bands import check, load, loads
+from pricebands.api.results import Bands, Clusters, Report, loads
+from pricebands.api.saved_bands import check, load
 from pricebands.api.studies import choose_k, cluster, compare
 from pricebands.core.errors import DataError, PriceBandsError, UsageError
 from pricebands.engine.scores import Scores
-from pricebands.results.bands import Bands
-from pricebands.results.clusters import Clusters
-from pricebands.results.report.report import Report
 from pricebands.results.summary import Band
 
 __all__ = [

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from pricebands.api.keywords import Data, MethodKeywords, ShapingKeywords, given
+from pricebands.api.results import Bands
 from pricebands.core.errors import in_keywords
 from pricebands.jobs.fit import fit
 from pricebands.jobs.fit_options import FitOptions
@@ -19,7 +20,6 @@ from pricebands.methods.kmeans import Algorithm as KMeansAlgorithm
 from pricebands.methods.kmeans import Init, KMeans
 from pricebands.methods.kmedoids import KMedoids
 from pricebands.methods.quantile import Quantile
-from pricebands.results.bands import Bands
 
 
 def _fit(method: Method, prices: Data, keywords: Mapping[str, Any], allowed: type) -> Bands:
@@ -27,7 +27,7 @@ def _fit(method: Method, prices: Data, keywords: Mapping[str, Any], allowed: typ
     options = FitOptions(**shaping)
     options.applied_to(method)  # bad usage is refused before the data is read
     dataset = data.dataset(options.reading(data.options), watch_extremes=method.clips_extremes)
-    return fit(dataset, method, options)
+    return Bands.of(fit(dataset, method, options))
 
 
 @in_keywords

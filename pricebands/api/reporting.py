@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Unpack
 
 from pricebands.api.keywords import Data, MethodKeywords, Saved, given
+from pricebands.api.results import Report
 from pricebands.core.errors import in_keywords, require
 from pricebands.results.report.figures import Every
-from pricebands.results.report.report import Report
 
 
 @in_keywords
@@ -69,11 +69,10 @@ def report(
     if data.kind == "lazy":
         from pricebands.reading.python.lazy import LazyRows
 
-        return reporting.report_lazily(LazyRows(orders, reading), settings)
+        return Report.of(reporting.report_lazily(LazyRows(orders, reading), settings))
     with data.inputs(reading, read_twice=True) as inputs:
-        return reporting.report(
-            reading, inputs, settings, reading.files if data.kind == "files" else ()
-        )
+        files = reading.files if data.kind == "files" else ()
+        return Report.of(reporting.report(reading, inputs, settings, files))
 
 
 def _names(columns: str | Sequence[str]) -> Sequence[str]:

@@ -7,15 +7,13 @@ from typing import Unpack
 import numpy as np
 
 from pricebands.api.keywords import Data, ScaleKeywords, given
+from pricebands.api.results import Choice, Clusters, Comparison
 from pricebands.core.errors import in_keywords, require
 from pricebands.jobs.choose_k import ChooseK, Objective
 from pricebands.jobs.cluster import ClusterOptions
 from pricebands.jobs.compare import Compare
 from pricebands.methods.kmeans import Init
 from pricebands.reading.python.columns import named_columns
-from pricebands.results.choice import Choice
-from pricebands.results.clusters import Clusters
-from pricebands.results.comparison import Comparison
 
 
 @in_keywords
@@ -40,7 +38,7 @@ def choose_k(
     2
     """
     settings, (data, rest) = ChooseK(max_k, method, gvf), given(prices, options, ScaleKeywords)
-    return settings.run(data.dataset(data.options), rest.get("scale"))
+    return Choice.of(settings.run(data.dataset(data.options), rest.get("scale")))
 
 
 @in_keywords
@@ -64,7 +62,7 @@ def compare(
     [20.0, 30.0]
     """
     settings, (data, rest) = Compare(k, step, edges), given(prices, options, ScaleKeywords)
-    return settings.run(data.dataset(data.options), rest.get("scale"))
+    return Comparison.of(settings.run(data.dataset(data.options), rest.get("scale")))
 
 
 @in_keywords
@@ -123,4 +121,4 @@ def cluster(
     reading = replace(data.fitted_to(data.options), columns=tuple(columns or named_columns(rows)))
     with data.inputs(reading) as inputs:
         points = read_points(reading, inputs)
-    return settings.run(points, rest.get("scale"))
+    return Clusters.of(settings.run(points, rest.get("scale")))

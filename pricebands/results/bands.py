@@ -1,25 +1,20 @@
 """`Bands`: what every method returns, and what a band file holds."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from importlib import import_module
-from typing import Any
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pricebands.core.details import Details
 from pricebands.core.document import DERIVED_FORMAT, FORMAT
-from pricebands.core.errors import in_keywords, require
 from pricebands.core.group_names import SavedGroups
 from pricebands.core.model import Floats, Ints, Json, Prices, ReadSettings, RowCounts, Scale
 from pricebands.core.notices import Notice
 from pricebands.core.wording import NOT_POSITIVE_LABEL
 from pricebands.engine.edges import band_of
 from pricebands.engine.scores import Scores
-from pricebands.reading.python import columns
 from pricebands.results.baseline import Baseline, unpriced_of
 from pricebands.results.result import Result, rows_by_group
 from pricebands.results.summary import Band, BandSummary
@@ -40,7 +35,7 @@ class Bands(Result):
     describe: Callable[[], BandSummary]
     details: Details = field(default_factory=Details)
     notices: tuple[Notice, ...] = ()
-    groups: Mapping[str, "Bands"] = field(default_factory=dict)
+    groups: Mapping[str, Self] = field(default_factory=dict)
     # Those that were fitted, for drawing. A band file does not hold them.
     prices: Prices | None = None
 
@@ -106,19 +101,19 @@ class Bands(Result):
     def __repr__(self) -> str:
         return f"Bands(method={self.method!r}, scale={self.scale!r}, edges={self.edges})"
 
-    def __reduce__(self) -> tuple[Callable[[str], Any], tuple[str]]:
-        """A pickle is the band file's text and a public name, so it outlasts any move."""
-        return import_module("pricebands").loads, (json.dumps(self.to_dict()),)
+    @property
+    def _all_fits(self) -> list[Self]:
+        return [self, *self.groups.values()]
 
     @cached_property
     def choices(self) -> list[tuple[int, str]]:
         """Every band number and label that a row can get, as `choose` counts them."""
-        return [pair for bands in (self, *self.groups.values()) for pair in enumerate(bands.labels)]
+        return [pair for bands in self._all_fits for pair in enumerate(bands.labels)]
 
     @cached_property
     def first_choice(self) -> dict[str, int]:
         """Where each group's band 0 stands in `choices`."""
-        starts = np.cumsum([bands.k + 1 for bands in (self, *self.groups.values())])
+        starts = np.cumsum([bands.k + 1 for bands in self._all_fits])
         return dict(zip(self.groups, starts.tolist(), strict=False))
 
     @cached_property
@@ -136,51 +131,6 @@ class Bands(Result):
                     band = band_of(prices[rows], self.groups[saved].edges, self.positive_only)
                     chosen[rows] = self.first_choice[saved] + band
         return chosen
-
-    @in_keywords
-    def assign(self, prices: ArrayLike, by: ArrayLike | None = None, labels: bool = False) -> Any:
-        """The band number of each price, or its label.
-
-        A Series gives a Series with the same index. Anything else gives an array, which holds
-        floats if a price is missing (NaN), and None for a missing label.
-
-        Args:
-            prices: A list, an array or a Series. For bands of derived prices, those prices.
-            by: Each price's group, if the bands have groups.
-            labels: Give labels instead of numbers.
-
-        >>> import pricebands
-        >>> pricebands.jenks([9, 11, 21, 23], k=2).assign([10, 25], labels=True).tolist()
-        ['Under 20', '20 and up']
-        """
-        values = columns.numbers_of(prices, self.reading)
-        require(by is not None or not self.groups, "these bands are per group: pass by=.")
-        names, name_of_row = [""], np.zeros(len(values), dtype=np.intp)
-        if by is not None:
-            names, name_of_row = columns.groups_of(columns.aligned(by, prices))
-            require(len(name_of_row) == len(values), "the columns differ in length.")
-        outcomes = [choice[labels] for choice in self.choices]
-        result = np.array(outcomes, dtype=object if labels else np.int64)
-        result = result[self.choose(values, names, name_of_row)]
-        if (missing := np.isnan(values)).any():
-            result = np.where(missing, np.array(None if labels else np.nan), result)
-        return columns.shaped_like(prices, result, "band_label" if labels else "band")
-
-    def label(self, data: Any, **options: Any) -> Any:
-        """The same kind of frame, with `band` and `band_label` added. A lazy one stays lazy.
-
-        Args:
-            data: A frame of pandas, polars, pyarrow, PySpark, DuckDB or Ibis. A path gives pandas.
-            **options: `column`, `by` and the other input options, where they differ from the fit's.
-
-        >>> import pandas as pd, pricebands
-        >>> orders = pd.DataFrame({"price": [9, 11, 21, 23]})
-        >>> pricebands.jenks(orders, k=2).label(orders)["band"].tolist()
-        [1, 1, 2, 2]
-        """
-        from pricebands.api.saved_bands import label
-
-        return label(self, data, **options)
 
     def tables(self) -> list[Table]:
         from pricebands.results.band_tables import tables_of

@@ -1,20 +1,15 @@
 """`Clusters`: rows grouped on several columns, and what a cluster file holds."""
 
-import json
 from dataclasses import asdict, dataclass, field
-from importlib import import_module
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pricebands.core.document import FORMAT, known_fields
-from pricebands.core.errors import in_keywords
 from pricebands.core.model import Floats, Ints, Json, Mark, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.wording import counted, figure, fraction
 from pricebands.engine.feature_space import FeatureSpace
-from pricebands.reading.python import columns as python_columns
 from pricebands.results.result import Result
 from pricebands.results.table import Column, Row, Table, subtitle
 
@@ -46,10 +41,6 @@ class Clusters(Result):
     def k(self) -> int:
         return len(self.centers)
 
-    def __reduce__(self) -> tuple[Any, tuple[str]]:
-        """As for `Bands`."""
-        return import_module("pricebands").loads, (json.dumps(self.to_dict()),)
-
     def choose(self, values: Floats) -> Ints:
         """Clusters count from 1. On a log scale, a row with a value of zero or less gets 0."""
         chosen = np.zeros(len(values), dtype=np.intp)
@@ -57,14 +48,6 @@ class Clusters(Result):
         centers = self.scaling.place(np.array(self.centers, dtype=np.float64))
         chosen[known] = self.scaling.nearest(self.scaling.place(values[known]), centers)[0] + 1
         return chosen
-
-    @in_keywords
-    def assign(self, rows: ArrayLike) -> Any:
-        """The cluster of each row of a DataFrame (by column name) or a two-dimensional array."""
-        values = python_columns.table_of(rows, self.columns)
-        chosen, missing = self.choose(values), np.isnan(values).any(axis=1)
-        result = np.where(missing, np.nan, chosen) if missing.any() else chosen
-        return python_columns.shaped_like(rows, result, "cluster")
 
     def rows(self) -> list[Json]:
         taken = ("cluster", "size", "share")

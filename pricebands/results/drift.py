@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Self
 
 from pricebands.core.limits import TRUSTED_ROWS
 from pricebands.core.model import Json, RowCounts
@@ -44,7 +45,7 @@ class Drift(Result):
     outdated: bool = False
     repriced: bool = False
     lost_prices: bool = False
-    groups: Mapping[str, "Drift"] = field(default_factory=dict)
+    groups: Mapping[str, Self] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
 
     @property

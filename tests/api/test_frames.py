@@ -12,9 +12,8 @@ from frames import FITS, assert_same_as_pandas, orders
 from support import EXAMPLE, TEN
 
 import pricebands
-from pricebands.api import methods, reporting, saved_bands, studies
+from pricebands.api import methods, reporting, results, saved_bands, studies
 from pricebands.reading.python import lazy
-from pricebands.results import bands as bands_module
 from pricebands.sklearn import PriceBander
 
 KINDS = {
@@ -136,7 +135,7 @@ def test_a_pickle_names_nothing_but_a_public_function():
     assert texts[:2] == ["pricebands", "loads"] and len(texts) == 3
 
 
-@pytest.mark.parametrize("module", [methods, reporting, saved_bands, studies, bands_module])
+@pytest.mark.parametrize("module", [methods, reporting, saved_bands, studies, results])
 def test_the_examples_in_docstrings_are_true(module):
     failed, tried = doctest.testmod(module)
     assert tried and not failed
