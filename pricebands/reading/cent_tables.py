@@ -1,4 +1,4 @@
-"""Sums by price with no sorting: a table with a cell for each whole cent of the first groups."""
+"""Rows are summed by price with no sorting, in tables that have a cell for each whole cent."""
 
 import numpy as np
 
@@ -10,12 +10,14 @@ _SPARE_CELL = CENTS * GROUPS  # where rows that do not fit are added, to be igno
 
 
 class CentTables:
+    """These tables sum the rows that have a modest price in whole cents and an early group."""
+
     def __init__(self) -> None:
         self._tables: list[Floats] = []  # the rows, and then each sum
         self._groups_in_use = 1
 
     def add(self, prices: Floats, groups: Ints | None, sums: list[Floats]) -> Ints | slice:
-        """Gives the rows that it left out. If most do not fit, it takes none."""
+        """The rows that fit are added, and the rest are given back. If most do not fit, all are."""
         cents = np.rint(prices * 100)
         fits = (cents / 100 == prices) & (cents >= 0) & (cents < CENTS)
         if groups is not None:
@@ -34,7 +36,7 @@ class CentTables:
         return rest
 
     def run(self) -> Run | None:
-        """What was added, if anything."""
+        """The sums come out in order of group and price, or as None if nothing was added."""
         if not self._tables:
             return None
         cells = np.flatnonzero(self._tables[0][: CENTS * self._groups_in_use] > 0)

@@ -1,1 +1,1 @@
-"""The text of cells as amounts, counts and dates."""
+"""These modules read the text of cells as amounts, counts and dates."""

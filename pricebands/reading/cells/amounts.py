@@ -1,4 +1,4 @@
-"""A whole column of cells as numbers, without a Python call for each row."""
+"""This reads a whole column of cells as numbers, without a Python call for each row."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -33,6 +33,8 @@ _EITHER = (int(CellKind.EITHER_POINT), int(CellKind.EITHER_COMMA))
 
 @dataclass(frozen=True, eq=False)
 class Amounts:
+    """These are a column's numbers, as far as they can be read before its decimal mark is known."""
+
     values: Floats  # NaN where there is no price; 1,299 is 1.299 until the mark is known
     cell_kinds: Bytes
     # Where cells have signs or units: how each shape of cell was parsed, and each row's shape.
@@ -41,14 +43,16 @@ class Amounts:
 
     @cached_property
     def worst(self) -> int:
+        """The highest `CellKind` in the column tells whether any cell needs a closer look."""
         return int(self.cell_kinds.max(initial=0))
 
     @cached_property
     def ambiguous(self) -> bool:
+        """A column is ambiguous if a cell, such as `1,299`, depends on the decimal mark."""
         return self.worst >= _EITHER[0] and any((self.cell_kinds == kind).any() for kind in _EITHER)
 
     def read_with(self, mark: str | None) -> Floats:
-        """The values, of which those that turn out to group thousands are multiplied out."""
+        """The decimal mark settles the ambiguous cells: with a point, `1,299` is 1299."""
         if not self.ambiguous:
             return self.values
         grouped = self.cell_kinds == (_EITHER[0] if mark == "," else _EITHER[1])
@@ -57,7 +61,7 @@ class Amounts:
         return values
 
     def shapes_among(self, rows: Mask) -> Iterator[tuple[Money, Mask]]:
-        """Each shape with a sign or a unit that these rows have, and the rows that have it."""
+        """Each shape with a sign or a unit is given with those of `rows` that have it."""
         if self.shape_of_row is None:
             return
         for index in np.flatnonzero(np.bincount(self.shape_of_row[rows])).tolist():
@@ -67,7 +71,7 @@ class Amounts:
 
 
 def of_numbers(numbers: Floats) -> Amounts:
-    """Typed numbers, which say nothing about a decimal mark."""
+    """Typed numbers say nothing about a decimal mark. NaN is blank, and infinity is no price."""
     cell_kinds = np.zeros(len(numbers), dtype=np.uint8)
     if np.isfinite(numbers).all():
         return Amounts(numbers, cell_kinds)
@@ -76,6 +80,7 @@ def of_numbers(numbers: Floats) -> Amounts:
 
 
 def of_cells(cells: Cells, parser: Parser = parse) -> Amounts:
+    """Arrow converts a column of plain numbers at once. Any other is parsed shape by shape."""
     data, offsets = layout_of(cells)
     if len(data) and data.min() >= _MINUS and data.max() <= _NINE:
         try:
@@ -94,20 +99,18 @@ def _of_plain_cells(cells: Cells, data: Bytes, starts: Offsets, ends: Offsets) -
     if len(data) == len(cells) and filled.all() and data.min() >= _ZERO:  # as quantities often are
         return Amounts((data - _ZERO).astype(np.float64), np.zeros(len(cells), dtype=np.uint8))
     if filled.all():
-        _floats(cells[:8])  # a cast is slow to fail
+        _floats(cells[:8])  # a long cast is slow to fail, so a few cells are tried first
         values = _floats(cells)
     else:
         values = np.full(len(cells), np.nan)
         values[filled] = _floats(take(cells, np.flatnonzero(filled)))
     points = np.count_nonzero(data == _POINT)
-    if points in (0, len(cells)):  # no number has two
-        cell_kinds = np.full(
-            len(cells), CellKind.POINT if points else CellKind.PLAIN, dtype=np.uint8
-        )
+    if points in (0, len(cells)):  # no number has two points, so none or all have one
+        kind = CellKind.POINT if points else CellKind.PLAIN
+        cell_kinds = np.full(len(cells), kind, dtype=np.uint8)
     else:
-        cell_kinds = (np.from_dlpack(pc.find_substring(cells, options=_HAS_A_POINT)) >= 0).view(
-            np.uint8
-        )
+        has_point = np.from_dlpack(pc.find_substring(cells, options=_HAS_A_POINT)) >= 0
+        cell_kinds = has_point.view(np.uint8)  # False is PLAIN, and True is POINT
     three_decimals = np.flatnonzero(data.take(ends - 4, mode="clip") == _POINT)
     if len(three_decimals):
         first = starts[three_decimals] + (data.take(starts[three_decimals], mode="clip") == _MINUS)
@@ -120,7 +123,7 @@ def _of_plain_cells(cells: Cells, data: Bytes, starts: Offsets, ends: Offsets) -
 
 
 def _by_shape(cells: Cells, parser: Parser) -> Amounts:
-    """$1,234.50 and $7,890.10 have one shape. Parse each shape once, then lift out the digits."""
+    """$1,234.50 and $7,890.10 have one shape, so it is parsed once and their digits are copied."""
     shapes, shape_of_row = shapes_of(cells)
     parsed = [parser(shape) for shape in shapes]
     cell_kinds = np.array([money.kind for money in parsed], dtype=np.uint8)[shape_of_row]
@@ -133,7 +136,7 @@ def _by_shape(cells: Cells, parser: Parser) -> Amounts:
         rows = order[start:stop]
         alike = take(cells, rows)
         if money.digits and not any(c.isdecimal() and c != "1" for c in shape):
-            values[rows], leading_zero = _lift(alike, shape, money)
+            values[rows], leading_zero = _copy_digits(alike, shape, money)
             if money.kind >= CellKind.EITHER_POINT:  # nobody groups thousands as 0,299
                 cell_kinds[rows[leading_zero]] = money.kind - CellKind.EITHER_POINT + CellKind.POINT
         else:
@@ -146,8 +149,8 @@ def _by_shape(cells: Cells, parser: Parser) -> Amounts:
     return Amounts(values, cell_kinds, tuple(parsed), shape_of_row)
 
 
-def _lift(cells: Cells, shape: str, money: Money) -> tuple[Floats, Ints]:
-    """Copy each cell's digits into its shape's literal. Also the rows whose first digit is 0."""
+def _copy_digits(cells: Cells, shape: str, money: Money) -> tuple[Floats, Ints]:
+    """Each cell's digits fill its shape's literal. The rows that start with 0 are also given."""
     table = layout_of(cells)[0].reshape(len(cells), -1)
     pattern = np.frombuffer(shape.encode(errors="surrogateescape"), np.uint8)
     literal = np.frombuffer(money.literal.encode(), np.uint8)

@@ -1,4 +1,4 @@
-"""Counts as shops show them, such as `1.2k sold` or `10,000+`, and percentages."""
+"""This reads percentages, and counts as shops show them, such as `1.2k sold` or `10,000+`."""
 
 import re
 from functools import lru_cache
@@ -19,7 +19,7 @@ _COUNT = re.compile(
 
 @lru_cache(maxsize=1 << 16)
 def parse_count(cell: str) -> Money:
-    """Whatever a price may be, and more. `20%` is 0.2, and `500+` is 500."""
+    """A count is written like a price, or with a unit: `20%` is 0.2, and `500+` is 500."""
     money = parse(cell)
     parts = _COUNT.fullmatch(plain_text(cell)[:80]) if money.kind == CellKind.MUDDLED else None
     if parts is None:

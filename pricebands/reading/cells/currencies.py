@@ -1,4 +1,4 @@
-"""The words and signs that stand beside a price. To read another, add it here."""
+"""These tables hold the words and signs that stand beside a price. Add any new one here."""
 
 from functools import cache
 from typing import NamedTuple
@@ -102,7 +102,7 @@ NO_CENTS = frozenset(_NO_CENTS.split())
 # When the user names one of these, labels put it after the number.
 _TRAILING = "zł Kč Ft lei kr kr. ₽ руб руб. ₴ грн лв ₫ đ 元 円 원 Lek"
 
-# Powers of ten.
+# These words multiply a number by the given power of ten.
 _MULTIPLIERS = {
     3: "k K thousand 千 천 тыс тыс. Tsd Tsd. tys tys. rb ribu nghìn ngàn",
     4: "万 萬 만",
@@ -125,11 +125,14 @@ HUNDREDTHS = {"¢": "$", "p": "£"}
 
 
 class Sign(NamedTuple):
+    """A sign is a currency as written, with its possible codes and its side of the number."""
+
     text: str
     codes: frozenset[str]
     leads: bool
 
     def display(self) -> Currency:
+        """Labels show the sign on the side where it was written, spaced as is usual for it."""
         if self.text == "\\":
             return Currency()
         text = "元" if self.text == "Ԫ" else self.text
@@ -140,7 +143,7 @@ class Sign(NamedTuple):
 
 @cache
 def spellings() -> dict[str, frozenset[str]]:
-    """Every currency spelling, in each letter case, with the codes that it may stand for."""
+    """Each spelling of a currency, in each letter case, maps to the codes that it may mean."""
     table = {code: code for code in _CODES.split()} | _SIGNS
     found = {
         cased: frozenset(codes.split())
@@ -154,12 +157,13 @@ def spellings() -> dict[str, frozenset[str]]:
 
 
 def sign_of(currency: Currency) -> Sign | None:
+    """A label's currency has a sign only if its prefix or suffix is a known spelling."""
     text = (currency.prefix or currency.suffix).strip()
     return Sign(text, spellings()[text], bool(currency.prefix)) if text in spellings() else None
 
 
 def sign_named(text: str) -> Sign | None:
-    """A currency as a user or a currency column names it: `usd`, `$`, `Euro`."""
+    """A user or a currency column may name a currency in any case: `usd`, `$` or `Euro`."""
     text = text.strip()
     codes = spellings().get(text) or spellings().get(text.upper())
     if codes is None:

@@ -1,4 +1,4 @@
-"""The grammar of one date cell: which of its digits are the year, the month, the day and the time.
+"""This finds which digits of a date cell are the year, the month, the day and the time.
 
 It is given a cell's shape, in which every digit is a 1, so it runs once for very many cells.
 """
@@ -43,6 +43,8 @@ _AFTERNOON = ("p", "P", "下午", "午後", "오후")
 
 
 class DateShape(NamedTuple):
+    """A date's shape says where each of its numbers stands among the cell's bytes."""
+
     # Year, month and day. If `order_is_open`, the three numbers as they stand.
     fields: tuple[Field, Field, Field]
     named_month: int = 0
@@ -55,6 +57,7 @@ class DateShape(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def date_shape(shape: str) -> DateShape | None:
+    """A shape is a date, with or without a time, only if every word in it is understood."""
     if len(shape) > LONGEST or "1" not in shape:
         return None
     text = re.sub("[\\s'`\"=\u200e\u200f]", " ", shape)
@@ -125,7 +128,7 @@ def _with_named_month(numbers: list[Field], month: int) -> DateShape | None:
 
 
 def _month(word: str) -> int:
-    """From 1, or 0 for a word that is no month."""
+    """Months are numbered from 1, and a word that is no month gets 0."""
     found = [
         number
         for number, names in enumerate(_MONTHS, 1)

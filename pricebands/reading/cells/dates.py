@@ -1,4 +1,4 @@
-"""A whole column of cells as days since 1970, without a Python call for each row."""
+"""This reads a whole column of cells as days since 1970, without a Python call for each row."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -23,7 +23,9 @@ _NO_SHAPE = DateShape((ABSENT, ABSENT, ABSENT))
 
 @dataclass(frozen=True, eq=False)
 class Dates:
-    # NO_DATE where a cell is none, or where its order is open.
+    """These are a column's dates, as far as they can be read before their order is known."""
+
+    # A day is NO_DATE if its cell is no date, or if it depends on the order of day and month.
     days: Ints
     # The time of day, worked out only for a condition that names one.
     seconds: Callable[[], Ints]
@@ -33,9 +35,11 @@ class Dates:
 
     @classmethod
     def typed(cls, days: Ints, seconds: Ints) -> "Dates":
+        """Dates that a file stores as dates leave no doubt about the order of day and month."""
         return cls(days, partial(np.asarray, seconds), np.empty(0, dtype=np.intp), {})
 
     def read_with(self, order: str | None) -> Ints:
+        """The order settles cells such as 01/02/2024. Without one they stay NO_DATE."""
         if not len(self.open_rows) or order is None:
             return self.days
         days = self.days.copy()
@@ -43,7 +47,7 @@ class Dates:
         return days
 
     def readable(self) -> Mask:
-        """The cells that are a date in some order."""
+        """A cell is readable if it is a date in at least one order."""
         found: Mask = self.days != NO_DATE
         for days in self.readings.values():
             found[self.open_rows] |= days != NO_DATE
@@ -52,22 +56,23 @@ class Dates:
 
 @dataclass(frozen=True, eq=False)
 class _Digits:
-    """Reads the same field of every cell, wherever each one's shape has it."""
+    """This reads the same field of every cell, wherever each one's shape has it."""
 
     data: Bytes
     starts: Offsets
     shapes: list[DateShape]
     shape_of_row: Ints
 
-    def each(self, of_shapes: list[int]) -> Any:
-        """For each row, or one number if all shapes agree."""
+    def per_row(self, of_shapes: list[int]) -> Any:
+        """Each row gets its shape's value. If all shapes agree, one number stands for all rows."""
         if len(set(of_shapes)) == 1:
             return of_shapes[0]
         return np.array(of_shapes, dtype=np.int32)[self.shape_of_row]
 
     def number(self, fields: list[Field]) -> Ints:
-        widths = self.each([width for _, width in fields])
-        last = self.starts + self.each([start + width - 1 for start, width in fields])
+        """Each row gets the number in its shape's field, or 0 if the field is absent."""
+        widths = self.per_row([width for _, width in fields])
+        last = self.starts + self.per_row([start + width - 1 for start, width in fields])
         total = np.zeros(len(self.starts), dtype=np.int32)
         for place in range(max(width for _, width in fields)):
             digits = self.data.take(last - place, mode="clip") - np.uint8(ord("0"))
@@ -75,35 +80,38 @@ class _Digits:
         return np.asarray(total)
 
     def seconds(self) -> Ints:
+        """Each row gets its time of day, in seconds since midnight."""
         hour, minute, second = (
             self.number([shape.time[part] for shape in self.shapes]) for part in range(3)
         )
-        half_day = self.each([-1 if one.half_day is None else one.half_day for one in self.shapes])
+        half_days = [-1 if shape.half_day is None else shape.half_day for shape in self.shapes]
+        half_day = self.per_row(half_days)
         hour = np.where(np.less(half_day, 0), hour, hour % 12 + half_day)
         return np.asarray(hour * 3600 + minute * 60 + second)
 
 
 def of_cells(cells: Cells) -> Dates:
+    """Each shape of cell is parsed once, and a cell whose order is open is read in every order."""
     data, offsets = layout_of(cells)
     texts, shape_of_row = shapes_of(cells)
     shapes = [date_shape(text) or _NO_SHAPE for text in texts] or [_NO_SHAPE]
     digits = _Digits(data, offsets[:-1], shapes, shape_of_row)
     numbers = [digits.number([shape.fields[at] for shape in shapes]) for at in range(3)]
-    widths = [digits.each([shape.fields[at][1] for shape in shapes]) for at in range(3)]
-    is_open = np.broadcast_to(digits.each([shape.order_is_open for shape in shapes]), len(cells))
+    widths = [digits.per_row([shape.fields[at][1] for shape in shapes]) for at in range(3)]
+    is_open = np.broadcast_to(digits.per_row([shape.order_is_open for shape in shapes]), len(cells))
 
     def read(year_at: int, month_at: int, day_at: int) -> Ints:
         year, month, day = numbers[year_at], numbers[month_at], numbers[day_at]
         if any(shape.fields[year_at][1] != 4 for shape in shapes):
             century = np.where(year < CENTURY_PIVOT, 2000, 1900)
             year = (year + century * np.equal(widths[year_at], 2)) * np.greater(widths[year_at], 1)
-        month = month + digits.each([shape.named_month for shape in shapes])
+        month = month + digits.per_row([shape.named_month for shape in shapes])
         return days_of(year, month, day + np.equal(widths[day_at], 0))
 
     days = np.full(len(cells), NO_DATE, dtype=np.intp) if is_open.all() else read(0, 1, 2)
     if any(shape.is_compact for shape in shapes):
         unlikely = (numbers[0] < COMPACT_YEARS[0]) | (numbers[0] > COMPACT_YEARS[1])
-        days[np.logical_and(unlikely, digits.each([one.is_compact for one in shapes]))] = NO_DATE
+        days[np.logical_and(unlikely, digits.per_row([one.is_compact for one in shapes]))] = NO_DATE
     open_rows = np.flatnonzero(is_open)
     readings: dict[str, Ints] = {}
     if len(open_rows):
@@ -115,12 +123,13 @@ def of_cells(cells: Cells) -> Dates:
 
 @cache
 def _month_starts() -> Ints:
-    """The first day of each month, from January of the year 0 to that of 10000."""
+    """The table has the first day of each month, from January of the year 0 to that of 10000."""
     months = np.arange(-1970 * 12, (10_000 - 1970) * 12 + 1).astype("datetime64[M]")
     return months.astype("datetime64[D]").astype(np.intp)
 
 
 def days_of(year: Ints, month: Ints, day: Ints) -> Ints:
+    """A date becomes its days since 1970, or NO_DATE if the calendar has no such date."""
     index = year * 12 + month - 1
     days = _month_starts().take(index, mode="clip") + (day - 1)
     exists = (year > 0) & (month >= 1) & (month <= 12) & (day >= 1)

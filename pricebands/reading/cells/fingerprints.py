@@ -1,4 +1,4 @@
-"""Ids as 64-bit numbers, so that millions of them can be sorted, summed by and counted.
+"""Ids become 64-bit numbers, so that millions of them can be sorted, grouped and counted.
 
 Among five million different ids, the chance that any two share a number is about one in a million.
 """
@@ -17,7 +17,7 @@ BLANK = np.uint64(0)
 
 
 def fingerprints(cells: Cells) -> Fingerprints:
-    """Outer spaces do not count. Each byte is multiplied by a number drawn for its place."""
+    """Outer spaces are dropped, and each byte is multiplied by a factor for its place and added."""
     data, offsets = layout_of(pc.ascii_trim_whitespace(cells.view(pa.string())))
     lengths = np.diff(offsets)
     factors = np.random.PCG64(0).random_raw(int(lengths.max(initial=0))) | np.uint64(1)

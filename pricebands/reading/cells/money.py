@@ -1,4 +1,4 @@
-"""The grammar of one price cell: signs and currency, a number, then multiplier, currency, unit."""
+"""This reads one price cell: signs and currency, a number, then multiplier, currency and unit."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ from pricebands.reading.cells.currencies import (
 
 
 class CellKind(IntEnum):
-    """What a cell is, and what it says about the column's decimal mark."""
+    """A cell's kind says whether it is a price, and what it shows of the column's decimal mark."""
 
     PLAIN = 0  # 1299
     POINT = 1  # 12.99 or 1,299,000: the mark is the point
@@ -29,8 +29,10 @@ class CellKind(IntEnum):
 
 
 class Money(NamedTuple):
+    """This is what one cell says: its kind, its number, its currency and its unit."""
+
     kind: CellKind
-    # As float() reads it. For the two EITHER kinds this is the reading with a decimal mark.
+    # This is the text for float(). The two EITHER kinds are read as having a decimal mark.
     literal: str = "nan"
     sign: Sign | None = None
     # How many of the cell's first digits are the literal's first digits. 0 if it was computed.
@@ -76,12 +78,15 @@ _NUMBER = {
     )
     for mark, other, more in ((".", ",", r"|[1-9]\d?(?:,\d\d)+,\d{3}"), (",", ".", ""))
 }
+# These marks may stand around a number, whose place is shown by the bar.
+_MINUS_OF_MARKS = {"|": "", "+|": "", "-|": "-", "|-": "-", "(|)": "-", "(-|)": "-"}
+_AS_DECIMAL = {CellKind.EITHER_POINT: CellKind.POINT, CellKind.EITHER_COMMA: CellKind.COMMA}
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _COUNTED_IN_PARTS = re.compile(r"(\d[\d,]*) ?([千천]?[万萬만]|[亿億억千천])? ?")
 
 
 def plain_text(cell: str) -> str:
-    """With ordinary spaces, digits' marks and signs, and without what protects it as text."""
+    """Spaces, digits and signs become ordinary ones, and a wrapper such as `="12"` is removed."""
     for garbled, sign in _GARBLED.items():
         cell = cell.replace(garbled, sign)
     text = " ".join(cell.translate(_PLAIN_CHARACTERS).split())
@@ -92,6 +97,7 @@ def plain_text(cell: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def parse(cell: str) -> Money:
+    """A cell is a price only if it has one number and every word around it is understood."""
     text = plain_text(cell)
     if not text:
         return Money(CellKind.BLANK)
@@ -126,11 +132,15 @@ def _amount(parts: re.Match[str]) -> Money:
     if before and before[-1] in ".," and parts["before"][-1] != " ":
         number = before.pop() + number  # .99
     if number.isdigit() and (cents := re.fullmatch(r" ?([€$])(\d\d)", after)):
-        money = _signed(Money(CellKind.PLAIN, f"{number}.{cents[2]}"), before, [cents[1]], exponent)
+        money = _with_words_applied(
+            Money(CellKind.PLAIN, f"{number}.{cents[2]}"), before, [cents[1]], exponent
+        )
         return money._replace(digits=len(number) + 2)  # 12€50
     if total := _sum_of_parts(number + after):
-        return _signed(Money(CellKind.PLAIN, total[0]), before, _words(total[1]), exponent)
-    return _signed(_number(number), before, _words(after), exponent)
+        return _with_words_applied(
+            Money(CellKind.PLAIN, total[0]), before, _words(total[1]), exponent
+        )
+    return _with_words_applied(_number(number), before, _words(after), exponent)
 
 
 def _number(text: str) -> Money:
@@ -147,13 +157,12 @@ def _number(text: str) -> Money:
         return MUDDLED
     if "," in text:
         return Money(CellKind.EITHER_COMMA, readings[","], digits=digits)
-    return Money(
-        CellKind.EITHER_POINT if "." in text else CellKind.PLAIN, readings["."], digits=digits
-    )
+    kind = CellKind.EITHER_POINT if "." in text else CellKind.PLAIN
+    return Money(kind, readings["."], digits=digits)
 
 
 def _sum_of_parts(text: str) -> tuple[str, str] | None:
-    """1億2000万円 as ("120000000", "円")."""
+    """A number in parts is added up: 1億2000万円 gives ("120000000", "円")."""
     total, ceiling, at, count = 0, 99, 0, 0
     while part := _COUNTED_IN_PARTS.match(text, at):
         digits, power = part[1].replace(",", ""), MULTIPLIERS.get(part[2], 0)
@@ -166,7 +175,7 @@ def _sum_of_parts(text: str) -> tuple[str, str] | None:
 
 
 def _words(text: str) -> list[str]:
-    """Split into known words, longest first. Anything else comes out a character at a time."""
+    """The text is split into known words, longest first, and otherwise into single characters."""
     words = []
     while text := text.lstrip():
         if (run := _LATIN_WORD.match(text)) and not _is_known(text, run[0]):
@@ -180,7 +189,7 @@ def _words(text: str) -> list[str]:
 
 
 def _is_known(text: str, letters: str) -> bool:
-    """Letters that start `text` are one name, or a multiplier and then a code, as in kEUR."""
+    """Letters that start `text` are known as one name, or as a multiplier and a code (kEUR)."""
     if letters in MULTIPLIERS or letters in MULTIPLIERS_BESIDE:
         return True
     if any(text[:size] in spellings() for size in range(len(letters), len(letters) + 4)):
@@ -189,8 +198,8 @@ def _is_known(text: str, letters: str) -> bool:
     return letters[0] in "kKM" and (code in spellings().get(code, ()) or code == "kr")
 
 
-def _signed(money: Money, before: list[str], after: list[str], exponent: str) -> Money:
-    """Apply the words around a number. Each must be known, and none may contradict another."""
+def _with_words_applied(money: Money, before: list[str], after: list[str], exponent: str) -> Money:
+    """The words around a number are applied to it. Each must be known, and all must agree."""
     signs = [
         Sign(word, spellings()[word], leads)
         for words, leads in ((before, True), (after, False))
@@ -204,9 +213,7 @@ def _signed(money: Money, before: list[str], after: list[str], exponent: str) ->
     if word in HUNDREDTHS and not signs:
         codes = spellings()[HUNDREDTHS[word]]
         power, signs = -2, [Sign(HUNDREDTHS[word], codes, True)]
-    minus = {"|": "", "+|": "", "-|": "-", "|-": "-", "(|)": "-", "(-|)": "-"}.get(
-        f"{''.join(before)}|{''.join(after)}"
-    )
+    minus = _MINUS_OF_MARKS.get(f"{''.join(before)}|{''.join(after)}")
     contradicts = (signs and not codes) or len(signs) > 2 or (power and exponent)
     # Japanese invoices close ¥1,980- with a dash, where other ledgers mean minus.
     closed = after == ["-"] and "JPY" in codes and signs[0].leads
@@ -216,12 +223,8 @@ def _signed(money: Money, before: list[str], after: list[str], exponent: str) ->
     literal = minus + money.literal + (f"e{power}" if power else exponent)
     digits = money.digits and money.digits + sum(map(str.isdigit, exponent))
     # Nobody groups thousands in 1.299e3.
-    settled = (
-        {CellKind.EITHER_POINT: CellKind.POINT, CellKind.EITHER_COMMA: CellKind.COMMA}
-        if exponent
-        else {}
-    )
-    return Money(settled.get(money.kind, money.kind), literal, sign, digits)
+    kind = _AS_DECIMAL.get(money.kind, money.kind) if exponent else money.kind
+    return Money(kind, literal, sign, digits)
 
 
 def _power(word: str, codes: frozenset[str]) -> int | None:
@@ -232,4 +235,5 @@ def _power(word: str, codes: frozenset[str]) -> int | None:
 
 
 def is_price(cell: str) -> bool:
+    """A cell is a price if it can be read as one amount with either decimal mark."""
     return parse(cell).kind < CellKind.BLANK

@@ -1,11 +1,11 @@
-"""Whether the day, the month or the year comes first in a column of dates like 01/02/24."""
+"""This decides whether the day, the month or the year comes first in dates like 01/02/24."""
 
 from itertools import combinations
 from typing import Self
 
 import numpy as np
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Ints, Mask
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.dates import NO_DATE, ORDERS, Dates
@@ -17,10 +17,12 @@ EXTRA_YEARS = 12
 
 
 class DateOrdering(Convention):
+    """A column's order of day, month and year is the one that none of its dates rules out."""
+
     def __init__(self, source: Source, column: int, told: str | None = None) -> None:
         super().__init__(source, column)
         self._told = told
-        self._ruled_out: dict[str, str] = {}  # each by a cell
+        self._ruled_out: dict[str, str] = {}  # each order maps to a cell that it cannot read
         self._differences: dict[tuple[str, str], str] = {}  # a cell that two orders read apart
         self._spans: dict[str, tuple[int, int]] = {}
 
@@ -28,10 +30,11 @@ class DateOrdering(Convention):
         return type(self)(self.source, self.column)
 
     def read(self, batch: Batch) -> Ints:
+        """A batch's dates are read as days since 1970, in the column's order."""
         return batch.dates(self.column).read_with(self.order())
 
     def order(self) -> str:
-        """Where the choice does not matter, any order that is still possible."""
+        """The chosen order is used. Where the choice does not matter, any possible one will do."""
         return self.choice or self._possible()[0]
 
     def observe(self, batch: Batch, rows: Mask) -> None:
@@ -84,8 +87,8 @@ class DateOrdering(Convention):
     def _check(self) -> None:
         if self._told in self._ruled_out:
             raise DataError(
-                f"--date-order {self._told} does not fit {self._ruled_out[str(self._told)]}. "
-                "Leave --date-order out."
+                f"{flag('--date-order', self._told)} does not fit "
+                f"{self._ruled_out[str(self._told)]}. Leave {flag('--date-order')} out."
             )
         if not self._possible():
             cells = dict.fromkeys(self._ruled_out[order] for order in ("dmy", "mdy"))
@@ -110,5 +113,6 @@ class DateOrdering(Convention):
             return likely[0]
         raise DataError(
             f"{doubts[0]} could be read as {' or '.join(likely)}, and no cell of column "
-            f"{quoted(self.name)} settles it. Name the order with --date-order dmy|mdy|ymd."
+            f"{quoted(self.name)} settles it. "
+            f"Name the order with {flag('--date-order', 'dmy|mdy|ymd')}."
         )

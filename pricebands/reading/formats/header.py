@@ -1,4 +1,4 @@
-"""Which row is the header, and which column is meant."""
+"""This decides which row is the header, and which column a name or a number means."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.group_names import clean
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import listed, quoted
@@ -20,15 +20,19 @@ NO_HEADER = NoticeKind("no_header", when_quiet=True)
 
 
 class EmptyFileError(DataError):
+    """A file or a sheet has nothing in it to read."""
+
     def __init__(self, name: str) -> None:
         super().__init__(f"{name} is empty. Check the export that made it.")
 
 
 def filled(row: Row) -> int:
+    """This counts the cells of a row that hold more than spaces."""
     return sum(bool(cell.strip()) for cell in row)
 
 
 def _matches(names: Row, wanted: str) -> list[int]:
+    """An exact name wins, then one that matches once tidied, and then one in any letter case."""
     spellings: list[Callable[[str], str]] = [str, clean, lambda name: clean(name).casefold()]
     for spell in spellings:
         target = spell(wanted)
@@ -39,6 +43,8 @@ def _matches(names: Row, wanted: str) -> list[int]:
 
 @dataclass(frozen=True)
 class Header:
+    """A header holds the names of a table's columns, and says where its rows begin."""
+
     names: tuple[str, ...]
     first_row: int = 0  # of the data, within the sample
     present: bool = True
@@ -47,19 +53,21 @@ class Header:
     notices: tuple[Notice, ...] = ()
 
     def title(self, column: int) -> str:
-        """What to call a column so that `find` gives it back."""
+        """A column goes by its name if `find` would give it back, and otherwise by its number."""
         name = self.names[column].strip()
         return name if name and _matches(self.names, name) == [column] else f"column {column + 1}"
 
     def has(self, wanted: str) -> bool:
+        """A header has a column if the text is a column's name or its number."""
         return bool(_matches(self.names, wanted)) or self.numbered(wanted) is not None
 
     def numbered(self, wanted: str) -> int | None:
+        """`3` and `column 3` both mean the third column, if there is one."""
         number = _NUMBERED.fullmatch(wanted.strip())
         return int(number[1]) - 1 if number and 1 <= int(number[1]) <= len(self.names) else None
 
     def default_column(self, file: str) -> int | None:
-        """The one called price, or the only one."""
+        """The default column is the one called price, or else the only one."""
         if _matches(self.names, DEFAULT_COLUMN):
             return self.find(DEFAULT_COLUMN, file)
         named = [index for index, name in enumerate(self.names) if name.strip()]
@@ -68,6 +76,7 @@ class Header:
         return named[0] if len(named) == 1 else None
 
     def find(self, wanted: str, file: str) -> int:
+        """A name wins over a number. A name that is missing or repeated is an error."""
         found = _matches(self.names, wanted)
         if len(found) > 1:
             raise DataError(
@@ -78,9 +87,9 @@ class Header:
             return found[0]
         if (number := self.numbered(wanted)) is not None:
             return number
-        raise DataError(self._miss(wanted, file))
+        raise DataError(self._no_such_column(wanted, file))
 
-    def _miss(self, wanted: str, file: str) -> str:
+    def _no_such_column(self, wanted: str, file: str) -> str:
         from difflib import SequenceMatcher
 
         if not self.present:
@@ -92,33 +101,37 @@ class Header:
             return target not in name, -SequenceMatcher(None, target, name).ratio()
 
         closest = listed(map(quoted, sorted(filter(str.strip, self.names), key=unlikeness)))
-        cure = "" if wanted.isascii() else " If these look garbled, name the file's --encoding."
+        garbled = f" If these look garbled, name the file's {flag('--encoding')}."
+        cure = "" if wanted.isascii() else garbled
         return f"{file} has no column {quoted(wanted)}. The closest are {closest}.{cure}"
 
 
 def find_header(rows: Sequence[Row], wanted: str | None, no_header: bool) -> Header:
-    """`rows` are the first of the file, and at least one has text."""
+    """The header is the row that names the wanted column, or else the first full row.
+
+    `rows` are the first of the file, and at least one of them has text.
+    """
     if no_header:
         first = next(index for index, row in enumerate(rows) if filled(row))
         return Header(("",) * _usual_width(rows), first, present=False, by_name=False)
     if not _NUMBERED.fullmatch(wanted or ""):
         at = _row_naming(rows, wanted or DEFAULT_COLUMN)
         if at is not None:
-            return Header(tuple(rows[at]), at + 1, titles=_with_text(rows[:at]))
+            return Header(tuple(rows[at]), at + 1, titles=_count_with_text(rows[:at]))
     at = _first_full_row(rows)
-    header = Header(tuple(rows[at]), at + 1, by_name=False, titles=_with_text(rows[:at]))
+    header = Header(tuple(rows[at]), at + 1, by_name=False, titles=_count_with_text(rows[:at]))
     if not _is_data(header, wanted):
         return header
     notice = NO_HEADER.says("The first row holds a price, so it was read as data.")
     return Header(("",) * len(rows[at]), at, False, False, header.titles, (notice,))
 
 
-def _with_text(rows: Sequence[Row]) -> int:
+def _count_with_text(rows: Sequence[Row]) -> int:
     return sum(map(bool, map(filled, rows)))
 
 
 def _row_naming(rows: Sequence[Row], wanted: str) -> int | None:
-    """The first row that has the name, unless it is a title that a fuller row repeats."""
+    """The first row that has the name wins, unless it is a title that a fuller row repeats."""
     chosen: tuple[int, int] | None = None
     for index, row in enumerate(rows):
         if found := _matches(row, wanted):
@@ -144,7 +157,7 @@ def _first_full_row(rows: Sequence[Row]) -> int:
 
 
 def _is_data(header: Header, wanted: str | None) -> bool:
-    """Taking a row of data for the header would lose it."""
+    """A first row with a price in the wanted column is data, and must not be lost as a header."""
     column = header.numbered(wanted) if wanted else 0 if len(header.names) == 1 else None
     prices = [name.strip() for name in header.names if is_price(name)]
     if wanted and _matches(header.names, wanted) and all(map(str.isdigit, prices)):
@@ -155,6 +168,6 @@ def _is_data(header: Header, wanted: str | None) -> bool:
     if len(header.names) > 1 and re.fullmatch(r"(19|20)\d\d", cell):
         raise DataError(
             f"the first row has {cell} in column {column + 1}, which may be a name or a price. "
-            f"Give --column {cell} or --no-header."
+            f"Give {flag('--column', cell)} or {flag('--no-header')}."
         )
     return True

@@ -1,4 +1,4 @@
-"""JSON Lines, or a JSON array of objects. Each object is a row, and its keys are columns."""
+"""This reads JSON Lines or a JSON array. Each object is a row, and its keys are columns."""
 
 import codecs
 import json
@@ -24,7 +24,7 @@ _BETWEEN = re.compile(r"[\s,\[\]]*")
 
 
 class JsonSource(Source, ExitStack):
-    """A key may first appear in the last object, so the rows wait in a temporary file."""
+    """This source stores its rows in a temporary file, since any object may bring a new key."""
 
     honours = frozenset({"--encoding"})
 

@@ -1,4 +1,4 @@
-"""How far an xlsx sheet's cells reach, found without loading it."""
+"""This finds how far an xlsx sheet's cells reach, without loading the sheet."""
 
 import posixpath
 import re
@@ -8,13 +8,13 @@ from xml.etree import ElementTree
 
 from pricebands.core.limits import MAX_CELLS_PER_FILLED, MAX_SPARSE_CELLS
 
-# The start of a cell that has a value. A sheet's own word on its size may be wrong.
+# This matches the start of a cell with a value. The size that a sheet declares may be wrong.
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d+)["'][^>/]*>\s*<(?!/)""")
 _BLOCK_BYTES = 4 << 20
 
 
 def far_corners(file: IO[bytes]) -> dict[str, str]:
-    """The sheets that are too sparse to load, each with the cell that it reaches to."""
+    """Each sheet that is too sparse to load is given with the cell that it reaches to."""
     if not zipfile.is_zipfile(file):
         return {}
     with zipfile.ZipFile(file) as book:
@@ -23,7 +23,7 @@ def far_corners(file: IO[bytes]) -> dict[str, str]:
 
 
 def _sheets(book: zipfile.ZipFile) -> dict[str, str]:
-    """Each sheet's name, and the member that holds it."""
+    """Each sheet's name maps to the file in the archive that holds it."""
     if "xl/workbook.xml" not in book.namelist():
         return {}
     links = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
@@ -48,7 +48,7 @@ def _far_corner(book: zipfile.ZipFile, path: str) -> str | None:
                 last_row = max(last_row, max(int(row) for _, row in cells))
             rest = rest[-1000:]
     last_column = max(letters, key=lambda column: (len(column), column))
-    width = sum((letter - 64) * 26**place for place, letter in enumerate(last_column[::-1]))
+    width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(last_column[::-1]))
     if width * last_row <= max(MAX_SPARSE_CELLS, MAX_CELLS_PER_FILLED * filled):
         return None
     return f"{last_column.decode()}{last_row}"

@@ -1,4 +1,4 @@
-"""One sheet of a workbook: the one that --sheet names, or else the first that has the column."""
+"""This reads one sheet of a workbook: the one that is named, or the first that has the column."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -32,6 +32,8 @@ OTHER_SHEETS = NoticeKind("other_sheets")
 
 
 class _Sheet(NamedTuple):
+    """A sheet is kept with its header until one sheet has been chosen."""
+
     name: str
     cells: Any
     header: Header
@@ -39,7 +41,10 @@ class _Sheet(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class _SheetBatch(ColumnBatch):
+    """This batch holds all the rows of a sheet, some of which may be empty."""
+
     def row(self, index: int) -> list[str]:
+        """A row is given as the text of each of its cells."""
         return [cell_text(column[index]) for column in self.columns.values()]
 
     def empty_among(self, rows: Ints) -> Ints:
@@ -47,6 +52,8 @@ class _SheetBatch(ColumnBatch):
 
 
 class WorkbookSource(Source):
+    """This source reads one sheet, and gives a notice if others could have been meant."""
+
     honours = frozenset({"--sheet", "--no-header", "--skip-lines"})
     may_have_formulas = True
 
@@ -129,13 +136,13 @@ def _load(book: CalamineWorkbook, name: str, options: ReadOptions) -> _Sheet | N
 
 
 def _likelihood(sheet: _Sheet) -> tuple[bool, int]:
-    """Of being the orders: a column is named like a price, and it has many rows."""
+    """A sheet is likelier to hold orders if it has a price column, and then if it is longer."""
     ranks = map(NAMES["price"].rank, sheet.header.names)
     return any(rank is not None for rank in ranks), sheet.cells.height
 
 
 def _with_merged_cells_filled(sheet: Any, first: int) -> list[list[Any]]:
-    """The rows from `first` on. A merged title or header above them fills nothing."""
+    """From row `first` on, a merged cell's value fills every cell that it covers."""
     rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         if first <= top < len(rows) and left < len(rows[top]):

@@ -1,15 +1,15 @@
-"""The text of a `--where`: COLUMN OP VALUE, taken apart and never evaluated."""
+"""The text of a `--where` is taken apart as COLUMN OP VALUE, and is never run as code."""
 
 import re
 from typing import NamedTuple
 
-from pricebands.core.errors import UsageError
+from pricebands.core.errors import UsageError, flag
 from pricebands.core.group_names import clean
 from pricebands.core.wording import quoted
 from pricebands.reading.formats.header import Header
 
 ORDERINGS = ("<", "<=", ">", ">=")
-# Each spelling as a test, and whether it is turned round.
+# Each spelling maps to its test, and to whether the result is negated.
 _OPERATORS = {
     **{ordering: (ordering, False) for ordering in ORDERINGS},
     **dict.fromkeys(("=", "==", "in"), ("=", False)),
@@ -23,17 +23,22 @@ _LISTED = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]*?)\s*(?:,|$)""")
 
 
 class Value(NamedTuple):
+    """A value is the text that a condition compares with, and remembers whether it was quoted."""
+
     text: str
     is_quoted: bool
 
     @classmethod
     def of(cls, written: str) -> "Value":
+        """Outer spaces and one pair of matching quotes are not part of a value."""
         text = clean(written)
         is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
         return cls(clean(text[1:-1]) if is_quoted else text, is_quoted)
 
 
 class Condition(NamedTuple):
+    """A condition tests one column against one or more values."""
+
     written: str
     column: str
     test: str  # one of ORDERINGS, "=" (to any of the values) or "~"
@@ -42,7 +47,7 @@ class Condition(NamedTuple):
 
 
 def readings(written: str) -> list[Condition]:
-    """A column's name may hold an operator, as `Price in EUR` does, so there may be several."""
+    """Each operator gives one reading, since a column's name may hold one: `Price in EUR`."""
     found = []
     for operator in _OPERATOR.finditer(written):
         column, rest = Value.of(written[: operator.start()]).text, written[operator.end() :]
@@ -56,20 +61,20 @@ def readings(written: str) -> list[Condition]:
         found.append(Condition(written, column, test, negated, tuple(map(Value.of, values))))
     if not found:
         raise UsageError(
-            f"--where {quoted(written)} is not COLUMN OP VALUE with one of = != < <= > >= ~ !~ in. "
-            "For example: --where 'qty>0'."
+            f"{flag('--where', quoted(written))} is not COLUMN OP VALUE with one of "
+            f"= != < <= > >= ~ !~ in. For example: {flag('--where', repr('qty>0'))}."
         )
     return found
 
 
 def condition_for(written: str, header: Header) -> Condition:
-    """The reading with the longest name that is a column."""
+    """The reading with the longest name of a column wins. Two conditions in one are refused."""
     found = readings(written)
     condition = next((one for one in reversed(found) if header.has(one.column)), found[0])
     loose = ",".join(value.text for value in condition.values if not value.is_quoted)
     if _SECOND_CONDITION.search(loose):
         raise UsageError(
-            f"--where {quoted(written)} holds more than one condition. Give a --where for each, "
-            "and rows must meet them all."
+            f"{flag('--where', quoted(written))} holds more than one condition. "
+            f"Give a {flag('--where')} for each, and rows must meet them all."
         )
     return condition

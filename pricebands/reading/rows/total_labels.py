@@ -1,4 +1,4 @@
-"""The words that mark a total, and the lines that stand under one."""
+"""This recognises the words that mark a total, and those of the lines that stand under one."""
 
 import re
 from typing import Literal, NamedTuple, TypeAlias
@@ -37,6 +37,8 @@ _MAY_BE_A_LABEL = pc.MatchSubstringOptions(
 
 
 class Label(NamedTuple):
+    """A label is the cell that suggests that its row is a total, a charge or a statistic."""
+
     kind: LabelKind
     column: int
     text: str  # empty for a row that has only numbers
@@ -45,10 +47,15 @@ class Label(NamedTuple):
 
     @property
     def is_bare(self) -> bool:
+        """A bare label is a word for total with nothing beside it."""
         return self.kind == "total" and bool(self.text) and not self.rest
 
 
 def label_of(row: Row, price: int) -> Label | None:
+    """A row's label is a word for total in any cell, or a word such as Tax in its first text.
+
+    A row that has only numbers and starts with a blank cell may be a total too.
+    """
     others = {at: folded(cell) for at, cell in enumerate(row) if at != price}
     words = {at: text for at, text in others.items() if text and not is_price(text)}
     for column, text in words.items():
@@ -65,11 +72,12 @@ def label_of(row: Row, price: int) -> Label | None:
 
 
 def words_in(text: str) -> str:
+    """Only the words of a text are kept, with one space between them."""
     return " ".join(re.findall(r"\w+", text))
 
 
 def maybe_labelled(batch: Batch, price: int, width: int) -> Mask:
-    """Every row that has a label, and a few more, without a Python call for each."""
+    """This quickly marks every row that has a label, and a few that turn out to have none."""
     found = np.zeros(batch.size, dtype=bool)
     if width > 1:
         found |= ~filled_cells(batch.cells(1 if price == 0 else 0))

@@ -1,4 +1,4 @@
-"""Which labelled rows are totals.
+"""This decides which labelled rows are totals.
 
 A row is a total if it is the sum of the orders since the top of the file or an earlier total, and
 its label stands on no row that is not. As chance can do that too, it must also show two signs of a
@@ -19,25 +19,30 @@ LONG_RUN = 4
 
 
 def is_near(sum_: float, value: float) -> bool:
+    """A sum matches a value if rounding could explain the difference."""
     return abs(sum_ - value) <= SLACK + RELATIVE_SLACK * abs(value)
 
 
 class Running(NamedTuple):
+    """A running sum adds up the orders so far, and counts them."""
+
     sum: float
     orders: int
 
 
 class Labelled(NamedTuple):
+    """A labelled row may be a total, and carries the evidence by which it is judged."""
+
     position: int  # among the file's rows
     label: Label
     value: float
     above: Running  # of the rows above that have no label
     is_plain: bool  # "Total", or "Kitchen Total" under a row of Kitchen
-    is_emptier: bool  # than the order above it
+    is_emptier: bool  # it has fewer filled cells than the order above it
 
 
 class Unlabelled(NamedTuple):
-    """All the rows that have no label."""
+    """The rows that have no label are known only by their count and their extreme prices."""
 
     orders: int
     lowest: float
@@ -46,14 +51,17 @@ class Unlabelled(NamedTuple):
 
 @dataclass
 class Verdict:
+    """A verdict holds the positions of the rows to skip, to warn of and to refuse."""
+
     skipped: set[int] = field(default_factory=set)
-    # Plainly called a total, in a file that has totals, and yet not one.
+    # These are plainly called totals, in a file that has totals, and yet do not add up.
     doubtful: set[int] = field(default_factory=set)
-    # The odd ones out under a label whose other rows all add up.
+    # These do not add up, though most rows with the same label do.
     contradicting: set[int] = field(default_factory=set)
 
 
 def judge(rows: list[Labelled], unlabelled: Unlabelled) -> Verdict:
+    """The rows are walked again, with more of them taken as orders, until every total holds up."""
     verdict, orders = Verdict(), set[int]()
     while True:
         walk = _Walk(unlabelled, orders)
@@ -80,7 +88,7 @@ def judge(rows: list[Labelled], unlabelled: Unlabelled) -> Verdict:
 
 
 class _Walk:
-    """Down the labelled rows once, given those that are known to be orders."""
+    """A walk goes down the labelled rows once, given those that are known to be orders."""
 
     def __init__(self, unlabelled: Unlabelled, known_orders: set[int]) -> None:
         self._unlabelled, self._known_orders = unlabelled, known_orders
@@ -89,17 +97,18 @@ class _Walk:
         self.ordinary: list[Labelled] = []
         self._added = Running(0, 0)  # of the labelled rows that count
         self._starts = [Running(0, 0)]  # where a run may begin, the outermost first
-        self._failed: set[Label] = set()
+        self._labels_on_orders: set[Label] = set()
         self._last_total: Labelled | None = None  # while no order has come since
         self._charges: list[Labelled] = []
 
     def take(self, row: Labelled) -> None:
+        """The next row is taken as an order unless the arithmetic shows it to be something else."""
         if self._last_total and self._last_total.above.orders < row.above.orders:
             self._last_total, self._charges = None, []
         if row.position in self._known_orders or not self._is_skipped(row):
             self._take_as_order(row)
 
-    def _here(self, row: Labelled) -> Running:
+    def _running_at(self, row: Labelled) -> Running:
         return Running(row.above.sum + self._added.sum, row.above.orders + self._added.orders)
 
     def _is_skipped(self, row: Labelled) -> bool:
@@ -108,28 +117,28 @@ class _Walk:
                 return False
             self.summaries.append(row)
             return True
-        orders = self._closes_charges(row) or self._run_summed(row)
+        orders = self._closes_charges(row) or self._orders_summed_by(row)
         if orders:
             self.totals[row] = orders
-            self._starts.append(self._here(row))
+            self._starts.append(self._running_at(row))
             self._last_total, self._charges = row, []
         return bool(orders)
 
     def _take_as_order(self, row: Labelled) -> None:
         self.ordinary.append(row)
-        self._failed.add(row.label)
+        self._labels_on_orders.add(row.label)
         self._added = Running(self._added.sum + row.value, self._added.orders + 1)
         if self._last_total and row.label.kind in ("charge", "discount"):
             self._charges.append(row)
         else:
             self._last_total, self._charges = None, []
         if row.is_plain and row.position not in self._known_orders:
-            self._starts.append(self._here(row))  # it may be a total that is a little off
+            self._starts.append(self._running_at(row))  # it may be a total that is a little off
 
-    def _run_summed(self, row: Labelled) -> int:
-        """How many orders it sums, or 0. The runs inside that one are then closed."""
-        here, fewest = self._here(row), 1 if row.label.text else 2
-        outermost = len(self._starts) - 1 if row.label in self._failed else 0
+    def _orders_summed_by(self, row: Labelled) -> int:
+        """This counts the orders that the row sums, or gives 0. Runs inside that one are closed."""
+        here, fewest = self._running_at(row), 1 if row.label.text else 2
+        outermost = len(self._starts) - 1 if row.label in self._labels_on_orders else 0
         for depth in range(len(self._starts) - 1, outermost - 1, -1):
             start = self._starts[depth]
             if here.orders - start.orders >= fewest and is_near(here.sum - start.sum, row.value):
@@ -138,7 +147,7 @@ class _Walk:
         return 0
 
     def _closes_charges(self, row: Labelled) -> int:
-        """Subtotal, Tax, Total: the line between two totals is their difference."""
+        """In Subtotal, Tax, Total, the lines between the two totals are their difference."""
         if not (self._last_total and self._charges and row.label.is_bare):
             return 0
         as_written = sum(charge.value for charge in self._charges)
@@ -168,6 +177,7 @@ class _Walk:
         return row.above.orders == self._unlabelled.orders
 
     def unconvincing(self) -> set[int]:
+        """A row that adds up is still unconvincing if it shows too few signs of a total."""
         sums_several = sum(orders > 1 for orders in self.totals.values())
         last_order = max((row.position for row in self.ordinary), default=-1)
         weak = set()

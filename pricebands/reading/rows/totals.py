@@ -1,4 +1,4 @@
-"""Follows one file's running sum, and has the rule judge its labelled rows once one adds up."""
+"""This follows one file's running sum, and has its labelled rows judged once one adds up."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.group_names import folded
 from pricebands.core.model import Floats, Ints, Mask
 from pricebands.core.notices import Notice, NoticeKind
@@ -32,6 +32,8 @@ FEW_COINCIDENCES = 50
 
 
 class _Row(NamedTuple):
+    """A row is remembered with its batch, so that its cells can be looked at later."""
+
     batch: Batch
     at: int
     value: float
@@ -39,6 +41,8 @@ class _Row(NamedTuple):
 
 
 class Totals:
+    """This finds the rows of one file that are totals, so that they are not counted as orders."""
+
     def __init__(
         self, column: int, width: int, following: Callable[[], Iterable[tuple[Batch, Floats]]]
     ) -> None:
@@ -53,21 +57,21 @@ class Totals:
         self._doubts: list[str] = []
 
     def find(self, batch: Batch, values: Floats, wanted: Mask) -> Ints:
-        """The batch's totals. `wanted` are the rows that --where keeps."""
+        """This gives the batch's rows that are totals. `wanted` are those that --where keeps."""
         lowest, highest = float(values.min()), float(values.max())
-        rows = None if not math.isnan(lowest) else np.flatnonzero(~np.isnan(values))
+        rows = np.flatnonzero(~np.isnan(values)) if math.isnan(lowest) else None
         if self._verdict is None and self._has_candidate(batch, values, rows, (lowest, highest)):
             self._verdict = self._judged(chain([(batch, values)], self._following()))
-        totals = self._here(batch, self._verdict.skipped if self._verdict else set())
+        totals = self._rows_at(batch, self._verdict.skipped if self._verdict else set())
         if self._verdict:
-            self._heed(self._verdict, batch, wanted)
+            self._refuse_or_note(self._verdict, batch, wanted)
         if len(totals):
             rows = np.setdiff1d(np.arange(batch.size) if rows is None else rows, totals)
         self._add(batch, values, rows, wanted)
         self._position += batch.size
         return totals
 
-    def _here(self, batch: Batch, positions: set[int]) -> Ints:
+    def _rows_at(self, batch: Batch, positions: set[int]) -> Ints:
         found = np.fromiter(positions, dtype=np.intp) - self._position
         return np.sort(found[(found >= 0) & (found < batch.size)])
 
@@ -120,7 +124,7 @@ class Totals:
                 if count:
                     previous = _Row(batch, int(orders[count - 1]), 0, True)
                 above = Running(float(sums[count]), running.orders + count)
-                signs = _signs(label, batch.row(row), previous)
+                signs = _signs_of_a_total(label, batch.row(row), previous)
                 labelled.append(Labelled(position + row, label, float(values[row]), above, *signs))
             running = Running(float(sums[-1]), running.orders + len(orders))
             position += batch.size
@@ -130,19 +134,20 @@ class Totals:
                 highest = max(highest, float(values[orders].max()))
         return judge(labelled, Unlabelled(running.orders, lowest, highest))
 
-    def _heed(self, verdict: Verdict, batch: Batch, wanted: Mask) -> None:
-        for row in self._here(batch, verdict.contradicting):
+    def _refuse_or_note(self, verdict: Verdict, batch: Batch, wanted: Mask) -> None:
+        """A wanted row that contradicts the totals is an error, and a doubtful one is noted."""
+        for row in self._rows_at(batch, verdict.contradicting):
             if wanted[row]:
                 raise DataError(
                     f"{batch.example(row, self._column)} is not the sum of the rows above it, "
                     "though the other rows with its label are totals. Mend it, or leave those "
-                    "rows out with --where."
+                    f"rows out with {flag('--where')}."
                 )
-        doubts = [row for row in self._here(batch, verdict.doubtful) if wanted[row]]
+        doubts = [row for row in self._rows_at(batch, verdict.doubtful) if wanted[row]]
         self._doubts += [batch.example(row, self._column) for row in doubts[:3]]
 
     def close(self) -> list[Notice]:
-        """Totals that the rule cannot skip must not pass for orders in silence."""
+        """At the end, a likely total that could not be skipped gives an error or a notice."""
         if self._first and self._last and self._running.orders > 2:
             self._refuse_a_total_on_top(self._first)
         if self._last and self._last.is_used and self._running.orders > 1:
@@ -163,7 +168,7 @@ class Totals:
         if first.is_used and adds_up and self._stands_alone_as_a_total(first):
             raise DataError(
                 f"{first.batch.example(first.at, self._column)} is the total of the rows under "
-                "it. Delete that row, or leave it out with --where."
+                f"it. Delete that row, or leave it out with {flag('--where')}."
             )
 
     def _check_last(self, last: _Row) -> None:
@@ -182,8 +187,10 @@ class Totals:
         self._doubts.append(example)
 
 
-def _signs(label: Label, cells: list[str], order_above: _Row | None) -> tuple[bool, bool]:
-    """Whether the label is plain, and whether its row is emptier than the order above."""
+def _signs_of_a_total(
+    label: Label, cells: list[str], order_above: _Row | None
+) -> tuple[bool, bool]:
+    """This says whether the label is plain, and whether its row is emptier than the order above."""
     above = order_above.batch.row(order_above.at) if order_above else []
     names_its_group = bool(label.rest) and label.rest in (words_in(folded(cell)) for cell in above)
     return label.is_bare or names_its_group, filled(cells) < filled(above)

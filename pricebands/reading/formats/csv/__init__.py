@@ -1,1 +1,1 @@
-"""Delimited text, split into rows and cells."""
+"""These modules split delimited text into rows and cells."""

@@ -1,4 +1,4 @@
-"""One chunk of delimited text, checked and split into the columns that are needed."""
+"""This checks one chunk of delimited text, and splits out the columns that are needed."""
 
 import csv
 import io
@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.limits import MAX_ROW_BYTES
 from pricebands.core.model import Ints
 from pricebands.reading.cells.arrays import (
@@ -35,12 +35,13 @@ _SPLIT_NUMBER = re.compile(r"\D*\d{1,3},(?:\d{3}(?:\.\d+)?|\d\d)\D*")
 
 
 def rows_of(text: bytes, dialect: Dialect) -> Iterator[list[str]]:
+    """Python's own CSV reader splits the few rows that are needed whole."""
     return csv.reader(io.StringIO(text_of(text), newline=""), delimiter=dialect.delimiter)
 
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
-    """Whole records, ending with a line end."""
+    """A chunk is a stretch of a file that holds whole records and ends with a line end."""
 
     text: bytes | memoryview
     first_line: int
@@ -52,37 +53,41 @@ class Chunk:
     unquoted: bool = False  # quotes are only text
 
     def __getstate__(self) -> dict[str, object]:
-        """For a pipe's spool. A view of a block cannot be pickled."""
-        return {one.name: getattr(self, one.name) for one in fields(self)} | {
-            "text": bytes(self.text)
-        }
+        """The text is copied when a pipe's chunk is stored, since a view cannot be pickled."""
+        state = {one.name: getattr(self, one.name) for one in fields(self)}
+        return state | {"text": bytes(self.text)}
 
     def standard(self, start: int = 0, end: int | None = None) -> bytes | memoryview:
-        """Its text, with quotes as a CSV parser expects them."""
+        """The text is given with its quotes as a CSV parser expects them."""
         text = self.text[start:end]
         return properly_quoted(bytes(text)) if self.unquoted else text
 
     def lines_as_cells(self) -> Cells:
+        """Each record becomes one cell, which starts with the line end before it."""
         return cells_over(self.records.data, np.concatenate(([0], self.records.spans[1])))
 
     @cached_property
     def records(self) -> Records:
+        """The bounds of the records are found only when something asks for them."""
         return Records(self.text, self.dialect, self.one_record_a_line or self.unquoted)
 
     def place_of_byte(self, at: int) -> str:
+        """A message names a byte by its line in the file."""
         return f"line {self.first_line + count_lines(bytes(self.text[:at]))}{self.of_file}"
 
     def place(self, index: int) -> str:
+        """A message names a record by the line on which it starts."""
         return self.place_of_byte(int(self.records.spans[0][index]))
 
     def empty_among(self, rows: Ints) -> Ints:
+        """A row is empty if it has nothing but spaces, separators and quotes."""
         lines = self.lines_as_cells()
         filler = f'\\x{ord(self.dialect.delimiter):02x}"' if self.dialect.width > 1 else ""
         empty = pc.match_substring_regex(take(lines, rows), f"^[\\s\\x00\\x1a{filler}]*$")
         return rows[mask_of(empty)]
 
     def _swallowing_quote(self, price: int) -> int | None:
-        """One that is closed by chance: without it, every line of its cell is an order."""
+        """A quote was closed by chance if, without it, every line of its cell is an order."""
         for opening, lines in self.records.doubtful_cells():
             rows = list(filter(None, rows_of(lines, self.dialect)))
             orders = (len(row) == self.dialect.width and is_price(row[price]) for row in rows)
@@ -91,6 +96,7 @@ class Chunk:
         return None
 
     def check_quotes(self, price: int | None = None) -> None:
+        """A quote that would swallow the rows after it is an error."""
         at = self.records.unclosed_quote()
         if at is None and price is not None:
             at = self._swallowing_quote(price)
@@ -103,6 +109,8 @@ class Chunk:
 
 @dataclass(eq=False, kw_only=True)
 class TextBatch(Batch):
+    """This batch holds a chunk's rows, and splits out further columns when they are asked for."""
+
     chunk: Chunk
     columns: dict[int, Cells]
     short_rows: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
@@ -119,6 +127,7 @@ class TextBatch(Batch):
         return [self.chunk.lines_as_cells()]
 
     def row(self, index: int) -> list[str]:
+        """A row is given as the text of each of its cells."""
         start, end = (int(side[index]) for side in self.chunk.records.spans)
         return next(rows_of(bytes(self.chunk.standard(start, end)), self.chunk.dialect), [])
 
@@ -137,12 +146,10 @@ class TextBatch(Batch):
 
 
 def parse_chunk(chunk: Chunk, needs: Needs) -> TextBatch | None:
+    """A chunk becomes a batch, or None if it has no rows. Short rows are padded with blanks."""
     dialect = chunk.dialect
-    if (
-        dialect.spaced
-        and not chunk.unquoted
-        and len(spaces := chunk.records.spaces_before_quotes())
-    ):
+    may_have_spaces = dialect.spaced and not chunk.unquoted
+    if may_have_spaces and len(spaces := chunk.records.spaces_before_quotes()):
         chunk = replace(chunk, text=np.delete(chunk.records.data, spaces).tobytes())
     if len(chunk.text) > MAX_ROW_BYTES:
         starts, ends = chunk.records.spans
@@ -176,7 +183,7 @@ def _check_spare(batch: TextBatch, spare: int, price: int) -> None:
     filled = np.searchsorted(offsets, np.flatnonzero(data > ord(" ")), "right") - 1
     for index in dict.fromkeys(filled.tolist()):
         if not has_header or _SPLIT_NUMBER.fullmatch(",".join(batch.row(index)[price : price + 2])):
-            raise _too_long(batch.chunk, index)
+            raise _too_many_fields(batch.chunk, index)
 
 
 def _split(chunk: Chunk, wanted: list[int]) -> TextBatch:
@@ -202,14 +209,14 @@ def _split(chunk: Chunk, wanted: list[int]) -> TextBatch:
 
 
 def _padded(chunk: Chunk) -> tuple[Chunk, Ints]:
-    """The chunk with every row at full width, and the rows that were short. A long row is fatal."""
+    """Short rows are padded to full width, and their positions given. A long row is an error."""
     dialect, records = chunk.dialect, chunk.records
     counts = records.field_counts()
     odd = np.flatnonzero(counts != dialect.width)
     is_row = np.ones(len(counts), dtype=bool)
     is_row[chunk.empty_among(odd)] = False
     if (long_rows := np.flatnonzero(is_row & (counts > dialect.width))).size:
-        raise _too_long(chunk, int(long_rows[0]))
+        raise _too_many_fields(chunk, int(long_rows[0]))
     short_rows = np.flatnonzero(is_row & (counts < dialect.named))
     if chunk.cut_short and len(counts) - 1 in short_rows[-1:]:
         raise DataError(
@@ -224,14 +231,16 @@ def _padded(chunk: Chunk) -> tuple[Chunk, Ints]:
     return replace(chunk, text=data.tobytes()), short_rows
 
 
-def _too_long(chunk: Chunk, index: int) -> DataError:
+def _too_many_fields(chunk: Chunk, index: int) -> DataError:
     return DataError(
         f"{chunk.place(index)} has more fields than the header, so its cells may have shifted. "
-        f"Put quotes around any cell that holds {chunk.dialect.delimiter!r}, or set --delimiter."
+        f"Put quotes around any cell that holds {chunk.dialect.delimiter!r}, "
+        f"or set {flag('--delimiter')}."
     )
 
 
 def row_limit(place: str) -> DataError:
+    """This error refuses a row that is too long, which an unclosed quote often causes."""
     return DataError(
         f"the row on {place} passes the limit of {MAX_ROW_BYTES >> 20} MiB. "
         "Look there for a quote that is never closed."

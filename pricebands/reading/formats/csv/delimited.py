@@ -1,4 +1,4 @@
-"""CSV and TSV, cut into chunks of whole records that pyarrow parses on several threads."""
+"""CSV and TSV are cut into chunks of whole records, which pyarrow parses on several threads."""
 
 import codecs
 import re
@@ -29,10 +29,12 @@ SHORT_ROWS = NoticeKind("short_rows", when_quiet=True)
 
 
 class DelimitedSource(Source):
+    """This source reads delimited text, in the dialect that its first lines show."""
+
     honours = frozenset({"--delimiter", "--encoding", "--no-header", "--skip-lines"})
 
     def __init__(self, stream: ByteStream, blocks: Iterator[bytes], options: ReadOptions) -> None:
-        """`blocks` are the stream's, as UTF-8."""
+        """`blocks` are the stream's bytes, already converted to UTF-8."""
         self.name, self._stream, self._options = stream.name, stream, options
         self._of_file = stream.part.of_file
         self._blocks, self._is_started, self._has_bom = blocks, False, False
@@ -56,7 +58,7 @@ class DelimitedSource(Source):
             self.line_end = ending[0].decode()
 
     def _opening(self, skip_lines: int) -> tuple[bytes, bool]:
-        """Enough text to find the header in, and whether that is all there is."""
+        """This reads enough text to find the header in, and says whether the file ends there."""
         text, whole = b"", False
         while not whole and len(text) <= MAX_ROW_BYTES and (skip_lines or count_lines(text) < 3):
             block = next(self._blocks, None)
@@ -81,6 +83,7 @@ class DelimitedSource(Source):
         return size
 
     def _chunks(self) -> Iterator[Chunk]:
+        """Each block is cut after its last whole record, and the rest joins the next block."""
         dialect, text, line, backslashes = self._dialect, b"", self._first_line, False
         for block in chain([self._rest], self._blocks, [None]):
             is_last, text = block is None, text + (block or b"")
@@ -149,9 +152,11 @@ class DelimitedSource(Source):
         return self._has_bom or codecs.lookup(encoding or "utf-8").name not in ("utf-8", "ascii")
 
     def detected_encoding(self) -> str | None:
+        """The encoding is the one that the stream has detected so far, if any."""
         return self._stream.detected_encoding
 
     def share_read(self) -> float | None:
+        """Progress is that of the latest pass over the file, while the file is open."""
         stream = self._latest._stream
         return None if stream.file.closed else stream.share_read()
 

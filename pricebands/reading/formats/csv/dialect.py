@@ -1,4 +1,4 @@
-"""From the first lines of a text file: its separator, its header and where its rows begin."""
+"""The first lines of a text file show its separator, its header and where its rows begin."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.limits import MAX_ROW_BYTES
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.arrays import text_of
@@ -28,6 +28,8 @@ _SEP_LINE = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Dialect:
+    """A dialect says how one file's text is divided into a header, rows and cells."""
+
     delimiter: str
     spaced: bool  # a space follows each separator, also before an opening quote
     header: Header
@@ -37,13 +39,16 @@ class Dialect:
 
     @property
     def named(self) -> int:
-        """The fields that a whole row has, not counting a trailing separator."""
+        """A whole row has this many fields: all of them up to the header's last name."""
         names = self.header.names
         return max((at + 1 for at, name in enumerate(names) if name.strip()), default=len(names))
 
 
 def sniff(sample: bytes, whole: bool, options: ReadOptions, file: str) -> Dialect:
-    """`sample` starts the file, and is `whole` if it also ends it."""
+    """Each separator is tried on the sample, and the one that fits best is chosen.
+
+    `sample` starts the file, and is `whole` if it also ends it.
+    """
     declared = _SEP_LINE.match(sample)
     skipped = declared.end() if declared else 0
     given = options.delimiter or (declared[1].decode() if declared else "")
@@ -55,9 +60,9 @@ def sniff(sample: bytes, whole: bool, options: ReadOptions, file: str) -> Dialec
         delimiters = given or DELIMITERS
     tried = []
     for delimiter in delimiters:
-        dialect, fit = _try(lines, whole, delimiter, False, options, file)
+        dialect, fit = _try_delimiter(lines, whole, delimiter, False, options, file)
         if dialect.spaced:
-            dialect, fit = _try(lines, whole, delimiter, True, options, file)
+            dialect, fit = _try_delimiter(lines, whole, delimiter, True, options, file)
         rank = DELIMITERS.find(delimiter)
         tried.append(((*fit, rank if dialect.width > 1 else -rank), dialect))
     best = max(tried, key=lambda entry: entry[0])[1]
@@ -78,17 +83,18 @@ def _commas_are_decimal(sample: str, whole: bool, file: str) -> bool:
     if spaced and any(other in header for other in DELIMITERS[1:]):
         return True
     if spaced and len(names) == 2 and all(re.fullmatch(r"[-\d. ]+,\d\d", line) for line in body):
+        semicolon, comma = flag("--delimiter", "';'"), flag("--delimiter", "','")
         raise DataError(
             f"the rows of {file}, such as {quoted(body[0])}, could be one price or two cells. "
-            "Give --delimiter ';' if they are one, or --delimiter ',' if they are two."
+            f"Give {semicolon} if they are one, or {comma} if they are two."
         )
     return False
 
 
-def _try(
+def _try_delimiter(
     lines: io.StringIO, whole: bool, delimiter: str, spaced: bool, options: ReadOptions, file: str
 ) -> tuple[Dialect, tuple[float, ...]]:
-    """The dialect that this separator would give, and how well the rows agree with it."""
+    """This gives the dialect for one separator, and a score of how well the rows agree with it."""
     lines.seek(0)
     rows: list[Row] = []
     ends = [0]
@@ -126,7 +132,7 @@ def _spare_field(dialect: Dialect, body: list[Row]) -> int | None:
 
 
 def _has_trailing_separator(body: list[Row], named: int) -> bool:
-    """Every row has one. If only some do, a comma in a number may have split them."""
+    """Every row must end with one. If only some do, a comma may have split a number."""
     if len(body) > 1 and filled(body[-1]) < filled(body[-2]):
         body = body[:-1]  # a total, typed by hand
     whole = [row for row in body if len(row) >= named]

@@ -1,4 +1,4 @@
-"""The two ways of treating quotes that are not the standard one: none at all, and backslashes."""
+"""Some files do not quote in the standard way: quotes are only text, or follow a backslash."""
 
 import re
 
@@ -21,7 +21,7 @@ def _has(text: bytes, pattern: str) -> bool:
 
 
 def unquoted_lines(text: bytes, width: int, is_last: bool) -> int:
-    """How many bytes are whole rows of a TSV whose quotes are only text. 0 if it is not one.
+    """This counts the bytes of whole rows in a TSV whose quotes are only text, or gives 0.
 
     Unless the file ends here, the last line waits, since it may open a real quoted cell.
     """
@@ -35,7 +35,7 @@ def unquoted_lines(text: bytes, width: int, is_last: bool) -> int:
 
 
 def properly_quoted(lines: bytes) -> bytes:
-    """Such rows, as the standard would write them."""
+    """Rows whose quotes are only text are rewritten with standard quoting."""
 
     def quote(cell: re.Match[bytes]) -> bytes:
         if _WELL_QUOTED.fullmatch(cell[0]):
@@ -46,7 +46,7 @@ def properly_quoted(lines: bytes) -> bytes:
 
 
 def uses_backslashes(text: bytes, delimiter: str) -> bool:
-    """A quoted cell goes on after a backslash and a quote, which the standard would not allow."""
+    """Backslashes escape quotes if a quoted cell goes on after a backslash and a quote."""
     if b"\\" not in text or b'\\"' not in text:
         return False
     ends = rf"\x{ord(delimiter):02x}\r\n"
@@ -54,5 +54,5 @@ def uses_backslashes(text: bytes, delimiter: str) -> bool:
 
 
 def with_doubled_quotes(text: bytes) -> bytes:
-    """Doing this twice changes nothing more, so text may wait for its next block."""
+    """Each escaped quote becomes a doubled one. Doing this twice changes nothing more."""
     return re.sub(rb'\\["\\]', lambda pair: b'""' if pair[0] == b'\\"' else pair[0], text)

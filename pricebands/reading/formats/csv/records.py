@@ -1,4 +1,4 @@
-"""Where the records of delimited text begin and end, found without a loop over its bytes.
+"""This finds where the records of delimited text begin and end, without a loop over its bytes.
 
 A run of quotes of even length changes nothing. An odd run at the start of a field opens a quoted
 stretch or closes one, and an odd run anywhere else leaves us outside: it closes a stretch, or is a
@@ -19,7 +19,7 @@ _TAIL = 1 << 14
 
 
 def count_lines(text: bytes, stop: int | None = None) -> int:
-    """Line ends of any kind before `stop`."""
+    """Each LF, CRLF or lone CR before `stop` ends one line."""
     data = np.frombuffer(text, np.uint8)[:stop]
     feeds = data == _LF
     count = np.count_nonzero(feeds)
@@ -31,7 +31,7 @@ def count_lines(text: bytes, stop: int | None = None) -> int:
 
 
 class Records:
-    """The records of text that starts at the start of one. Empty lines are not records."""
+    """This finds the records in text that starts where one does. Empty lines are not records."""
 
     def __init__(
         self, text: bytes | memoryview, dialect: Dialect, one_a_line: bool = False
@@ -74,38 +74,44 @@ class Records:
 
     @cached_property
     def breaks(self) -> Ints:
+        """A line end breaks records apart only if it is outside quotes."""
         return self._outside_quotes(self._line_ends)
 
     @cached_property
     def spans(self) -> tuple[Ints, Ints]:
-        """The start of each record, and the line end after it."""
+        """Each record runs from its first byte to the line end after it."""
         starts = np.concatenate(([0], self.breaks + 1))[:-1]
         filled = self.breaks > starts
         return starts[filled], self.breaks[filled]
 
     def field_counts(self) -> Ints:
+        """A record has one field more than it has separators outside quotes."""
         separators = self._outside_quotes(np.flatnonzero(self.data == self._delimiter))
         return np.diff(np.searchsorted(separators, self.spans[1]), prepend=0) + 1
 
     def spaces_before_quotes(self) -> Ints:
+        """These spaces stand between a separator and an opening quote."""
         opening = self._outside_quotes(self._all_runs)
         return opening[self._follows_a_spaced_separator(opening)] - 1
 
     def certain_from(self) -> int:
-        """The byte from which the quoting is known even if the text began inside quotes."""
+        """From this byte on, the quoting is known even if the text began inside quotes."""
         sure = self._runs[~self._toggles & (self._runs > 1)]
         return int(sure[0]) if len(sure) else len(self.data)
 
     @cached_property
     def _multiline_cells(self) -> tuple[Ints, Ints]:
-        """Each one's opening quote, and the byte after its closing quote."""
+        """A cell of several lines runs from its opening quote to after its closing one."""
         opened = np.flatnonzero(self._inside_after[:-1])
         opens, after = self._runs[opened], self._after_runs[opened + 1]
         crosses = np.searchsorted(self._line_ends, opens) < np.searchsorted(self._line_ends, after)
         return opens[crosses], after[crosses]
 
     def doubtful_cells(self) -> Iterator[tuple[int, bytes]]:
-        """Cells that span lines and may end at an inch or ditto mark, and those lines unquoted."""
+        """A cell of several lines is doubtful if its last quote may be an inch or ditto mark.
+
+        Each is given as the position of its opening quote, and its lines without the two quotes.
+        """
         opens, after = self._multiline_cells
         inches = (self.data[after - 2] >= _ZERO) & (self.data[after - 2] <= _NINE)
         doubtful = inches | (self._separates(opens + 1) & self._separates(after - 2))
@@ -122,7 +128,7 @@ class Records:
             yield opening, b"".join(part.data for part in parts)
 
     def unclosed_quote(self) -> int | None:
-        """A quote that never closes, or that some later row's opening quote closed by chance."""
+        """This finds a quote that never closes, or that a later opening quote closes by chance."""
         opens, after = self._multiline_cells
         padded = self.data[np.minimum(after, len(self.data) - 1)] == _SPACE
         clean = self._separates(after) | (padded & self._separates(after + 1))
@@ -132,7 +138,7 @@ class Records:
 
 
 def whole_records(text: bytes, dialect: Dialect) -> int:
-    """How many bytes of `text` are whole records. A last CR waits for its LF."""
+    """This counts the bytes of `text` that are whole records. A last CR waits for its LF."""
     stop = len(text) - text.endswith(b"\r")
     if b'"' not in text:
         feed = text.rfind(b"\n")
