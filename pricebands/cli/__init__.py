@@ -1,1 +1,1 @@
-"""The command line: thin commands over the same code as the Python API."""
+"""The command line is a set of thin commands over the same code as the Python API."""

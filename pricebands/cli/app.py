@@ -1,4 +1,4 @@
-"""The application, and the one place where errors become exit codes."""
+"""This module builds the application, and is the one place where errors become exit codes."""
 
 import io
 import os
@@ -25,7 +25,7 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _top(
+def _main_options(
     version: Annotated[
         bool,
         typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
@@ -40,7 +40,7 @@ def _top(
 
 
 def _guarded(handler: Handler) -> Handler:
-    """Typer would otherwise give these two its own meanings."""
+    """A closed pipe and Ctrl-C are caught here, because Typer would give them other exit codes."""
 
     def guarded(**given: object) -> int | None:
         try:
@@ -62,7 +62,7 @@ def build(only: str | None = None) -> typer.Typer:
         rich_markup_mode="markdown",
         pretty_exceptions_enable=False,
     )
-    app.callback()(_top)
+    app.callback()(_main_options)
     for name, command in COMMANDS.items():
         if only not in COMMANDS or name == only:
             declare = app.command(name, short_help=command.summary, rich_help_panel=command.panel)
@@ -71,6 +71,7 @@ def build(only: str | None = None) -> typer.Typer:
 
 
 def run(arguments: Sequence[str]) -> int:
+    """This runs one command line and returns its exit code. A known error is told in one line."""
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -1,4 +1,4 @@
-"""Turns a function whose parameters are groups of options into one that Typer can call."""
+"""A command takes its options in groups, and this module turns it into one that Typer can call."""
 
 import inspect
 from collections.abc import Callable
@@ -10,6 +10,8 @@ Handler: TypeAlias = Callable[..., int | None]
 
 @dataclass(frozen=True)
 class Command:
+    """A command has a function, a panel in the help, and the shared options that it leaves out."""
+
     handler: Handler
     panel: str
     without: tuple[str, ...]
@@ -40,7 +42,7 @@ class Command:
 
     @property
     def summary(self) -> str:
-        """The docstring opens with an example, and this is the paragraph after it."""
+        """The summary is the docstring's second paragraph, because the first is an example."""
         return " ".join(inspect.cleandoc(self.handler.__doc__ or "").split("\n\n")[1].split())
 
 
@@ -48,6 +50,8 @@ COMMANDS: dict[str, Command] = {}
 
 
 def command(panel: str, without: tuple[str, ...] = ()) -> Callable[[Handler], Handler]:
+    """This decorator registers a function as the command of the same name."""
+
     def register(handler: Handler) -> Handler:
         COMMANDS[handler.__name__.replace("_", "-")] = Command(handler, panel, without)
         return handler

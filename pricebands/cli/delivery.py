@@ -1,4 +1,4 @@
-"""Where a result goes: checked before the work, and written after all of it is done."""
+"""The place for a result is checked before the work, and written to only when all is done."""
 
 import os
 import sys
@@ -19,17 +19,18 @@ FONT = NoticeKind("font")
 
 
 def check_delivery(output: Output, being_read: Iterable[str | Path]) -> None:
+    """Output options that do not go together are refused before any data is read."""
     formats = {output.format, output.file and format_of(output.file, output.format)}
     if output.plot:
-        require(
-            output.plot.suffix.lower() in (".png", ".svg"), "--plot takes FILE.png or FILE.svg."
-        )
+        is_picture = output.plot.suffix.lower() in (".png", ".svg")
+        require(is_picture, "--plot takes FILE.png or FILE.svg.")
     has_title = bool(output.plot or formats & {"html", "xlsx"})
     require(output.title is None or has_title, "--title goes with --plot, HTML or xlsx.")
     check_targets(output, being_read)
 
 
 def check_targets(output: Output, being_read: Iterable[str | Path]) -> None:
+    """Each output file must be writable, and must not be one of the files being read."""
     targets = [path for path in (output.file, output.plot) if path]
     for path in targets:
         atomic.check_writable(path)
@@ -48,12 +49,13 @@ def _same_file(first: int | str | Path, second: int | Path) -> bool:
 
 
 def _inside(folder: str | Path, target: int | Path) -> bool:
-    """It would be read as one of the folder's parts next time."""
+    """A file written inside an input folder would be read as one of its parts next time."""
     is_folder = isinstance(target, Path) and folder != "-" and os.path.isdir(folder)
     return is_folder and Path(str(target)).resolve().is_relative_to(Path(folder).resolve())
 
 
 def deliver(result: Result, output: Output) -> None:
+    """A result goes to its files first, then to standard output, and its notices come last."""
     files, notices = {}, list(result.notices)
     shown: Format | None = output.format or "table"
     if output.file:
@@ -65,9 +67,8 @@ def deliver(result: Result, output: Output) -> None:
     if output.plot:
         from pricebands.output.plots import picture
 
-        files[output.plot], lacks_font = picture(
-            result, output.plot.suffix.lower()[1:], output.title
-        )
+        image_format = output.plot.suffix.lower().removeprefix(".")
+        files[output.plot], lacks_font = picture(result, image_format, output.title)
         if lacks_font:
             message = "No installed font has some characters of the plot. An .svg plot keeps them."
             notices.append(FONT.says(message))

@@ -1,4 +1,4 @@
-"""The commands that find bands."""
+"""These commands find bands."""
 
 from contextlib import suppress
 from pathlib import Path

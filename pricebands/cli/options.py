@@ -1,9 +1,10 @@
-"""Options that several commands share, each declared once."""
+"""The options that several commands share are each declared once, here."""
 
 import glob
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -21,7 +22,8 @@ from pricebands.reading.options import ReadOptions
 _Number = TypeVar("_Number")
 
 
-def _option(panel: str | None, *names: str, help: str, metavar: str | None = None) -> object:
+def option(*names: str, help: str, metavar: str | None = None, panel: str | None = None) -> object:
+    """This declares an option, which the help lists under `panel`."""
     return Option(
         *names,
         help=help,
@@ -32,21 +34,9 @@ def _option(panel: str | None, *names: str, help: str, metavar: str | None = Non
     )
 
 
-def option(*names: str, help: str, metavar: str | None = None) -> object:
-    return _option(None, *names, help=help, metavar=metavar)
-
-
-def _input(*names: str, help: str, metavar: str | None = None) -> object:
-    return _option("Input", *names, help=help, metavar=metavar)
-
-
-def _shaping(*names: str, help: str, metavar: str | None = None) -> object:
-    return _option("Shaping", *names, help=help, metavar=metavar)
-
-
-def _output(*names: str, help: str, metavar: str | None = None) -> object:
-    return _option("Output", *names, help=help, metavar=metavar)
-
+_input = partial(option, panel="Input")
+_shaping = partial(option, panel="Shaping")
+_output = partial(option, panel="Output")
 
 K = Annotated[int | None, option("-k", help="The number of bands, up to 100.", metavar="N")]
 Gvf = Annotated[
@@ -89,6 +79,8 @@ Tolerance = Annotated[
 
 @dataclass(frozen=True)
 class InputOptions:
+    """These options say which files to read, and how to read them."""
+
     files: Annotated[
         list[Path] | None,
         Argument(
@@ -146,6 +138,7 @@ class InputOptions:
     strict: Annotated[bool, _input("--strict", help="A row with no price is an error.")] = False
 
     def options(self, several_columns: bool = False, reads_dates: bool = False) -> ReadOptions:
+        """This checks what was typed and turns it into the reader's options."""
         files = tuple(name for path in self.files or () for name in _expanded(path)) or ("-",)
         columns = tuple(self.column or ())
         require(
@@ -182,18 +175,19 @@ class InputOptions:
 
 @dataclass(frozen=True)
 class Naming:
-    """The shaping options of every method."""
+    """Every method takes these options, for the scale and the names of the bands."""
 
     scale: OnScale = None
     names: Names = None
 
     def options(self) -> FitOptions:
+        """This turns what was typed into the options of a fit."""
         return FitOptions(**vars(self))
 
 
 @dataclass(frozen=True)
 class Shaping(Naming):
-    """Those of `auto` and the exact methods."""
+    """`auto` and the exact methods also take these options, which constrain the edges."""
 
     round: Annotated[
         bool | None, _shaping("--round/--no-round", help="The best bands among round edges.")
@@ -216,6 +210,8 @@ class Shaping(Naming):
 
 @dataclass(frozen=True)
 class Output:
+    """These options say where a result goes, and in what form."""
+
     format: Annotated[
         TextFormat | None, _output("--format", "-f", help="For stdout. Default table.")
     ] = None
@@ -235,19 +231,21 @@ class Output:
 
     @property
     def file(self) -> Path | None:
+        """This is the file to write, or None if the result goes to standard output."""
         return None if str(self.output) == "-" else self.output
 
 
 def numbers(text: str | None, kind: Callable[[str], _Number], option: str) -> list[_Number] | None:
+    """This reads a list of numbers with commas between them, such as `50,100,250`."""
     try:
         return None if text is None else [kind(part) for part in text.split(",")]
     except ValueError:
         raise UsageError(f"{option} takes numbers with commas between them, not {text}.") from None
 
 
-def one_column(names: list[str] | None, flag: str) -> str | None:
-    """Such options are declared as lists only so that a second one is not silently taken."""
-    require(len(names or ()) <= 1, f"{flag} names one column, and was given more than once.")
+def one_column(names: list[str] | None, option: str) -> str | None:
+    """An option for one column is declared as a list, so that a second use can be refused."""
+    require(len(names or ()) <= 1, f"{option} names one column, and was given more than once.")
     return names[0] if names else None
 
 

@@ -1,4 +1,4 @@
-"""The command that says what sells in each band."""
+"""The `report` command says what sells in each band."""
 
 from pathlib import Path
 from typing import Annotated

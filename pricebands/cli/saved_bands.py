@@ -1,4 +1,4 @@
-"""The commands that put saved bands to work."""
+"""These commands put saved bands to work."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -31,7 +31,7 @@ from pricebands.results.clusters import Clusters
 USE = "Use saved bands"
 DRIFTED = 3
 # Output is held back until there is this much, so that an error in a smaller file leaves none.
-HELD_BYTES = 16 << 20
+BUFFERED_BYTES = 16 << 20
 
 
 @contextmanager
@@ -40,18 +40,18 @@ def _writer(output: Output) -> Iterator[Callable[[bytes], object]]:
         with atomic.replacing(output.file) as file:
             yield file.write
         return
-    held: list[bytes] = []
+    pending: list[bytes] = []
     written = 0
 
     def write(content: bytes) -> None:
         nonlocal written
-        held.append(content)
+        pending.append(content)
         written += len(content)
-        while held and written > HELD_BYTES:
-            write_out(held.pop(0))
+        while pending and written > BUFFERED_BYTES:
+            write_out(pending.pop(0))
 
     yield write
-    write_out(b"".join(held))
+    write_out(b"".join(pending))
 
 
 @command(USE, without=("format", "plot", "title"))
@@ -139,13 +139,11 @@ def export(
     from pricebands.output.elasticsearch import to_elasticsearch
     from pricebands.output.sql import to_sql
 
-    require(
-        to == "sql" or (dialect is None and not labels), "--dialect and --labels go with --to sql."
-    )
+    has_sql_options = dialect is not None or labels
+    require(to == "sql" or not has_sql_options, "--dialect and --labels go with --to sql.")
     saved, price, group = load_bands(bands), one_column(column, "--column"), one_column(by, "--by")
-    require(
-        group is None or bool(saved.groups), "--by renames the group column, and there is none."
-    )
+    has_groups = bool(saved.groups)
+    require(group is None or has_groups, "--by renames the group column, and there is none.")
     require(
         price is not None or not saved.reading.is_derived,
         f"these bands are of {saved.reading.subject}. Name the --column that holds that there.",

@@ -1,4 +1,4 @@
-"""Standard output and standard error."""
+"""Results go to standard output. Messages and the progress bar go to standard error."""
 
 import errno
 import os
@@ -20,19 +20,21 @@ IS_WINDOWS = os.name == "nt"
 
 
 def tell(message: str) -> None:
+    """A message goes to standard error, and is dropped if that is closed."""
     with suppress(OSError):
         if sys.stderr:
             print(f"pricebands: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def tell_notices(notices: Sequence[Notice], quiet: bool) -> None:
+    """Every notice is told, or under --quiet only those that must not be missed."""
     for notice in notices:
         if not quiet or notice.kind.when_quiet:
             tell(f"{notice.message} {notice.detail}".strip())
 
 
 def write_out(content: bytes) -> None:
-    """Unbuffered, so that nothing is left to fail again when Python exits."""
+    """Output is written unbuffered, so that nothing is left to fail again when Python exits."""
     try:
         if sys.stdout is not None and sys.stdout.isatty():
             # Only Python's own stream reaches a Windows console as Unicode.
@@ -54,14 +56,14 @@ def write_out(content: bytes) -> None:
 def opened(
     options: ReadOptions, quiet: bool, read_twice: bool = False
 ) -> Iterator[tuple[ReadOptions, Inputs]]:
-    """The files, and options that show the progress of reading them."""
+    """This opens the files, and gives them with options that show the progress of reading."""
     with _with_progress(options, quiet) as watched, open_files(watched, read_twice) as inputs:
         yield watched, inputs
 
 
 @contextmanager
 def _with_progress(options: ReadOptions, quiet: bool) -> Iterator[ReadOptions]:
-    """A bar on a terminal's stderr, once the read has gone on for a while."""
+    """A bar appears on a terminal's stderr once the read has gone on for a while."""
     if quiet or not (sys.stderr and sys.stderr.isatty()):
         yield options
         return

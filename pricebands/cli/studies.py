@@ -1,4 +1,4 @@
-"""The commands that weigh the choices, and the one for several columns."""
+"""These commands weigh the choices of k and method, and cluster rows on several columns."""
 
 from typing import Annotated
 

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from pricebands.core.errors import require
+from pricebands.core.errors import flag, require
 from pricebands.core.limits import MAX_K
 from pricebands.core.model import Json
 
@@ -22,7 +22,8 @@ def options_of(settings: Any) -> Json:
     }
 
 
-def check_k(k: int | None, option: str = "-k", least: int = 1) -> None:
+def check_k(k: int | None, option: str | None = None, least: int = 1) -> None:
+    option = option or flag("-k")
     whole = isinstance(k, Integral) and least <= int(k) <= MAX_K
     require(k is None or whole, f"{option} takes a whole number from {least} to {MAX_K}, not {k}.")
 
@@ -39,7 +40,8 @@ def check_share(share: float | None, option: str, zero: bool = True) -> None:
 
 
 def check_seed(seed: int | None) -> None:
-    require(seed is None or 0 <= seed < 2**32, "--seed takes a whole number from 0 to 4294967295.")
+    message = f"{flag('--seed')} takes a whole number from 0 to 4294967295."
+    require(seed is None or 0 <= seed < 2**32, message)
 
 
 def check_choice(value: object, choices: Any, option: str) -> None:

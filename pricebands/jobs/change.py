@@ -1,6 +1,6 @@
-"""One day's prices against a baseline. `check` and `--previous` both act on this alone.
+"""New prices are compared with a baseline here. `check` and `--previous` both act on this alone.
 
-A day's orders are a sample, so a change counts only if it is both large and beyond chance.
+Any file of orders is a sample, so a change counts only if it is both large and beyond chance.
 """
 
 import math
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pricebands.core.checks import check_positive, check_share
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.limits import TRUSTED_ROWS
 from pricebands.core.model import Dataset, Floats, Prices, RowCounts, to_scale
 from pricebands.engine import chance
@@ -34,53 +34,61 @@ ERROR_GROWTH = 2
 
 @dataclass(frozen=True)
 class Limits:
+    """The limits say how much GVF a refit must gain, and how far prices must move, to count."""
+
     tolerance: float = DEFAULT_TOLERANCE
     max_shift: float = DEFAULT_MAX_SHIFT
 
     def __post_init__(self) -> None:
-        check_share(self.tolerance, "--tolerance")
-        check_positive(self.max_shift, "--max-shift")
+        check_share(self.tolerance, flag("--tolerance"))
+        check_positive(self.max_shift, flag("--max-shift"))
 
     def given(self, tolerance: float | None, max_shift: float | None) -> "Limits":
+        """A limit that is given replaces this one's, and None leaves it as it is."""
         return Limits(
             self.tolerance if tolerance is None else tolerance,
             self.max_shift if max_shift is None else max_shift,
         )
 
 
-class Day(NamedTuple):
-    """The prices of all rows, or of one group."""
+class Sample(NamedTuple):
+    """A sample holds the prices of all rows, or of one group, with what the drift test needs."""
 
     prices: Prices  # those that the fit would use
     rows: int  # with those that it would set aside
     not_positive_share: float
     unpriced: Sequence[int]
-    # How many days like it are tested at once: the groups.
+    # How many samples are tested at once, which is the number of groups.
     tests: int
 
 
-def days_of(dataset: Dataset, positive_only: bool) -> tuple[Day, dict[str, Day]]:
-    def day(prices: Prices, unpriced: Sequence[int], tests: int) -> Day:
+def samples_of(dataset: Dataset, positive_only: bool) -> tuple[Sample, dict[str, Sample]]:
+    """A dataset gives one sample of all its rows, and one for each group."""
+
+    def sample(prices: Prices, unpriced: Sequence[int], tests: int) -> Sample:
         if not positive_only:
-            return Day(prices, prices.rows, 0, unpriced, tests)
+            return Sample(prices, prices.rows, 0, unpriced, tests)
         aside = not_positive_share(prices)
-        return Day(prices.positive(), prices.rows, aside, unpriced, tests)
+        return Sample(prices.positive(), prices.rows, aside, unpriced, tests)
 
-    groups = {name: day(part, (0, 0), len(dataset.groups)) for name, part in dataset.groups.items()}
-    return day(dataset.prices, unpriced_of(dataset.input), 1), groups
+    groups = {
+        name: sample(part, (0, 0), len(dataset.groups)) for name, part in dataset.groups.items()
+    }
+    return sample(dataset.prices, unpriced_of(dataset.input), 1), groups
 
 
-def refit(method: Method, prices: Prices, saved: Bands, free: Cut) -> Cut:
-    """The best bands of the saved number and scale, since more bands always score higher.
+def refit(method: Method, prices: Prices, saved: Bands, own_cut: Cut) -> Cut:
+    """A refit keeps the saved number of bands and scale, since more bands always score higher.
 
-    `free` is the method's own cut on that scale.
+    `own_cut` is the cut that the method itself makes on that scale.
     """
-    if saved.k in (1, len(free.edges) + 1):
-        return free
+    if saved.k in (1, len(own_cut.edges) + 1):
+        return own_cut
     return method.with_k(saved.k).cut(prices, saved.scale)
 
 
-def rival_of(method: Method, prices: Prices, saved: Bands) -> Cut | None:
+def try_refit(method: Method, prices: Prices, saved: Bands) -> Cut | None:
+    """This refits the prices, or returns None if the method cannot be applied to them."""
     try:
         return refit(method, prices, saved, method.cut(prices, saved.scale))
     except DataError:  # the method cannot be applied to these prices, so the rest must tell
@@ -88,30 +96,35 @@ def rival_of(method: Method, prices: Prices, saved: Bands) -> Cut | None:
 
 
 def gain_of(method: Method, prices: Prices, saved: Bands, cut: Cut) -> float:
+    """The gain is how much better the new edges fit these prices than the saved ones do."""
     then, now = (method.fitness(prices, edges, cut.scale) for edges in (saved.edges, cut.edges))
     return now - then
 
 
 def rows_moved(prices: Prices, old: Sequence[float], new: Sequence[float]) -> int:
-    """A weighted row counts as many times as it does in the fit."""
+    """This counts the rows that change band. A weighted row counts as it does in the fit."""
     moved = band_of(prices.values, old) != band_of(prices.values, new)
     return round(prices.sample_size * float(prices.weights[moved].sum() / prices.weights.sum()))
 
 
-def change(day: Day, saved: Bands, method: Method, rival: Cut | None, limits: Limits) -> Drift:
-    prices, baseline = day.prices, saved.baseline
+def measure_drift(
+    sample: Sample, saved: Bands, method: Method, refitted: Cut | None, limits: Limits
+) -> Drift:
+    """A sample has drifted if its shares or its prices moved, or if a refit is clearly better."""
+    prices, baseline = sample.prices, saved.baseline
     size = chance.effective_size(prices)
-    then_size = max(baseline.size, 1e-9)
+    baseline_size = max(baseline.size, 1e-9)
     if baseline.percentiles is None:  # a file from 1.0.0 does not say how even its weights were
-        then_size *= size / prices.rows
+        baseline_size *= size / prices.rows
     weights = band_weights(prices.weights, bounds_of(prices.values, saved.edges))
     shares = weights / weights.sum()
-    aside = baseline.not_positive_share, day.not_positive_share
-    then, now = _with_band_0(baseline.shares, aside[0]), _with_band_0(shares, aside[1])
-    all_sizes = then_size / max(1 - aside[0], 1e-9), size * day.rows / prices.rows
-    shares_moved = chance.shares_differ(then, now, *all_sizes, day.tests)
+    then = _with_band_0(baseline.shares, baseline.not_positive_share)
+    now = _with_band_0(shares, sample.not_positive_share)
+    baseline_total = baseline_size / max(1 - baseline.not_positive_share, 1e-9)
+    total = size * sample.rows / prices.rows
+    shares_moved = chance.shares_differ(then, now, baseline_total, total, sample.tests)
     level, prices_moved = price_level(
-        prices, baseline, (then_size, size), day.tests, limits.max_shift
+        prices, baseline, (baseline_size, size), sample.tests, limits.max_shift
     )
     drift = Drift(
         saved=saved,
@@ -119,26 +132,26 @@ def change(day: Day, saved: Bands, method: Method, rival: Cut | None, limits: Li
         shares=shares.tolist(),
         psi=stability_index(then, now),
         gvf=method.fitness(prices, saved.edges, saved.scale),
-        gain=max(gain_of(method, prices, saved, rival), 0.0) if rival else 0.0,
-        rows_moved=rows_moved(prices, saved.edges, rival.edges) if rival else 0,
+        gain=max(gain_of(method, prices, saved, refitted), 0.0) if refitted else 0.0,
+        rows_moved=rows_moved(prices, saved.edges, refitted.edges) if refitted else 0,
         price_level=level,
         tolerance=limits.tolerance,
         max_shift=limits.max_shift,
-        not_positive=aside,
-        unpriced=(_share(baseline.unpriced), _share(day.unpriced)),
-        judged=day.rows >= TRUSTED_ROWS and baseline.rows > 0,
-        lost_prices=_lost_prices(baseline.unpriced, day.unpriced),
+        not_positive=(baseline.not_positive_share, sample.not_positive_share),
+        unpriced=(_share(baseline.unpriced), _share(sample.unpriced)),
+        judged=sample.rows >= TRUSTED_ROWS and baseline.rows > 0,
+        lost_prices=_lost_prices(baseline.unpriced, sample.unpriced),
     )
     if not drift.judged:
         return drift
     outdated = False
-    if rival and drift.gain > limits.tolerance and size >= TRUSTED_ROWS:
-        old, new = (bounds_of(prices.values, edges) for edges in (saved.edges, rival.edges))
+    if refitted and drift.gain > limits.tolerance and size >= TRUSTED_ROWS:
+        old, new = (bounds_of(prices.values, edges) for edges in (saved.edges, refitted.edges))
         error = chance.gain_error(method.points(prices, saved.scale), prices, old, new)
         # The saved edges came from a sample too.
-        needed = chance.standard_errors(day.tests) * error * math.sqrt(1 + size / then_size)
-        # Edges that fit as well as ever were not outdated by these prices. Nor were they by a day
-        # that merely lacks the rare dear ones, which lowers the GVF and the errors alike.
+        needed = chance.standard_errors(sample.tests) * error * math.sqrt(1 + size / baseline_size)
+        # Edges that fit as well as ever were not outdated by these prices. Nor were they by a
+        # sample that merely lacks the rare dear ones, which lowers the GVF and the errors alike.
         sse = band_costs(to_scale(prices.values, saved.scale), prices.weights, old, "squared").sum()
         fits_worse = drift.gvf < (baseline.gvf or 1) - limits.tolerance / 2
         fits_worse &= bool(sse / prices.weights.sum() > ERROR_GROWTH * baseline.error)

@@ -1,4 +1,4 @@
-"""`check`: do saved bands still fit new data?"""
+"""The `check` command tests whether saved bands still fit new data."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +8,7 @@ from pricebands.core.errors import DataError
 from pricebands.core.model import Dataset
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import group_name, listed, quoted
-from pricebands.jobs.change import Day, Limits, change, days_of, rival_of
+from pricebands.jobs.change import Limits, Sample, measure_drift, samples_of, try_refit
 from pricebands.jobs.positive import positive_part
 from pricebands.methods import METHODS
 from pricebands.methods.base import Method
@@ -22,27 +22,28 @@ ABSENT_GROUPS = NoticeKind("absent_groups")
 
 
 def limits_of(saved: Bands, tolerance: float | None, max_shift: float | None) -> Limits:
-    """Those that were given, or else the fit's."""
+    """A limit that the user gives replaces the one that was saved with the bands."""
     Limits().given(tolerance, max_shift)  # so that a bad option is not blamed on the file
     try:
         return known_fields(Limits, saved.options).given(tolerance, max_shift)
     except (TypeError, ValueError) as error:
-        raise _unknown(saved) from error
+        raise _unknown_method(saved) from error
 
 
 def check(dataset: Dataset, saved: Bands, limits: Limits) -> Drift:
+    """New prices are tested against the saved bands, as a whole and in each saved group."""
     method = _method_of(saved)
-    everything, days = days_of(dataset, saved.positive_only)
+    everything, samples = samples_of(dataset, saved.positive_only)
     if saved.positive_only:
         dataset = positive_part(dataset)
 
-    def drift(day: Day, bands: Bands) -> Drift:
-        return change(day, bands, method, rival_of(method, day.prices, bands), limits)
+    def drift(sample: Sample, bands: Bands) -> Drift:
+        return measure_drift(sample, bands, method, try_refit(method, sample.prices, bands), limits)
 
     known = (name for name in dataset.groups if name in saved.groups)
-    groups = {name: drift(days[name], saved.groups[name]) for name in known}
+    groups = {name: drift(samples[name], saved.groups[name]) for name in known}
     result = replace(drift(everything, saved), input=dataset.input, groups=groups)
-    notices = [*dataset.notices, *_differences(dataset, saved)]
+    notices = [*dataset.notices, *_reading_differences(dataset, saved)]
     if result.drifted:
         notices.append(DRIFT.says(result.verdict))
     return replace(result, notices=tuple(notices))
@@ -52,18 +53,18 @@ def _method_of(saved: Bands) -> Method:
     try:
         return known_fields(METHODS[saved.method], saved.options).sized(None)
     except (KeyError, TypeError, ValueError) as error:
-        raise _unknown(saved) from error
+        raise _unknown_method(saved) from error
 
 
-def _unknown(saved: Bands) -> DataError:
+def _unknown_method(saved: Bands) -> DataError:
     return DataError(
         f"the band file's method ({saved.method}) or its options are not ones that this "
         "release knows. Upgrade pricebands, or fit the bands again."
     )
 
 
-def _differences(dataset: Dataset, saved: Bands) -> Iterator[Notice]:
-    """How this data was not read as the fit's was."""
+def _reading_differences(dataset: Dataset, saved: Bands) -> Iterator[Notice]:
+    """A notice tells of each way in which this data differs in weights or groups from the fit's."""
     weight = saved.reading.weight
     if weight and dataset.prices.squares is None and saved.reading.sum_per is None:
         yield UNWEIGHTED.says(

@@ -1,10 +1,11 @@
-"""`choose-k`: the scores of each k, each rule's pick, and one recommendation."""
+"""The `choose-k` command scores each k, shows what each rule picks, and recommends one."""
 
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Literal, TypeAlias
 
 from pricebands.core.checks import check_choice, check_k, check_share
+from pricebands.core.errors import flag
 from pricebands.core.model import Dataset, Prices, Scale
 from pricebands.engine.scores import band_weights, bic, measure
 from pricebands.jobs.positive import on_scale
@@ -18,16 +19,19 @@ Objective: TypeAlias = Literal["kmeans", "kmedoids"]
 
 @dataclass(frozen=True)
 class ChooseK:
+    """These options say which numbers of bands to try, and how to judge them."""
+
     max_k: int = DEFAULT_MAX_K
     method: Objective = "kmeans"
     gvf: float = DEFAULT_GVF
 
     def __post_init__(self) -> None:
-        check_k(self.max_k, "--max-k", least=2)
-        check_choice(self.method, Objective, "--method")
-        check_share(self.gvf, "--gvf", zero=False)
+        check_k(self.max_k, flag("--max-k"), least=2)
+        check_choice(self.method, Objective, flag("--method"))
+        check_share(self.gvf, flag("--gvf"), zero=False)
 
     def run(self, dataset: Dataset, scale: Scale | None) -> Choice:
+        """Each k is scored on all rows, and then on each group."""
         dataset, scale = on_scale(dataset, scale), scale or "linear"
         return Choice.over(dataset, scale, partial(self._choose, scale=scale), options=asdict(self))
 

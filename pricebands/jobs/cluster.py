@@ -1,4 +1,4 @@
-"""`cluster`: k-means or k-medoids of rows on several columns."""
+"""The `cluster` command groups rows on several columns, by k-means or k-medoids."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pricebands.core.checks import check_choice, check_k, check_positive, check_seed, options_of
-from pricebands.core.errors import DataError, require
+from pricebands.core.errors import DataError, flag, require
 from pricebands.core.limits import MAX_K
 from pricebands.core.model import Floats, Ints, Points, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
@@ -33,6 +33,8 @@ ONE_COLUMN_DECIDES = NoticeKind("one_column_decides")
 
 @dataclass(frozen=True)
 class ClusterOptions:
+    """These options say how to cluster, and where k and the starting centres come from."""
+
     k: int | None = None
     method: Objective = "kmeans"
     t1: float | None = None
@@ -45,26 +47,40 @@ class ClusterOptions:
 
     def __post_init__(self) -> None:
         check_k(self.k)
-        check_choice(self.method, Objective, "--method")
-        check_choice(self.init, Init, "--init")
+        check_choice(self.method, Objective, flag("--method"))
+        check_choice(self.init, Init, flag("--init"))
         check_seed(self.seed)
-        for value, option in (self.t1, "--t1"), (self.t2, "--t2"), (self.max_iter, "--max-iter"):
-            check_positive(value, option)
+        check_positive(self.t1, flag("--t1"))
+        check_positive(self.t2, flag("--t2"))
+        check_positive(self.max_iter, flag("--max-iter"))
         by_canopy = self.t1 is not None or self.t2 is not None
-        require(not by_canopy or self.k is None, "give -k or --t1 and --t2, not both.")
+        message = f"give {flag('-k')} or {flag('--t1')} and {flag('--t2')}, not both."
+        require(not by_canopy or self.k is None, message)
         if self.init_rows is not None:
-            check_k(len(self.init_rows), "the number of --init-rows")
-            require(not by_canopy and not self.init, "--init-rows replaces --init, --t1 and --t2.")
-            require(self.k in (None, len(self.init_rows)), "--init-rows takes one row a cluster.")
-            require(min(self.init_rows) >= 1, "--init-rows counts rows from 1, under the header.")
+            check_k(len(self.init_rows), f"the number of {flag('--init-rows')}")
+            require(
+                not by_canopy and not self.init,
+                f"{flag('--init-rows')} replaces {flag('--init')}, {flag('--t1')} and "
+                f"{flag('--t2')}.",
+            )
+            message = f"{flag('--init-rows')} takes one row a cluster."
+            require(self.k in (None, len(self.init_rows)), message)
+            message = f"{flag('--init-rows')} counts rows from 1, under the header."
+            require(min(self.init_rows) >= 1, message)
 
     def run(self, data: Points, scale: Scale | None) -> Clusters:
-        check_choice(scale, Scale, "--scale")
+        """This clusters the rows.
+
+        On a log scale, those with a value of zero or less are set aside.
+        """
+        check_choice(scale, Scale, flag("--scale"))
         scale = scale or "linear"
-        held = (data.values > 0).all(axis=1) if scale == "log" else np.ones(len(data.values), bool)
-        if not held.any():
-            raise DataError("no row is above zero in every column. Leave out --scale log.")
-        rows = WeightedPoints.of(data.values[held], data.weights[held])
+        usable = ((data.values > 0) | (scale != "log")).all(axis=1)
+        if not usable.any():
+            raise DataError(
+                f"no row is above zero in every column. Leave out {flag('--scale', 'log')}."
+            )
+        rows = WeightedPoints.of(data.values[usable], data.weights[usable])
         scaling = self._scaling(WeightedPoints(to_scale(rows.points, scale), rows.weights), scale)
         placed = WeightedPoints(scaling.place(rows.points), rows.weights)
         start, notices = self._start(data, placed, scaling)
@@ -72,9 +88,8 @@ class ClusterOptions:
         k = given or self._best_k(placed, scaling, notices)
         found = self._centers(placed, scaling, k, start)
         if self.method == "kmedoids":  # the rows themselves, to the last digit
-            values = rows.points[
-                [(placed.points == center).all(axis=1).argmax() for center in found]
-            ]
+            medoid_rows = [(placed.points == center).all(axis=1).argmax() for center in found]
+            values = rows.points[medoid_rows]
         else:  # threads add in no fixed order, so the means are taken again
             means = placed.means(scaling.nearest(placed.points, found)[0])
             values = np.vectorize(tidy)(scaling.values_at(means))
@@ -83,7 +98,7 @@ class ClusterOptions:
         if len(values) < k:
             message = f"Made {counted(len(values), 'cluster')}, not {k}: too few rows differ."
             notices.append(FEWER_BANDS.says(message))
-        aside = int((~held).sum())
+        aside = int((~usable).sum())
         if aside:
             message = f"Set aside {counted(aside, 'row')} with a value of zero or less."
             notices.append(NOT_POSITIVE.says(message))
@@ -106,9 +121,8 @@ class ClusterOptions:
             varies = np.ptp(placed.points, axis=0) > 0
             offsets, units = placed.mean(), np.where(varies, np.sqrt(placed.variances()), 0)
         distance: Distance = "manhattan" if self.method == "kmedoids" else "euclidean"
-        return FeatureSpace(
-            scale, offsets.tolist(), [unit or 1.0 for unit in units.tolist()], distance
-        )
+        nonzero_units = [unit or 1.0 for unit in units.tolist()]
+        return FeatureSpace(scale, offsets.tolist(), nonzero_units, distance)
 
     def _start(
         self, data: Points, placed: WeightedPoints, scaling: FeatureSpace
@@ -119,18 +133,22 @@ class ClusterOptions:
             missing = (data.row_numbers[at] != self.init_rows) | ~scaling.holds(data.values[at])
             if missing.any():
                 raise DataError(
-                    f"row {self.init_rows[int(missing.argmax())]} of --init-rows is past the end "
-                    "or was skipped. Rows count from 1, under the header."
+                    f"row {self.init_rows[int(missing.argmax())]} of {flag('--init-rows')} is "
+                    "past the end or was skipped. Rows count from 1, under the header."
                 )
             if len(np.unique(data.values[at], axis=0)) < len(at):
-                raise DataError("two of the --init-rows are equal. Give rows that differ.")
+                raise DataError(
+                    f"two of the {flag('--init-rows')} are equal. Give rows that differ."
+                )
             return scaling.place(data.values[at]), []
         if self.t1 is None and self.t2 is None:
             return None, []
         t1, t2 = radii(self.t1, self.t2, 0)
         centers = placed.canopies(scaling, t1, t2, self.seed, MAX_K + 1)
         if len(centers) > MAX_K:
-            raise DataError(f"a T2 of {t2:g} makes more than {MAX_K} canopies. Widen --t2.")
+            raise DataError(
+                f"a T2 of {t2:g} makes more than {MAX_K} canopies. Widen {flag('--t2')}."
+            )
         message = f"T1 {rough(t1)} and T2 {rough(t2)} give k = {len(centers)}."
         return centers, [CHOSE_K.says(message)]
 
@@ -172,7 +190,7 @@ class ClusterOptions:
     def _medoids(
         self, placed: WeightedPoints, scaling: FeatureSpace, k: int, start: Floats | None
     ) -> Floats:
-        """FasterPAM on all rows if they are few, or else the best of several samples (CLARA)."""
+        """FasterPAM runs on all rows if they are few, or else on several samples (CLARA)."""
         import kmedoids
         from sklearn.metrics import pairwise_distances
 
@@ -213,10 +231,8 @@ class ClusterOptions:
 
 def _dominance(placed: WeightedPoints, columns: Sequence[str]) -> list[Notice]:
     variances = placed.variances()
-    if (
-        np.count_nonzero(np.ptp(placed.points, axis=0)) < 2
-        or variances.max() <= DOMINANT * variances.sum()
-    ):
+    varying_columns = np.count_nonzero(np.ptp(placed.points, axis=0))
+    if varying_columns < 2 or variances.max() <= DOMINANT * variances.sum():
         return []
     message = (
         f"Column {quoted(columns[int(variances.argmax())])} has "

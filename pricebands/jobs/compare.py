@@ -1,4 +1,4 @@
-"""`compare`: every method on one column, scored on the same rows and the same scale."""
+"""The `compare` command runs every method on one column, and scores all on the same scale."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -28,20 +28,23 @@ LEFT_OUT = NoticeKind("left_out")
 
 @dataclass(frozen=True)
 class Compare:
+    """These options give the k to compare at, and the fixed bands that are in use today."""
+
     k: int | None = None
     step: float | None = None
     edges: Sequence[float] | None = None
 
     def __post_init__(self) -> None:
         check_k(self.k)
-        self._baselines()
+        self._bands_in_use()  # making them checks --step and --edges
 
-    def _baselines(self) -> dict[str, Method]:
+    def _bands_in_use(self) -> dict[str, Method]:
         step = Fixed(step=DEFAULT_STEP if self.step is None else self.step)
-        given = {} if self.edges is None else {"fixed, given edges": Fixed(edges=self.edges)}
-        return {f"fixed, every {money(step.step or 0)}": step, **given}
+        given = {} if self.edges is None else {"given edges": Fixed(edges=self.edges)}
+        return {f"every {money(step.step or 0)}": step, **given}
 
     def run(self, dataset: Dataset, scale: Scale | None) -> Comparison:
+        """Every method is scored on all rows, and then on each group."""
         study = partial(self._compare, scale=scale)
         return Comparison.over(on_scale(dataset, scale), scale or "linear", study)
 
@@ -51,16 +54,19 @@ class Compare:
         methods: dict[str, Method] = {}
         for kind in METHODS.values():
             methods |= kind.compared(self.k, recommended)
-        in_use = self._baselines()
+        rules = {}
+        for rule, method in self._bands_in_use().items():
+            name = f"{method.name}, {rule}"
+            methods[name], rules[name] = method, rule
         entries, notices = {}, []
-        for name, method in (methods | in_use).items():
+        for name, method in methods.items():
             try:
                 entries[name] = _entry(name, method, search, scale)
             except DataError as error:
                 notices.append(LEFT_OUT.says(f"Left out {name}: {error}"))
         verdicts = [
-            _against(entries[Jenks.name], entries[name], search)
-            for name in in_use
+            _verdict(entries[Jenks.name], entries[name], rule, search)
+            for name, rule in rules.items()
             if name in entries
         ]
         return Comparison(list(entries.values()), " ".join(verdicts), notices=tuple(notices))
@@ -84,20 +90,16 @@ def _entry(name: str, method: Method, search: Search, scale: Scale | None) -> En
     )
 
 
-def _against(best: Entry, baseline: Entry, search: Search) -> str:
-    """How much better than the bands in use?"""
+def _verdict(best: Entry, baseline: Entry, rule: str, search: Search) -> str:
+    """The verdict says how much better the best bands are than those that `rule` draws today."""
     fit, bands = baseline.scores.gvf or 0.0, len(baseline.edges) + 1
-    text = f"{baseline.name.removeprefix('fixed, ').capitalize()}: {counted(bands, 'band')}"
-    text += f" with a GVF of {fraction(fit)}."
+    text = f"{rule.capitalize()}: {counted(bands, 'band')} with a GVF of {fraction(fit)}."
     if best.scores.sse < baseline.scores.sse * (1 - 1e-9):
         saved = percent(1 - best.scores.sse / baseline.scores.sse)
         return f"{text} With {len(best.edges) + 1}, {best.method} has {saved} less squared error."
     ks = range(1, min(bands, MATCHED_UP_TO) + 1)
     if not reaches(search.gvf(search.unrounded(ks[-1])), fit):
-        return f"{text} With {len(best.edges) + 1}, {best.method} keeps {_kept(best, fit)} of that."
+        kept = percent((best.scores.gvf or 0.0) / fit)
+        return f"{text} With {len(best.edges) + 1}, {best.method} keeps {kept} of that."
     enough = ks[bisect_left(ks, True, key=lambda k: reaches(search.gvf(search.unrounded(k)), fit))]
     return f"{text} {best.method} matches that with {enough}."
-
-
-def _kept(best: Entry, fit: float) -> str:
-    return percent((best.scores.gvf or 0.0) / fit)

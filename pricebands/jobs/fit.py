@@ -1,19 +1,19 @@
-"""From a dataset and a method to `Bands`. The command line and the Python API both come here."""
+"""A dataset and a method become `Bands` here, for the command line and the Python API alike."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.limits import MAX_GROUPS
 from pricebands.core.model import Dataset, Prices, RowCounts
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import counted, group_name, quoted
-from pricebands.jobs.change import Day, days_of
-from pricebands.jobs.fit_notices import crowding, gathered, located
+from pricebands.jobs.change import Sample, samples_of
+from pricebands.jobs.fit_notices import crowding_notices, summarise_groups, with_places
 from pricebands.jobs.fit_options import FitOptions
 from pricebands.jobs.positive import positive_part
-from pricebands.jobs.previous import Held, absent_group, held
-from pricebands.jobs.saved_reading import is_same
+from pricebands.jobs.previous import Decision, keep_for_absent_group, keep_or_replace
+from pricebands.jobs.saved_reading import is_same_measure
 from pricebands.methods.base import Cut, Method
 from pricebands.results.bands import Bands
 from pricebands.results.baseline import Baseline
@@ -27,10 +27,13 @@ OTHER_COLUMN = NoticeKind("previous_column", when_quiet=True)
 
 
 def fit(dataset: Dataset, method: Method, options: FitOptions) -> Bands:
+    """The method finds bands for all rows, and then for each group."""
     return _Fit(dataset, options.applied_to(method), options).bands()
 
 
 class _Fit:
+    """One fit holds what the overall bands and each group's bands have in common."""
+
     def __init__(self, dataset: Dataset, method: Method, options: FitOptions) -> None:
         self._method, self._options, self._saved = method, options, options.saved
         self._scale = options.scale
@@ -42,75 +45,83 @@ class _Fit:
         self._file_options = method.options() | options.for_file()
 
     def bands(self) -> Bands:
+        """This fits all rows first, because a group that cannot be fitted borrows those edges."""
         dataset = self._dataset
-        everything, days = days_of(self._whole, self._positive_only)
-        found = self._held(self._method, everything, self._saved)
-        self._require_filled(found.cut, "these prices")
-        overall = self._bands_of(dataset, found, everything, self._whole.prices)
+        everything, samples = samples_of(self._whole, self._positive_only)
+        decision = self._decide(self._method, everything, self._saved)
+        self._require_one_name_each(decision.cut, "these prices")
+        overall = self._bands_of(dataset, decision, everything, self._whole.prices)
         earlier = self._saved.groups if self._saved else {}
         absent = [name for name in earlier if name not in dataset.groups]
-        names, groups = sorted([*dataset.groups, *absent[: MAX_GROUPS - len(dataset.groups)]]), {}
+        names = sorted([*dataset.groups, *absent[: MAX_GROUPS - len(dataset.groups)]])
+        groups = {}
         for first in range(0, len(names), GROUPS_AT_ONCE):
-            some = names[first : first + GROUPS_AT_ONCE]
-            parts = [days[name].prices for name in some if name in days]
+            batch = names[first : first + GROUPS_AT_ONCE]
+            parts = [samples[name].prices for name in batch if name in samples]
             method = self._method.prepared_for(parts, self._scale)
-            for name in some:
-                groups[name] = self._group(method, name, days.get(name), earlier.get(name), overall)
-        notices = (*overall.notices, *self._other_column(), *gathered(groups))
+            for name in batch:
+                sample, saved = samples.get(name), earlier.get(name)
+                groups[name] = self._group(method, name, sample, saved, overall)
+        notices = (*overall.notices, *self._other_column(), *summarise_groups(groups))
         return replace(overall, groups=groups, notices=notices)
 
-    def _held(self, method: Method, day: Day, saved: Bands | None) -> Held:
+    def _decide(self, method: Method, sample: Sample, saved: Bands | None) -> Decision:
         if self._options.previous is None:
-            return Held(method.cut(day.prices, self._scale))
-        return held(method, day, self._scale, saved, self._options.limits)
+            return Decision(method.cut(sample.prices, self._scale))
+        return keep_or_replace(method, sample, self._scale, saved, self._options.limits)
 
     def _group(
-        self, method: Method, name: str, day: Day | None, saved: Bands | None, overall: Bands
+        self, method: Method, name: str, sample: Sample | None, saved: Bands | None, overall: Bands
     ) -> Bands:
         dataset = self._dataset
         prices = dataset.groups.get(name, dataset.prices[:0])
         try:
-            if day and len(prices):
-                found = self._held(method, day, saved)
+            if sample and len(prices):
+                decision = self._decide(method, sample, saved)
             else:
-                found = absent_group(saved or overall)
+                decision = keep_for_absent_group(saved or overall)
         except DataError as error:
-            found = Held(Cut(overall.edges, overall.scale, notices=(BORROWED.says(str(error)),)))
-        self._require_filled(found.cut, f"the prices of {quoted(group_name(name))}")
+            notice = BORROWED.says(str(error))
+            decision = Decision(Cut(overall.edges, overall.scale, notices=(notice,)))
+        self._require_one_name_each(decision.cut, f"the prices of {quoted(group_name(name))}")
         earlier = saved.details.get("spellings", ()) if saved else ()
         if spellings := sorted({*earlier, *dataset.spellings.get(name, ())}):
-            found = found._replace(cut=found.cut.noting(spellings=spellings))
+            decision = decision._replace(cut=decision.cut.noting(spellings=spellings))
         part = Dataset(prices, RowCounts(prices.rows), replace(dataset.reading, by=None))
-        return self._bands_of(part, found, day, self._whole.groups.get(name, prices))
+        return self._bands_of(part, decision, sample, self._whole.groups.get(name, prices))
 
-    def _require_filled(self, cut: Cut, what: str) -> None:
+    def _require_one_name_each(self, cut: Cut, what: str) -> None:
         names, k = self._options.band_names, len(cut.edges) + 1
         if names and len(names) != k:
             raise DataError(
                 f"{what} make {counted(k, 'band')}, so the {counted(len(names), 'name')} would "
-                f"slip. Give {k} --names."
+                f"slip. Give {k} {flag('--names')}."
             )
 
-    def _bands_of(self, part: Dataset, found: Held, day: Day | None, whole: Prices) -> Bands:
-        method, cut, prices = self._method, found.cut, part.prices
-        if day and day.not_positive_share:
-            cut = cut.noting(not_positive_share=day.not_positive_share)
+    def _bands_of(
+        self, part: Dataset, decision: Decision, sample: Sample | None, whole: Prices
+    ) -> Bands:
+        method, cut, prices = self._method, decision.cut, part.prices
+        if sample and sample.not_positive_share:
+            cut = cut.noting(not_positive_share=sample.not_positive_share)
         details = cut.details
 
         def summary() -> BandSummary:
             names, currency = self._options.band_names, part.reading.currency
             bands, scores = describe(prices, cut.edges, cut.scale, method.loss, currency, names)
-            todays = Baseline(rows=0, size=0, shares=(), gvf=None, error=0)
-            if day and len(prices):
+            current = Baseline(rows=0, size=0, shares=(), gvf=None, error=0)
+            if sample and len(prices):
                 gvf = details.get("gvf_with_extremes_clamped", scores.gvf)
-                todays = Baseline.of(prices, [band.share for band in bands], gvf, scores.sse)
-                todays = replace(
-                    todays, not_positive_share=day.not_positive_share, unpriced=list(day.unpriced)
+                current = Baseline.of(prices, [band.share for band in bands], gvf, scores.sse)
+                current = replace(
+                    current,
+                    not_positive_share=sample.not_positive_share,
+                    unpriced=list(sample.unpriced),
                 )
             band_0 = band_0_of(whole) if self._positive_only else None
-            return BandSummary(bands, scores, band_0, found.baseline(todays))
+            return BandSummary(bands, scores, band_0, decision.baseline(current))
 
-        notices = (*cut.notices, *crowding(prices, cut, method))
+        notices = (*cut.notices, *crowding_notices(prices, cut, method))
         return Bands(
             method=method.name,
             options=self._file_options,
@@ -121,14 +132,13 @@ class _Fit:
             reading=part.reading,
             describe=summary,
             details=details,
-            notices=(*part.notices, *(located(notice, part.places) for notice in notices)),
+            notices=(*part.notices, *(with_places(notice, part.places) for notice in notices)),
             prices=prices,
         )
 
     def _other_column(self) -> Iterator[Notice]:
         now = self._dataset.reading
-        if self._saved and self._saved.reading.column and now.column:
-            then = self._saved.reading.subject
-            if not is_same(then, now.subject):
-                message = f"The earlier bands were of {quoted(then)}, and these are of"
-                yield OTHER_COLUMN.says(f"{message} {quoted(now.subject)}.")
+        then = self._saved.reading if self._saved else now
+        if then.column and now.column and not is_same_measure(then, now):
+            message = f"The earlier bands were of {quoted(then.subject)}, and these are of"
+            yield OTHER_COLUMN.says(f"{message} {quoted(now.subject)}.")

@@ -1,4 +1,4 @@
-"""What is worth saying about a fit, whichever method made it."""
+"""These notices are worth giving about a fit, whichever method made it."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -16,7 +16,8 @@ CROWDED_SHARE = 0.9
 CROWDED = NoticeKind("crowded", in_groups="One band holds 90% or more")
 
 
-def crowding(prices: Prices, cut: Cut, method: Method) -> tuple[Notice, ...]:
+def crowding_notices(prices: Prices, cut: Cut, method: Method) -> tuple[Notice, ...]:
+    """A band that holds 90% of the rows or more gets a notice, which names the cause."""
     if not cut.edges or len(prices) <= 1:
         return ()
     bounds = bounds_of(prices.values, cut.edges)
@@ -41,13 +42,14 @@ def crowding(prices: Prices, cut: Cut, method: Method) -> tuple[Notice, ...]:
     return (CROWDED.says(message, prices=tuple(causes)),)
 
 
-def located(notice: Notice, places: Mapping[float, str]) -> Notice:
+def with_places(notice: Notice, places: Mapping[float, str]) -> Notice:
+    """A notice about particular prices also says where in the file they are."""
     found = [f"{money(price)} on {places[price]}" for price in notice.prices if price in places]
     return replace(notice, detail=f"See {', '.join(found)}.") if found else notice
 
 
-def gathered(groups: Mapping[str, Bands]) -> list[Notice]:
-    """One notice for each kind, however many groups have it."""
+def summarise_groups(groups: Mapping[str, Bands]) -> list[Notice]:
+    """The groups' notices become one of each kind, which lists the groups that have it."""
     firsts: dict[NoticeKind, Notice] = {}
     names = defaultdict(list)
     for name, bands in groups.items():

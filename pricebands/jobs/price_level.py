@@ -1,4 +1,4 @@
-"""How much dearer or cheaper a day's prices are than a baseline's."""
+"""The price level says how much dearer or cheaper new prices are than a baseline's."""
 
 import math
 from typing import NamedTuple
@@ -24,17 +24,17 @@ class _Move(NamedTuple):
 def price_level(
     prices: Prices, baseline: Baseline, sizes: tuple[float, float], tests: int, max_shift: float
 ) -> tuple[float | None, bool]:
-    """The level, and whether the prices differ by more than chance.
+    """This returns the price level, and whether the prices differ by more than chance.
 
     A few large quantities make the weighted prices too unsteady to tell, but the rows still can.
     """
     marks, levels, spans = baseline.marks()
-    weighted = _move(prices.values, prices.weights, marks, levels, spans)
+    weighted = _measure_move(prices.values, prices.weights, marks, levels, spans)
     moved = chance.distance_is_real(weighted.distance, *sizes, tests)
     if baseline.row_percentiles is None or (moved and is_far_from_one(weighted.level, max_shift)):
         return weighted.level, moved
     row_marks = np.array(baseline.row_percentiles, dtype=float)
-    by_rows = _move(prices.values, prices.counts, row_marks, levels, spans)
+    by_rows = _measure_move(prices.values, prices.counts, row_marks, levels, spans)
     # If the weights are counts, the rows are a price list, whose percentiles move with its length
     # while the weighted ones stand still. So those must have moved as well.
     distance = min(weighted.distance, by_rows.distance)
@@ -47,7 +47,9 @@ def price_level(
     return weighted.level, moved
 
 
-def _move(values: Floats, weights: Floats, then: Floats, levels: Floats, spans: Floats) -> _Move:
+def _measure_move(
+    values: Floats, weights: Floats, then: Floats, levels: Floats, spans: Floats
+) -> _Move:
     now = np.array(quantiles(values, weights, *levels))
     distance = chance.distance(values, weights, then, levels)
     positive = (then > 0) & (now > 0)

@@ -1,4 +1,4 @@
-"""The options of `report`. The command line and the Python API are both checked here."""
+"""The options of `report` are checked here, for the command line and the Python API alike."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from numbers import Integral
 from pathlib import Path
 
 from pricebands.core.checks import check_choice
-from pricebands.core.errors import require
+from pricebands.core.errors import flag, require
 from pricebands.core.model import Scale
 from pricebands.jobs.fit_options import FitOptions
 from pricebands.jobs.saved_reading import for_label
@@ -24,6 +24,8 @@ DEFAULT_TOP = 10
 
 @dataclass(frozen=True, kw_only=True)
 class ReportOptions:
+    """These options say where a report's bands come from, and what it measures in them."""
+
     k: int | None = None
     names: Sequence[str] | None = None
     scale: Scale | None = None
@@ -42,36 +44,41 @@ class ReportOptions:
         shaping = self.k, self.names, self.scale, self.edges
         require(
             self.bands is None or all(option is None for option in shaping),
-            "--bands gives the bands, so it takes no -k, --names, --scale or --edges.",
+            f"{flag('--bands')} gives the bands, so it takes no {flag('-k')}, {flag('--names')}, "
+            f"{flag('--scale')} or {flag('--edges')}.",
         )
-        require(self.edges is None or self.k is None, "give -k or --edges, not both.")
-        check_choice(self.every, Every, "--every")
+        message = f"give {flag('-k')} or {flag('--edges')}, not both."
+        require(self.edges is None or self.k is None, message)
+        check_choice(self.every, Every, flag("--every"))
         is_count = isinstance(self.top, Integral) and int(self.top) >= 1
-        require(self.top is None or is_count, "--top takes a whole number from 1.")
-        require(self.guesses or self.top is None or bool(self.across), "--top goes with --across.")
-        require(self.guesses or self.every is None or bool(self.date), "--every goes with --date.")
+        require(self.top is None or is_count, f"{flag('--top')} takes a whole number from 1.")
+        message = f"{flag('--top')} goes with {flag('--across')}."
+        require(self.guesses or self.top is None or bool(self.across), message)
+        message = f"{flag('--every')} goes with {flag('--date')}."
+        require(self.guesses or self.every is None or bool(self.date), message)
         self.fit_options.applied_to(self.method)
-        names = self.fit_options.names
-        require(
-            not (names and self.edges) or len(names or ()) == len(self.edges or ()) + 1,
-            "--names takes one name more than there are --edges.",
-        )
+        if (names := self.fit_options.names) and self.edges:
+            message = f"{flag('--names')} takes one name more than there are {flag('--edges')}."
+            require(len(names) == len(self.edges) + 1, message)
 
     @cached_property
     def saved(self) -> Bands | None:
+        """These are the bands that --bands names, or None if the report finds its own."""
         return self.bands if isinstance(self.bands, Bands | None) else load_bands(self.bands)
 
     @property
     def method(self) -> Method:
+        """The bands come from `auto`, unless edges were given."""
         return Auto(self.k) if self.edges is None else Fixed(edges=self.edges)
 
     @property
     def fit_options(self) -> FitOptions:
+        """A report's fit takes only the scale and the names."""
         return FitOptions(scale=self.scale, names=self.names)
 
     def reading(self, options: ReadOptions) -> ReadOptions:
-        """A file with groups gives its top-level bands."""
-        require(options.by is None, "a report takes --across, not --by.")
+        """Rows are read as those of the saved bands were, but any groups there are ignored."""
+        require(options.by is None, f"a report takes {flag('--across')}, not {flag('--by')}.")
         if self.saved is None:
             return options
         return replace(for_label(self.saved, options), by=None, saved_groups=())

@@ -1,4 +1,4 @@
-"""Days as weeks, months, quarters and years."""
+"""Days are gathered into weeks, months, quarters or years."""
 
 import datetime
 import math
@@ -21,7 +21,7 @@ _EPOCH = datetime.date(1970, 1, 1)
 
 
 def first_days(days: Ints, every: Every, later: int = 0) -> Ints:
-    """Of each day's period, or of one so many later."""
+    """Each day becomes the first day of its period, or of the period `later` periods on."""
     if every == "day":
         starts = days + later
     elif every == "week":
@@ -37,7 +37,8 @@ def _date(day: int) -> datetime.date:
     return _EPOCH + datetime.timedelta(day)
 
 
-def name_of(first_day: int, every: Every) -> str:
+def period_name(first_day: int, every: Every) -> str:
+    """A period has a name such as 2024-03-05, 2024-W10, 2024-03, 2024-Q1 or 2024."""
     day = _date(first_day)
     if every == "week":
         return "{:04}-W{:02}".format(*day.isocalendar()[:2])
@@ -47,7 +48,7 @@ def name_of(first_day: int, every: Every) -> str:
 
 
 def suited_to(days: Ints) -> Every:
-    """The span that comes nearest to a readable number of periods. Of several, the finest."""
+    """The best period is the finest of those that come nearest to a readable number of lines."""
     counts = {every: len(np.unique(first_days(days, every))) for every in get_args(Every)}
 
     def misfit(every: Every) -> float:
@@ -61,13 +62,16 @@ def suited_to(days: Ints) -> Every:
 
 
 def over_time(column: str, by_day: CellSums, every: Every | None) -> OverTime:
+    """The daily sums become one line for each period, and rows with no date come last."""
     days = by_day.keys()
     days = days[days != NO_DATE]
     every = every or suited_to(days)
     regroup = partial(first_days, every=every)
     cells, totals, parts = by_day.cells(regroup), by_day.totals(regroup), _part_periods(days, every)
     lines = {
-        start: Line(None if start == NO_DATE else name_of(start, every), {}, total, start in parts)
+        start: Line(
+            None if start == NO_DATE else period_name(start, every), {}, total, start in parts
+        )
         for start, total in sorted(totals.items(), key=lambda pair: (pair[0] == NO_DATE, pair[0]))
     }
     for (start, band), cell in cells.items():
@@ -77,7 +81,7 @@ def over_time(column: str, by_day: CellSums, every: Every | None) -> OverTime:
 
 
 def _part_periods(days: Ints, every: Every) -> set[int]:
-    """The first and the last, if the data starts late in one or ends early in the other."""
+    """The first period is partial if the data starts late in it, and the last if it ends early."""
     ends = days[[0, -1]]
     starts, stops = first_days(ends, every), first_days(ends, every, later=1)
     gap = np.median(np.diff(days)) if len(days) > 1 else 1
