@@ -26,9 +26,10 @@ def to_report_xlsx(report: Report, title: str | None) -> bytes:
         _bands(book.sheet("Bands"), report)
         for column in report.across:
             sheet, lines = book.sheet(f"By {column}"), tables.shown_lines(report, column)
-            _split(sheet, report, tables.across_table(report, column), lines, "bar")
+            split = tables.across_table(report, column)
+            _split(sheet, report, split, lines, "bar")
             sheet.table(tables.leader_table(report, column))
-            _in_numbers(sheet, report, tables.across_table(report, column), lines)
+            _in_numbers(sheet, report, split, lines)
         if report.over_time:
             sheet, lines = book.sheet("Over time"), list(report.over_time.periods)
             _split(sheet, report, tables.time_table(report, report.over_time), lines, "column")
@@ -79,12 +80,14 @@ def _split(sheet: Sheet, report: Report, table: Table, lines: Sequence[Line], ki
 
 def _in_numbers(sheet: Sheet, report: Report, split: Table, lines: Sequence[Line]) -> None:
     """The cells behind the shares, for each measure."""
-    for column, of in tables.cell_measures(report):
+    for key, column, *_ in tables.cell_measures(report):
         titles = [*(band.label for band in report.bands), "All"]
         rows = []
         for row, line in zip(split.rows, [*lines, tables.all_line(report)], strict=True):
             cells = [line.by_band.get(band.band) for band in report.bands]
-            figures = [None if cell is None else of(cell) for cell in (*cells, line.total)]
+            figures = [
+                None if cell is None else cell.measures[key] for cell in (*cells, line.total)
+            ]
             rows.append(replace(row, cells=[row.cells[0], *figures]))
         columns = [split.columns[0], *(replace(column, title=title) for title in titles)]
         sheet.table(Table(column.title, columns=columns, rows=rows))

@@ -28,6 +28,7 @@ def tables_of(bands: Bands) -> list[Table]:
             group,
             f"{bands.reading.by} = {group_name(name)}",
             f"{counted(group.k, 'band')}, GVF {fraction(group.fitted_gvf)}",
+            is_group=True,
         )
         for name, group in bands.groups.items()
     ]
@@ -56,7 +57,7 @@ def _typical(bands: Bands) -> tuple[str, str]:
     return ("Geometric mean" if bands.scale == "log" else "Mean"), "center"
 
 
-def _table(bands: Bands, title: str, what: str) -> Table:
+def _table(bands: Bands, title: str, what: str, is_group: bool = False) -> Table:
     reading, decimals = bands.reading, price_decimals(bands.bands)
     shown = [bands.band_0, *bands.bands] if bands.band_0 else list(bands.bands)
     typical, typical_field = _typical(bands)
@@ -82,10 +83,9 @@ def _table(bands: Bands, title: str, what: str) -> Table:
     if reading.sum_per is not None:
         what += f", {counted(sum(band.count for band in shown), 'order')}"
     taken = bands.input.taking_back() if bands.band_0 else bands.input
-    is_group_of_orders = reading.sum_per is not None and title != reading.subject
     return Table(
         title,
-        what if is_group_of_orders else subtitle(what, taken, bands.scale),
+        what if is_group and reading.sum_per is not None else subtitle(what, taken, bands.scale),
         columns=list(fields.values()),
         rows=rows,
         bands=bands.k,
@@ -101,17 +101,8 @@ def _one_line_each(bands: Bands) -> Table:
         Column("Largest", "share"),
         Column("Edges", "prices"),
     ]
-    rows = [
-        Row(
-            [
-                group_name(name),
-                of.input.used,
-                of.k,
-                of.fitted_gvf,
-                max(b.share for b in of.bands),
-                of.edges,
-            ]
-        )
-        for name, of in bands.groups.items()
-    ]
+    rows = []
+    for name, of in bands.groups.items():
+        largest = max(band.share for band in of.bands)
+        rows.append(Row([group_name(name), of.input.used, of.k, of.fitted_gvf, largest, of.edges]))
     return Table(f"By {bands.reading.by}", counted(len(rows), "group"), columns, rows)

@@ -87,3 +87,20 @@ def test_demand_and_range_must_differ_by_a_quarter(cheap, found):
 )
 def test_one_row_must_make_a_quarter_of_a_band_of_twenty(rows, large, found):
     assert ("one_row" in codes({"price": [5] * 30 + [20] * rows + [large]})) == found
+
+
+def test_json_has_the_figures_of_each_finding():
+    found = pricebands.report(pd.DataFrame({"price": [5] + [20] * 29}), edges=[10]).to_dict()
+    assert {finding["code"]: finding["values"] for finding in found["findings"]} == {
+        "earns_most": {"band": 2, "share_of_amount": 580 / 585, "share_of_volume": 29 / 30},
+        "busiest_price": {"price": 20, "rows": 29, "weight": None},
+    }
+
+
+def test_a_columns_name_does_not_change_what_is_said_or_drawn(tmp_path):
+    def page(name):
+        frame = pd.DataFrame({"price": [5] * 30 + [20] * 30, "product": list("abc") * 20, name: 2})
+        pricebands.report(frame, edges=[10], sum=name).save(tmp_path / "page.html")
+        return re.findall(r"[\d.]+%", (tmp_path / "page.html").read_text(encoding="utf-8"))
+
+    assert page("Products") == page("Tax")

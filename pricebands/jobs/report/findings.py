@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pricebands.core.limits import TRUSTED_ROWS
-from pricebands.core.wording import amount, money, percent
+from pricebands.core.model import Json
 from pricebands.engine.chance import standard_errors
-from pricebands.results.band_tables import price_decimals
 from pricebands.results.report.figures import Finding, Line, share
 from pricebands.results.report.report import Report
+from pricebands.results.report.sentences import worded
 
 # Shares must differ by this much, and those of demand and range by this ratio too.
 WORTH_SAYING, OUTRUNS = 0.05, 1.25
@@ -21,17 +21,10 @@ def findings_of(report: Report) -> list[Finding]:
     if report.all.rows < TRUSTED_ROWS:
         return []
     found = ((code, find(report)) for code, find in _FINDERS.items())
-    return [Finding(code, message) for code, message in found if message]
+    return [worded(report, code, values) for code, values in found if values]
 
 
-def _amount_words(report: Report) -> str:
-    name = report.amount_name
-    if name == "Revenue":
-        return "revenue"
-    return name if name == report.columns.price else f"the sum of {report.columns.price}"
-
-
-def _earns_most(report: Report) -> str | None:
+def _earns_most(report: Report) -> Json | None:
     if len(report.bands) < 2:
         return None
     first, second = sorted(report.bands, key=lambda band: -band.cell.amount)[:2]
@@ -42,14 +35,10 @@ def _earns_most(report: Report) -> str | None:
         return None
     if of_amount is None or of_volume is None:
         return None
-    verb = "earns" if report.amount_name == "Revenue" else "makes"
-    return (
-        f"{first.label} {verb} {percent(of_amount)} of {_amount_words(report)} from "
-        f"{percent(of_volume)} of {report.volume_name}."
-    )
+    return {"band": first.band, "share_of_amount": of_amount, "share_of_volume": of_volume}
 
 
-def _demand_and_range(report: Report) -> str | None:
+def _demand_and_range(report: Report) -> Json | None:
     columns, everything = report.columns, report.all
     # Without one of these the rows may be a catalogue, which says nothing of demand.
     are_sales = any(column is not None for column in (columns.qty, columns.order, columns.date))
@@ -72,14 +61,11 @@ def _demand_and_range(report: Report) -> str | None:
             best, largest = band, high - low
     if best is None:
         return None
-    sold = f"{percent(best.cell.volume / everything.volume)} of {report.volume_name}"
-    offer = f"{percent(best.counts[columns.product] / products)} of products"
-    if best.cell.volume / everything.volume > best.counts[columns.product] / products:
-        return f"Demand outruns the range in the {best.label} band: {sold} from {offer}."
-    return f"The range outruns demand in the {best.label} band: {offer} make {sold}."
+    demand, offered = best.cell.volume / everything.volume, best.counts[columns.product] / products
+    return {"band": best.band, "share_of_volume": demand, "share_of_products": offered}
 
 
-def _change_of_mix(report: Report) -> str | None:
+def _change_of_mix(report: Report) -> Json | None:
     lines = report.over_time.periods if report.over_time else ()
     whole = [
         line
@@ -101,10 +87,8 @@ def _change_of_mix(report: Report) -> str | None:
     _, band, pair = max(changes, key=lambda change: change[0])
     earlier, later = sorted(pair, key=whole.index)
     then, now = (line.share_in(band.band) or 0 for line in (earlier, later))
-    return (
-        f"{band.label} {'grew' if now > then else 'fell'} from {percent(then)} of "
-        f"{report.volume_name} in {earlier.name} to {percent(now)} in {later.name}."
-    )
+    periods = {"period_then": earlier.name, "period_now": later.name}
+    return {"band": band.band, "share_then": then, "share_now": now} | periods
 
 
 class _Mix(NamedTuple):
@@ -133,9 +117,9 @@ def _error(part: float, period: Line) -> float:
     return math.sqrt(max(part * (1 - part), 0) / period.total.observations)
 
 
-def _busiest_price(report: Report) -> str | None:
+def _busiest_price(report: Report) -> Json | None:
     points = [point for band in report.bands for point in band.top_prices if point.price > 0]
-    prices, reading = report.fit.prices, report.fit.reading
+    prices = report.fit.prices
     if len(points) < 2 or prices is None:
         return None
     first, second = sorted(points, key=lambda point: -point.weight)[:2]
@@ -143,13 +127,11 @@ def _busiest_price(report: Report) -> str | None:
     variance = squares[prices.values.searchsorted([first.price, second.price])].sum()
     if first.weight - second.weight <= standard_errors() * math.sqrt(variance):
         return None
-    price = money(round(first.price, max(price_decimals(report.fit.bands), 2)), reading.currency)
-    if prices.squares is not None:
-        return f"The busiest price is {price}, with {amount(first.weight, 0)} in {reading.weight}."
-    return f"The busiest price is {price}, on {first.rows:,} {reading.noun}s."
+    weight = None if prices.squares is None else first.weight
+    return {"price": first.price, "rows": first.rows, "weight": weight}
 
 
-def _one_row(report: Report) -> str | None:
+def _one_row(report: Report) -> Json | None:
     heavy = [
         band
         for band in report.bands
@@ -160,16 +142,12 @@ def _one_row(report: Report) -> str | None:
     if not heavy:
         return None
     band = max(heavy, key=lambda band: abs(band.largest_row or 0))
-    largest, currency = round(band.largest_row or 0, 2), report.fit.reading.currency
-    row = f"One row of {money(largest, currency)}"
-    total = money(round(band.cell.amount, 0 if abs(band.cell.amount) >= 1e4 else 2), currency)
-    if 0 < largest * band.cell.amount <= band.cell.amount**2:
-        part = percent(largest / band.cell.amount)
-        return f"{row} makes {part} of {_amount_words(report)} in the {band.label} band ({total})."
-    return f"{row} weighs heavily on the {band.label} band, which nets to {total}."
+    largest, total = band.largest_row or 0, band.cell.amount
+    part = largest / total if 0 < largest * total <= total**2 else None
+    return {"band": band.band, "row_amount": largest, "band_amount": total, "share": part}
 
 
-_FINDERS: dict[str, Callable[[Report], str | None]] = {
+_FINDERS: dict[str, Callable[[Report], Json | None]] = {
     "earns_most": _earns_most,
     "demand_and_range": _demand_and_range,
     "change_of_mix": _change_of_mix,

@@ -69,11 +69,7 @@ def to_report_page(report: Report, title: str | None) -> str:
             totals=[(one.column.title, _total(report, one)) for one in measures],
             legend=[(band.label, colour_of(band.band, report.fit.k)) for band in report.bands],
             distribution=_distribution(report),
-            shares=[
-                stack
-                for one in _in_reading_order(report, measures)
-                if (stack := _stack(report, one.column.title, one.by_band))
-            ],
+            shares=_shares(report, measures),
             bands=tables.band_table(report),
             prices=tables.price_table(report),
             across=[
@@ -99,33 +95,24 @@ def _subtitle(report: Report, counts: str) -> str:
     return " · ".join(parts)
 
 
-def _total(report: Report, measure: tables.CountedMeasure) -> str:
-    if measure.column.title != report.amount_name:
+def _total(report: Report, measure: tables.Measure) -> str:
+    if measure.key != "amount":
         return measure.column.text(measure.total)
     return money(round(measure.total, measure.column.decimals), report.fit.reading.currency)
 
 
-def _in_reading_order(
-    report: Report, measures: list[tables.CountedMeasure]
-) -> list[tables.CountedMeasure]:
-    """What is on offer, what sells, and what that earns."""
-    summed = measures[: len(measures) - len(report.counts)]
-    counted = zip(report.counts, measures[len(summed) :], strict=True)
-    products = [measure for name, measure in counted if name == report.columns.product]
-    return products + (summed if report.all.units is None else summed[1:])
+def _shares(report: Report, measures: list[tables.Measure]) -> list[Stack]:
+    """The bars show what is on offer, then what sells, and then what that earns."""
+    products = [one for one in measures if one.key == f"count:{report.columns.product}"]
+    summed = [one for one in measures if not one.key.startswith("count:")]
+    shown = products + (summed if report.all.units is None else summed[1:])
+    stacks = (_stack(report, one.column.title, one.by_band, one.total) for one in shown)
+    return [stack for stack in stacks if stack.segments]
 
 
-def _stack(report: Report, name: str, values: list[float]) -> Stack | None:
+def _stack(report: Report, name: str, values: list[float], whole: float) -> Stack:
     """Only what is above zero can be drawn as part of a bar. The table has the rest."""
     drawn = sum(value for value in values if value > 0)
-    if not sum(values) > 0:
-        return None
-    is_exact = math.isclose(drawn, sum(values))
-    whole = (
-        report.counts[report.columns.product]
-        if name == "Products" and report.columns.product
-        else sum(values)
-    )
     segments = [
         Segment(
             size=100 * value / drawn,
@@ -135,15 +122,15 @@ def _stack(report: Report, name: str, values: list[float]) -> Stack | None:
             is_small=value / drawn < LABELLED_ON_A_PHONE,
         )
         for band, value in zip(report.bands, values, strict=True)
-        if value > 0
+        if value > 0 and whole > 0
     ]
-    return Stack(name, segments, is_part=not is_exact)
+    return Stack(name, segments, is_part=not math.isclose(drawn, sum(values)))
 
 
 def _period(report: Report, line: Line) -> Stack:
     volumes = [line.by_band[b.band].volume if b.band in line.by_band else 0 for b in report.bands]
-    stack = _stack(report, tables.period_name(line), volumes)
-    return Stack(tables.period_name(line), stack.segments if stack else [], line.is_part)
+    stack = _stack(report, tables.period_name(line), volumes, line.total.volume)
+    return stack._replace(is_part=line.is_part)
 
 
 def _ticks(periods: list[Line]) -> list[tuple[float, str]]:

@@ -31,6 +31,12 @@ class Cell:
         """Kish's effective size: a quantity of 1,000 on one line is not 1,000 of them."""
         return self.volume**2 / self.squared_volume if self.volume > 0 else 0
 
+    @property
+    def measures(self) -> Json:
+        """Each figure has the key that names its column in the CSV."""
+        sums = {f"sum:{name}": total for name, total in self.sums.items()}
+        return {"rows": self.rows, "units": self.units, "amount": self.amount} | sums
+
     def added(self, cells: Iterable["Cell"]) -> "Cell":
         """The sum of cells that have the same measures as this one."""
         parts = list(cells)
@@ -106,8 +112,11 @@ class OverTime(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """Something stands out: `values` has its figures by key, and `message` says it in words."""
+
     code: str
     message: str
+    values: Json
 
 
 @dataclass(frozen=True)

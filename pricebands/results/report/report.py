@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import Literal
 
 from pricebands.core.document import plain
 from pricebands.core.model import Json, RowCounts
@@ -50,12 +51,17 @@ class Report(Result):
         return "rows" if self.all.units is None else "units"
 
     @property
-    def amount_name(self) -> str:
-        """A sum of prices is called revenue only where it is known to be that."""
+    def amount_kind(self) -> Literal["revenue", "totals", "prices"]:
+        """The amount counts as revenue only where it is known to be that."""
         if self.all.units is not None or self.fit.reading.sum_per is not None:
-            return "Revenue"
-        is_a_total = NAMES["price"].rank(self.columns.price) == TOTAL
-        return self.columns.price if is_a_total else f"Sum of {self.columns.price}"
+            return "revenue"
+        return "totals" if NAMES["price"].rank(self.columns.price) == TOTAL else "prices"
+
+    @property
+    def amount_name(self) -> str:
+        """This is the title of the amount's column."""
+        price = self.columns.price
+        return dict(revenue="Revenue", totals=price, prices=f"Sum of {price}")[self.amount_kind]
 
     def count_name(self, column: str) -> str:
         return {self.columns.product: "Products", self.columns.order: "Orders"}.get(column, column)
@@ -106,8 +112,7 @@ class Report(Result):
         ) -> Json:
             place = {"part": part, "column": column, "name": name, "band": band}
             place["label"] = "All" if band is None else labels[band]
-            figures = {"rows": cell.rows, "units": cell.units, "amount": cell.amount}
-            return place | figures | {f"sum:{name}": total for name, total in cell.sums.items()}
+            return place | cell.measures
 
         def counts(found: Mapping[str, int]) -> Json:
             return {f"count:{name}": found.get(name) for name in self.counts}

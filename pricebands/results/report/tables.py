@@ -1,12 +1,12 @@
 """A report's tables. The terminal, the page and the workbook all show these."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pricebands.core.wording import amount, counted, decimals_of, fraction, group_name, quoted
 from pricebands.reading.scan import GUESSED_COLUMN
 from pricebands.results.band_tables import price_decimals
-from pricebands.results.report.figures import BandFigures, Cell, Line, OverTime, share
+from pricebands.results.report.figures import BandFigures, Line, OverTime, share
 from pricebands.results.report.report import Report
 from pricebands.results.table import Column, Row, Table, score_facts, subtitle
 
@@ -16,50 +16,40 @@ LEADERS = ("Leader", "Second", "Third")
 
 
 class Measure(NamedTuple):
-    column: Column
-    of: Callable[[Cell], float]
+    """A measure is one figure, such as revenue, for each band and for all of them."""
 
-
-class CountedMeasure(NamedTuple):
+    key: str  # as in the CSV: rows, units, amount, sum:NAME or count:NAME
     column: Column
     by_band: list[float]
     total: float
 
 
-def _summed(report: Report, title: str, of: Callable[[Cell], float]) -> Measure:
-    values = [of(cell) for cell in (report.all, *(band.cell for band in report.bands))]
-    largest = max(map(abs, values))
-    decimals = min(max(map(decimals_of, values)), 2 if largest >= 1 else 8)
-    return Measure(
-        Column(title, decimals=0 if largest >= WHOLE_FROM or not decimals else max(decimals, 2)), of
-    )
-
-
 def cell_measures(report: Report) -> list[Measure]:
-    """Rows, units, the amount, and then each summed column."""
-    measures = [Measure(Column("Rows"), lambda cell: cell.rows)]
-    if report.all.units is not None:
-        measures.append(_summed(report, "Units", lambda cell: cell.volume))
-    measures.append(_summed(report, report.amount_name, lambda cell: cell.amount))
-    return measures + [_summed(report, name, _sum_of(name)) for name in report.all.sums]
+    """Every cell has these measures: rows, any units, the amount, and each summed column."""
+    titles = {"rows": "Rows", "units": "Units", "amount": report.amount_name}
+    titles |= {f"sum:{name}": name for name in report.all.sums}
+    measures = []
+    for key, total in report.all.measures.items():
+        if total is not None:
+            by_band = [band.cell.measures[key] for band in report.bands]
+            column = Column(titles[key], decimals=_decimals([total, *by_band]))
+            measures.append(Measure(key, column, by_band, total))
+    return measures
 
 
-def _sum_of(name: str) -> Callable[[Cell], float]:
-    return lambda cell: cell.sums[name]
+def _decimals(sums: Sequence[float]) -> int:
+    largest = max(map(abs, sums))
+    decimals = min(max(map(decimals_of, sums)), 2 if largest >= 1 else 8)
+    return 0 if largest >= WHOLE_FROM or not decimals else max(decimals, 2)
 
 
-def band_measures(report: Report) -> list[CountedMeasure]:
-    """Those, and then each distinct count."""
-    summed = [
-        CountedMeasure(column, [of(band.cell) for band in report.bands], of(report.all))
-        for column, of in cell_measures(report)
-    ]
-    return summed + [
-        CountedMeasure(
-            Column(report.count_name(name)), [b.counts[name] for b in report.bands], total
-        )
-        for name, total in report.counts.items()
-    ]
+def band_measures(report: Report) -> list[Measure]:
+    """A band has the measures of a cell, and a count of different values for some columns."""
+    measures = cell_measures(report)
+    for name, total in report.counts.items():
+        by_band: list[float] = [band.counts[name] for band in report.bands]
+        measures.append(Measure(f"count:{name}", Column(report.count_name(name)), by_band, total))
+    return measures
 
 
 def all_tables(report: Report) -> list[Table]:
@@ -92,11 +82,8 @@ def band_table(report: Report) -> Table:
     rows.append(Row(["All", *totals], stands_out=True))
     notes = [f"{band.label}: {band.range}." for band in report.bands if band.label != band.range]
     notes = [" ".join(notes)] if notes else []
-    repeated = [
-        report.count_name(name)
-        for name, total in report.counts.items()
-        if sum(band.counts[name] for band in report.bands) > total
-    ]
+    counts = (one for one in measures if one.key.startswith("count:"))
+    repeated = [one.column.title for one in counts if sum(one.by_band) > one.total]
     if repeated:
         notes.append(
             f"{' and '.join(repeated)}: one that is in several bands counts in each and once in "
@@ -161,7 +148,7 @@ def _split_table(report: Report, title: str, first: Column, lines: Sequence[Line
         splits: list[object] = [line.share_in(band.band) for band in report.bands]
         if line.total.volume <= 0:  # returns outweigh sales, which is not the same as no rows
             splits = ["net ≤ 0" if band.band in line.by_band else None for band in report.bands]
-        totals = (measure.of(line.total) for measure in measures)
+        totals = (line.total.measures[measure.key] for measure in measures)
         rows.append(Row([line.name, *splits, *totals], stands_out=len(rows) == len(lines)))
     columns += [measure.column for measure in measures]
     what = f"the split of each line's {report.volume_name} over the bands"
