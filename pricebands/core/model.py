@@ -17,6 +17,10 @@ Scale: TypeAlias = Literal["linear", "log"]
 Mark: TypeAlias = Literal[".", ","]
 DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 
+# Dates are days since 1970, and this number stands where a row has none.
+NO_DATE = -(1 << 30)
+DAY_SECONDS = 86_400
+
 
 def to_scale(prices: Floats, scale: Scale) -> Floats:
     return np.log(prices) if scale == "log" else prices

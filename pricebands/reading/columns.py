@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from pricebands.core.arrow_arrays import filled_cells, take, text_of
 from pricebands.core.model import Floats, Ints, Mask
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import quoted
-from pricebands.reading.cells.arrays import filled_cells, take, text_of
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.cells.date_spans import DateSpan
 from pricebands.reading.cells.names import NAMES

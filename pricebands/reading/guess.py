@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.errors import DataError
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells import dates
-from pricebands.reading.cells.arrays import cells_of
 from pricebands.reading.cells.counts import parse_count
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.cells.money import CellKind, parse

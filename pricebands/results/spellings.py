@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.group_names import folded, typed_spellings
+from pricebands.core.model import NO_DATE
 from pricebands.reading.cells import dates
-from pricebands.reading.cells.arrays import cells_of
 from pricebands.results.bands import Bands
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
@@ -53,7 +54,7 @@ def _as_iso_days(names: list[str]) -> dict[str, str]:
     """If the names are all days, and only one order of day and month fits them."""
     cells = dates.of_cells(cells_of(names))
     readings = {tuple(cells.read_with(order).tolist()) for order in dates.ORDERS}
-    fitting = [days for days in readings if dates.NO_DATE not in days]
+    fitting = [days for days in readings if NO_DATE not in days]
     if len(fitting) != 1 or cells.seconds().any() or any(map(str.isdigit, names)):
         return {}
     iso = np.array(fitting[0], dtype="datetime64[D]").astype(str).tolist()

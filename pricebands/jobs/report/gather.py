@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pricebands.core.errors import DataError
 from pricebands.core.limits import MAX_PRICE
-from pricebands.core.model import Dataset, Floats, Ints
+from pricebands.core.model import NO_DATE, Dataset, Floats, Ints
 from pricebands.core.wording import quoted
 from pricebands.engine.edges import band_of
 from pricebands.engine.exact_sums import denoised
@@ -24,7 +24,6 @@ from pricebands.jobs.report.sums import (
     Gathered,
     measures_of,
 )
-from pricebands.reading.cells.dates import NO_DATE
 from pricebands.reading.columns import Wanted
 from pricebands.reading.formats.source import Inputs, Kind
 from pricebands.reading.options import ReadOptions

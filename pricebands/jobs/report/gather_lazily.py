@@ -7,7 +7,7 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 
-from pricebands.core.model import Dataset, Floats, Ints
+from pricebands.core.model import NO_DATE, Dataset, Floats, Ints
 from pricebands.engine.exact_sums import denoised
 from pricebands.jobs.label_frames import band_expression
 from pricebands.jobs.report.gather import blaming
@@ -20,7 +20,7 @@ from pricebands.jobs.report.sums import (
     Measures,
     measures_of,
 )
-from pricebands.reading.cells.dates import NO_DATE, days_of
+from pricebands.reading.cells.dates import days_of
 from pricebands.reading.columns import Columns, PooledProof, Wanted
 from pricebands.reading.formats.memory import MemorySource
 from pricebands.reading.python.lazy import LazyRows, fetched, floats, group_numbers

@@ -7,9 +7,8 @@ from typing import get_args
 
 import numpy as np
 
-from pricebands.core.model import Ints
+from pricebands.core.model import NO_DATE, Ints
 from pricebands.jobs.report.sums import CellSums
-from pricebands.reading.cells.dates import NO_DATE
 from pricebands.results.report.figures import Every, Line, OverTime
 
 FEWEST_PERIODS, MOST_PERIODS = 6, 24

@@ -3,12 +3,12 @@
 import codecs
 from collections.abc import Callable, Sequence
 
+from pricebands.core.arrow_arrays import cells_of, take
 from pricebands.core.csv_text import csv_line, defused
 from pricebands.core.model import Ints
+from pricebands.core.typed_cells import delimited
 from pricebands.jobs.label import Sink
-from pricebands.reading.cells.arrays import cells_of, take
 from pricebands.reading.formats.source import Source
-from pricebands.reading.formats.typed import delimited
 from pricebands.reading.scan import Rows
 
 

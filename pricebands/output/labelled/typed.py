@@ -17,13 +17,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pricebands.core.arrow_arrays import Cells, filled_cells, mask_of
 from pricebands.core.errors import DataError
 from pricebands.core.model import Floats, Ints
+from pricebands.core.typed_cells import cell_text, text_cells
 from pricebands.core.wording import quoted
 from pricebands.jobs.label import Sink
-from pricebands.reading.cells.arrays import Cells, filled_cells, mask_of
 from pricebands.reading.formats.source import Source
-from pricebands.reading.formats.typed import cell_text, text_cells
 from pricebands.reading.scan import Rows
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767

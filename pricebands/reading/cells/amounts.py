@@ -9,9 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pricebands.core.model import Floats, Ints, Mask
-from pricebands.engine.exact_sums import denoised
-from pricebands.reading.cells.arrays import (
+from pricebands.core.arrow_arrays import (
     Bytes,
     Cells,
     Offsets,
@@ -21,6 +19,8 @@ from pricebands.reading.cells.arrays import (
     shapes_of,
     take,
 )
+from pricebands.core.model import Floats, Ints, Mask
+from pricebands.engine.exact_sums import denoised
 from pricebands.reading.cells.money import CellKind, Money, parse
 
 _ZERO, _ONE, _NINE, _POINT, _MINUS = b"019.-"

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pricebands.core.arrow_arrays import cells_of
+from pricebands.core.model import DAY_SECONDS, NO_DATE
 from pricebands.reading.cells import dates
-from pricebands.reading.cells.arrays import cells_of
 from pricebands.reading.cells.date_shapes import ABSENT, date_shape
-from pricebands.reading.cells.dates import DAY_SECONDS, NO_DATE, Dates
+from pricebands.reading.cells.dates import Dates
 
 
 class DateSpan(NamedTuple):

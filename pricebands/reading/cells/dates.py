@@ -7,12 +7,10 @@ from typing import Any, get_args
 
 import numpy as np
 
-from pricebands.core.model import DateOrder, Ints, Mask
-from pricebands.reading.cells.arrays import Bytes, Cells, Offsets, layout_of, shapes_of
+from pricebands.core.arrow_arrays import Bytes, Cells, Offsets, layout_of, shapes_of
+from pricebands.core.model import NO_DATE, DateOrder, Ints, Mask
 from pricebands.reading.cells.date_shapes import ABSENT, DateShape, Field, date_shape
 
-NO_DATE = -(1 << 30)
-DAY_SECONDS = 86_400
 ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 # A two-digit year below this is in the 2000s, as POSIX has it.
 CENTURY_PIVOT = 69

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pricebands.reading.cells.arrays import Cells, layout_of
+from pricebands.core.arrow_arrays import Cells, layout_of
 
 Fingerprints: TypeAlias = NDArray[np.uint64]
 BLANK = np.uint64(0)

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from pricebands.core.errors import DataError, flag
-from pricebands.core.model import Ints, Mask
+from pricebands.core.model import NO_DATE, Ints, Mask
 from pricebands.core.wording import quoted
-from pricebands.reading.cells.dates import NO_DATE, ORDERS, Dates
+from pricebands.reading.cells.dates import ORDERS, Dates
 from pricebands.reading.conventions.base import Convention
 from pricebands.reading.formats.source import Batch, Source
 

@@ -13,10 +13,11 @@ from typing import Any, Self
 from pricebands.core.errors import DataError
 from pricebands.core.limits import MAX_ROW_BYTES
 from pricebands.core.model import Json
+from pricebands.core.typed_cells import cell_text
 from pricebands.reading.formats.header import EmptyFileError, Header, Row
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs, Source
 from pricebands.reading.formats.stream import Part
-from pricebands.reading.formats.typed import ColumnBatch, cell_text
+from pricebands.reading.formats.typed import ColumnBatch
 
 BATCH_OBJECTS = 10_000
 MAX_KEYS = 10_000

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from pricebands.core.arrow_arrays import text_of
 from pricebands.core.model import Floats
-from pricebands.reading.cells.arrays import text_of
+from pricebands.core.typed_cells import text_cells
 from pricebands.reading.formats.header import Header, Row
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Inputs, Needs, Source
-from pricebands.reading.formats.typed import BATCH_ROWS, ColumnBatch, text_cells
+from pricebands.reading.formats.typed import BATCH_ROWS, ColumnBatch
 
 
 class MemorySource(Source, Inputs):

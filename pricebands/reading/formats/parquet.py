@@ -7,8 +7,9 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet
 
+from pricebands.core.arrow_arrays import text_of
 from pricebands.core.errors import DataError
-from pricebands.reading.cells.arrays import text_of
+from pricebands.core.typed_cells import is_text, text_cells
 from pricebands.reading.formats.header import Header, Row
 from pricebands.reading.formats.source import (
     SAMPLED_ROWS,
@@ -19,7 +20,7 @@ from pricebands.reading.formats.source import (
     prepare,
 )
 from pricebands.reading.formats.stream import Part
-from pricebands.reading.formats.typed import BATCH_ROWS, ColumnBatch, is_text, text_cells
+from pricebands.reading.formats.typed import BATCH_ROWS, ColumnBatch
 
 
 class ParquetSource(Source):

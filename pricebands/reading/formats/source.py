@@ -11,13 +11,13 @@ from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
+from pricebands.core.arrow_arrays import Cells, cells_of, distinct, take, text_of
 from pricebands.core.errors import DataError
 from pricebands.core.model import Floats, Ints, Mask
 from pricebands.core.notices import Notice
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts, dates
 from pricebands.reading.cells.amounts import Amounts, Parser
-from pricebands.reading.cells.arrays import Cells, cells_of, distinct, take, text_of
 from pricebands.reading.cells.counts import parse_count
 from pricebands.reading.cells.dates import Dates
 from pricebands.reading.cells.fingerprints import Fingerprints, fingerprints

@@ -12,6 +12,7 @@ from pricebands.core.errors import DataError
 from pricebands.core.limits import MAX_CELLS_PER_FILLED, MAX_SPARSE_CELLS
 from pricebands.core.model import Ints
 from pricebands.core.notices import NoticeKind
+from pricebands.core.typed_cells import cell_text
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells.names import NAMES
 from pricebands.reading.formats.header import (
@@ -25,7 +26,7 @@ from pricebands.reading.formats.header import (
 from pricebands.reading.formats.sheet_size import far_corners
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs, Source
 from pricebands.reading.formats.stream import DAMAGED_ARCHIVE, Part
-from pricebands.reading.formats.typed import ColumnBatch, cell_text
+from pricebands.reading.formats.typed import ColumnBatch
 from pricebands.reading.options import ReadOptions
 
 OTHER_SHEETS = NoticeKind("other_sheets")

@@ -115,8 +115,8 @@ def numbers_of(prices: ArrayLike, saved: ReadSettings) -> Floats:
 
 def groups_of(groups: ArrayLike) -> tuple[list[str], Ints]:
     """Each different group's text, and each row's index into them."""
-    from pricebands.reading.cells.arrays import distinct
-    from pricebands.reading.formats.typed import text_cells
+    from pricebands.core.arrow_arrays import distinct
+    from pricebands.core.typed_cells import text_cells
 
     return distinct(text_cells(column_of(groups)))
 

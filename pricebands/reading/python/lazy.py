@@ -11,10 +11,9 @@ import narwhals as nw
 import numpy as np
 
 from pricebands.core.errors import DataError
-from pricebands.core.model import Dataset, Floats, ReadSettings
+from pricebands.core.model import DAY_SECONDS, Dataset, Floats, ReadSettings
 from pricebands.core.wording import quoted
 from pricebands.engine.exact_sums import denoised
-from pricebands.reading.cells.dates import DAY_SECONDS
 from pricebands.reading.collect import read_prices
 from pricebands.reading.columns import Columns, PooledProof
 from pricebands.reading.formats.memory import MemorySource

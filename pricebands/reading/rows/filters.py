@@ -8,15 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from pricebands.core.arrow_arrays import cells_of, distinct, take
 from pricebands.core.errors import DataError, UsageError
 from pricebands.core.group_names import folded
-from pricebands.core.model import Floats, Mask
+from pricebands.core.model import DAY_SECONDS, NO_DATE, Floats, Mask
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts
-from pricebands.reading.cells.arrays import cells_of, distinct, take
 from pricebands.reading.cells.counts import PERCENT, parse_count
 from pricebands.reading.cells.date_spans import DateSpan
-from pricebands.reading.cells.dates import DAY_SECONDS, NO_DATE
 from pricebands.reading.cells.money import CellKind
 from pricebands.reading.conventions.base import Convention
 from pricebands.reading.conventions.date_order import DateOrdering

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from pricebands.reading.cells.arrays import cells_of, filled_cells, take
+from pricebands.core.arrow_arrays import cells_of, filled_cells, take
 from pricebands.reading.cells.fingerprints import BLANK
 from pricebands.reading.formats.header import Header
 from pricebands.reading.formats.source import Batch

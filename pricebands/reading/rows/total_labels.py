@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pricebands.core.arrow_arrays import filled_cells, mask_of
 from pricebands.core.group_names import folded
 from pricebands.core.model import Mask
-from pricebands.reading.cells.arrays import filled_cells, mask_of
 from pricebands.reading.cells.money import is_price
 from pricebands.reading.formats.header import Row
 from pricebands.reading.formats.source import Batch

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from support import all_prices, csv_of, read
 
 from pricebands import DataError
+from pricebands.core.arrow_arrays import cells_of
 from pricebands.reading.cells import amounts
-from pricebands.reading.cells.arrays import cells_of
 from pricebands.reading.cells.money import CellKind, parse
 
 PRICES = {

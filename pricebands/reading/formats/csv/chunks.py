@@ -13,10 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from pricebands.core.errors import DataError, flag
-from pricebands.core.limits import MAX_ROW_BYTES
-from pricebands.core.model import Ints
-from pricebands.reading.cells.arrays import (
+from pricebands.core.arrow_arrays import (
     Cells,
     cells_of,
     cells_over,
@@ -25,6 +22,9 @@ from pricebands.reading.cells.arrays import (
     take,
     text_of,
 )
+from pricebands.core.errors import DataError, flag
+from pricebands.core.limits import MAX_ROW_BYTES
+from pricebands.core.model import Ints
 from pricebands.reading.cells.money import is_price
 from pricebands.reading.formats.csv.dialect import Dialect
 from pricebands.reading.formats.csv.quoting import properly_quoted

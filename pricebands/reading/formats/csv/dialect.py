@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from pricebands.core.arrow_arrays import text_of
 from pricebands.core.errors import DataError, flag
 from pricebands.core.limits import MAX_ROW_BYTES
 from pricebands.core.wording import quoted
-from pricebands.reading.cells.arrays import text_of
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.cells.money import is_price
 from pricebands.reading.formats.header import (

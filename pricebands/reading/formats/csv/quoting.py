@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from pricebands.reading.cells.arrays import cells_over
+from pricebands.core.arrow_arrays import cells_over
 
 # A cell that starts with a quote, and is not a quoted cell that ends on its own line.
 _LOOSE_QUOTE = r'(^|[\t\r\n])"([^"\t\r\n]|"")*([\t\r\n]|"[^"\t\r\n])'

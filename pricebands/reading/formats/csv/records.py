@@ -10,8 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
+from pricebands.core.arrow_arrays import Bytes
 from pricebands.core.model import Ints, Mask
-from pricebands.reading.cells.arrays import Bytes
 from pricebands.reading.formats.csv.dialect import Dialect
 
 _LF, _CR, _QUOTE, _SPACE, _ZERO, _NINE = b'\n\r" 09'
