@@ -7,7 +7,7 @@ from support import TEN, csv_of
 
 from pricebands.cli.app import run
 
-pytest.register_assert_rewrite("awkward", "frames")
+pytest.register_assert_rewrite("awkward", "roads.cases")
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -8,26 +8,12 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from frames import FITS, assert_same_as_pandas, orders
 from support import EXAMPLE, TEN
 
 import pricebands
 from pricebands.api import methods, reporting, results, saved_bands, studies
 from pricebands.reading.python import lazy
 from pricebands.sklearn import PriceBander
-
-KINDS = {
-    "pyarrow": pa.table,
-    "polars": pl.from_pandas,
-    "polars lazy": lambda frame: pl.from_pandas(frame).lazy(),
-    "duckdb": lambda frame: duckdb.from_arrow(pa.table(frame)),
-}
-
-
-@pytest.mark.parametrize("options", FITS, ids=str)
-@pytest.mark.parametrize("kind", KINDS)
-def test_every_kind_of_frame_gives_what_pandas_gives(kind, options):
-    assert_same_as_pandas(KINDS[kind], options)
 
 
 def test_a_lazy_frame_gives_up_only_its_distinct_prices(monkeypatch):
@@ -125,8 +111,9 @@ def test_the_transformer_keeps_float32_cents_and_refuses_what_a_method_lacks():
     ],
 )
 def test_errors_name_keywords_and_leave_the_user_s_text_alone(options, said):
+    orders = pd.DataFrame({"shop": "North", "price": TEN})
     with pytest.raises(pricebands.PriceBandsError, match=said):
-        pricebands.jenks(orders(), **options)
+        pricebands.jenks(orders, **options)
 
 
 def test_a_pickle_names_nothing_but_a_public_function():
