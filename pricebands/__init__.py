@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from pricebands.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from pricebands.api import *
+    from pricebands.api import *  # noqa: F403
 
 
 def __getattr__(name: str) -> Any:

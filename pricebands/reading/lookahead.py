@@ -47,7 +47,7 @@ class Lookahead(ExitStack):
         for offset in list(self._spooled_offsets):
             yield self._load(offset)
         for batch in self._unread:
-            self._spool = self._spool or self.enter_context(tempfile.TemporaryFile())
+            self._spool = self._spool or self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             self._spooled_offsets.append(self._spool.seek(0, 2))
             pickle.dump(batch, self._spool)
             yield batch

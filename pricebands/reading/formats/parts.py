@@ -53,7 +53,7 @@ class Parts(ExitStack):
         if path != "-" and not path.startswith("/dev/") and stat.S_ISREG(os.stat(path).st_mode):
             return _on_disk(name, path)
         target = sys.stdin.fileno() if path == "-" else path
-        pipe = self.enter_context(open(target, "rb", closefd=path != "-"))
+        pipe = self.enter_context(open(target, "rb", closefd=path != "-"))  # noqa: SIM115
         if not read_twice and kind_of(pipe) != "zip":
             return Part(name, lambda: nullcontext(pipe), size=None)
         copy = Path(self.enter_context(tempfile.TemporaryDirectory())) / "piped"
