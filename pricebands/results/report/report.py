@@ -60,8 +60,8 @@ class Report(Result):
     @property
     def amount_name(self) -> str:
         """This is the title of the amount's column."""
-        price = self.columns.price
-        return dict(revenue="Revenue", totals=price, prices=f"Sum of {price}")[self.amount_kind]
+        price, kind = self.columns.price, self.amount_kind
+        return {"revenue": "Revenue", "totals": price, "prices": f"Sum of {price}"}[kind]
 
     def count_name(self, column: str) -> str:
         return {self.columns.product: "Products", self.columns.order: "Orders"}.get(column, column)
