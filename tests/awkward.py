@@ -25,7 +25,7 @@ EDGES = [0.1, 0.1 * 3, 1.1, 19.99, 20, 16_777_217, 1e12]
 
 
 class Case(NamedTuple):
-    """The types are the table's own: text, boolean, integer, date, double, real and decimal."""
+    """The types: text, boolean, integer, date, timestamp, uuid, double, real and decimal."""
 
     group_type: str
     groups: list
@@ -35,12 +35,17 @@ class Case(NamedTuple):
 
 CASES = {
     "names": Case("text", NAMES, unseen=("other", "CAFÉ", "o'brien", "été", "cafè")),
+    "lower cases": Case(
+        "text", ["İzmir", "Izmir", "ΟΔΟΣ", "New  York", "Straße"], unseen=("İZMIR", "STRASSE")
+    ),
     "real prices": Case("text", ["a"], "real", ("other",)),
     "decimal prices": Case("text", ["a"], "decimal", ("other",)),
     "booleans": Case("boolean", [True, False, None]),
     "whole numbers": Case("integer", [1, 2, 10], unseen=(3,)),
     "floats": Case("double", [1, 2.5], unseen=(3.5,)),
     "days": Case("date", [datetime.date(2024, 1, 5), datetime.date(2024, 12, 31)]),
+    "times": Case("timestamp", ["2024-01-05", "2024-01-05T10:30:00", "2024-01-05 10:30:01", None]),
+    "uuids": Case("uuid", [f"{digit}0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11" for digit in "AB"]),
 }
 
 

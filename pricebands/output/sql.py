@@ -37,7 +37,7 @@ def to_sql(bands: Bands, column: str, by: str | None, dialect: str | None, label
         lines.append(f"WHEN {price} <= 0 THEN {outcome(bands, 0)}")
     if by is not None and bands.groups:
         spellings = spellings_of(bands)
-        key = sql.group_key(sql.column(by), spellings.are_days)
+        key = sql.group_key(sql.column(by), spellings.kind)
         for compared, names in (
             (key, spellings.exact),
             (sql.habits.lower.format(key), spellings.lowered),

@@ -1,12 +1,14 @@
 """What differs between the engines that exported SQL runs in."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from sqlglot import exp
 from sqlglot.dialects.dialect import Dialect
 
-from pricebands.core.errors import UsageError
+from pricebands.core.errors import UsageError, flag
+from pricebands.results.spellings import GroupKind
 
 _ALIASES = {"postgresql": "postgres", "mssql": "tsql", "sqlserver": "tsql", "mariadb": "mysql"}
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -21,7 +23,8 @@ class Habits:
     """`{}` stands for a column or an expression."""
 
     as_text: str | None = None  # default: SQLGlot's cast to text
-    day_as_text: str | None = None  # for groups that are days, where a cast would not give ISO
+    # For groups that are days or times, where that cast would not give ISO text in UTC.
+    as_iso: Mapping[GroupKind, str] = field(default_factory=dict)
     trim: str = "TRIM({})"
     lower: str = "LOWER({})"
     bytewise: str = "{}"  # so that Café is not Cafe
@@ -31,6 +34,7 @@ class Habits:
     longest_list: int = 10_000
 
 
+_IN_UTC = "CAST(NULLIF(CAST({} AS TEXT), '')::TIMESTAMPTZ AT TIME ZONE 'UTC' AS TEXT)"
 _HABITS = {
     "mysql": Habits(
         as_text="CONVERT({} USING utf8mb4)",
@@ -39,22 +43,23 @@ _HABITS = {
     ),
     "tsql": Habits(
         as_text="CONVERT(NVARCHAR(4000), {})",
-        day_as_text="CONVERT(NVARCHAR(10), {}, 23)",
+        as_iso={"day": "CONVERT(NVARCHAR(10), {}, 23)", "time": "CONVERT(NVARCHAR(40), {}, 121)"},
         trim="LTRIM(RTRIM({}))",
         bytewise="{} COLLATE Latin1_General_100_BIN2",
         text_prefix="N",
     ),
     "oracle": Habits(
         as_text="TO_CHAR({})",
-        day_as_text="TO_CHAR({}, 'YYYY-MM-DD')",
+        as_iso={"day": "TO_CHAR({}, 'YYYY-MM-DD')", "time": "TO_CHAR({}, 'YYYY-MM-DD HH24:MI:SS')"},
         folds_to_upper=True,
         has_empty_text=False,
         longest_list=1_000,
     ),
-    "snowflake": Habits(day_as_text="TO_CHAR(TO_DATE({}), 'YYYY-MM-DD')", folds_to_upper=True),
+    "snowflake": Habits(as_iso={"day": "TO_CHAR(TO_DATE({}), 'YYYY-MM-DD')"}, folds_to_upper=True),
     "exasol": Habits(as_text="TO_CHAR({})", folds_to_upper=True, has_empty_text=False),
     "clickhouse": Habits(as_text="toString({})", lower="lowerUTF8({})"),
-    "duckdb": Habits(bytewise='{} COLLATE "binary"'),
+    "duckdb": Habits(bytewise='{} COLLATE "binary"', as_iso={"zoned time": _IN_UTC}),
+    "postgres": Habits(as_iso={"zoned time": _IN_UTC}),
 }
 
 
@@ -63,8 +68,8 @@ class SqlDialect:
         self.name = _ALIASES.get((given or "").lower(), (given or "").lower())
         if self.name and Dialect.get(self.name) is None:
             raise UsageError(
-                f"--dialect {given} is unknown. Try sqlite, postgres, mysql, mariadb, duckdb, "
-                "clickhouse, spark, bigquery, snowflake, mssql or oracle."
+                f"{flag('--dialect', given)} is unknown. Try sqlite, postgres, mysql, mariadb, "
+                "duckdb, clickhouse, spark, bigquery, snowflake, mssql or oracle."
             )
         self.habits = _HABITS.get(self.name, Habits())
 
@@ -87,11 +92,11 @@ class SqlDialect:
     def text(self, text: str) -> str:
         return self.habits.text_prefix + self._sql(exp.Literal.string(text))
 
-    def group_key(self, column: str, are_days: bool) -> str:
+    def group_key(self, column: str, kind: GroupKind) -> str:
         """The group column as trimmed text, with NULL as the blank group."""
         habits = self.habits
         cast = self._sql(exp.cast(exp.var("{}"), exp.DataType.Type.TEXT))
-        as_text = (habits.day_as_text if are_days else None) or habits.as_text or cast
+        as_text = habits.as_iso.get(kind) or habits.as_text or cast
         key = habits.trim.format(as_text.format(column))
         return f"COALESCE({key}, {self.text('')})" if habits.has_empty_text else key
 

@@ -1,8 +1,9 @@
-"""How an engine can find each saved group, with only TRIM and LOWER to work with."""
+"""An exported query finds each saved group by these spellings of its name."""
 
 import string
 from collections import Counter
-from typing import NamedTuple
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,50 +13,76 @@ from pricebands.core.model import NO_DATE
 from pricebands.reading.cells import dates
 from pricebands.results.bands import Bands
 
+GroupKind: TypeAlias = Literal["text", "day", "time", "zoned time"]
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 class Spellings(NamedTuple):
-    # For groups that differ only in case, as 1.0.0 could save them. These are tried first.
+    """Each group has texts to compare with a cell as it is, and then with its lower case."""
+
     exact: dict[str, list[str]]
     lowered: dict[str, list[str]]
-    are_days: bool
+    kind: GroupKind
 
 
 def written_as(name: str, group: Bands) -> list[str]:
+    """This lists a group's name and the other spellings of it that the fit saw."""
     return [name, *map(str, group.details.get("spellings", ()))]
 
 
 def spellings_of(bands: Bands) -> Spellings:
+    """This lists the texts that mean each group, for an engine that has only TRIM and LOWER.
+
+    Engines disagree on the lower case of all but ASCII, and in Turkish on that of I. Such
+    spellings are matched exactly first, as are groups that differ only in case.
+    """
     written = {name: written_as(name, group) for name, group in bands.groups.items()}
-    alike = Counter(map(folded, written))
-    days, typed = _as_iso_days([name for name in written if name]), typed_spellings(written)
+    alike, typed = Counter(map(folded, written)), typed_spellings(written)
+    kind, moments = _as_moments([name for name in written if name])
     first_of = {folded(name): name for name in reversed(written)}
-    lowered = {}
-    for name, texts in written.items():
+    exact, lowered = {}, {}
+    for name, seen in written.items():
+        texts = [text for text in seen if "I" in text or alike[folded(name)] > 1]
         if first_of[folded(name)] == name:
-            # SQLite, and any engine under the C locale, lowers only ASCII letters.
-            cased = [
-                case(text) for text in texts for case in (str, str.lower, str.upper, str.title)
-            ]
-            found = [text.lower() for text in texts]
-            found += [
-                text.translate(_ASCII_LOWER) for text in cased if folded(text) == folded(name)
-            ]
-            found += typed.get(name, ())
-            if name in days:
-                found += [days[name], f"{days[name]} 00:00:00"]
+            cased = [case(text) for text in seen for case in (str, str.lower, str.upper, str.title)]
+            cased = [text for text in cased if folded(text) == folded(name)]
+            texts += [text for text in cased if text.lower() != text.translate(_ASCII_LOWER)]
+            found = [*map(str.lower, seen), *(text.translate(_ASCII_LOWER) for text in cased)]
+            found += [*typed.get(name, ()), *moments.get(name, ())]
             lowered[name] = list(dict.fromkeys(found))
-    exact = {name: texts for name, texts in written.items() if alike[folded(name)] > 1}
-    return Spellings(exact, lowered, are_days=bool(days))
+        if texts:
+            exact[name] = list(dict.fromkeys(texts))
+    return Spellings(exact, lowered, kind)
 
 
-def _as_iso_days(names: list[str]) -> dict[str, str]:
-    """If the names are all days, and only one order of day and month fits them."""
+def _as_moments(names: list[str]) -> tuple[GroupKind, dict[str, list[str]]]:
+    """If the names are all different days or times, this gives the ways that engines show each."""
+    is_iso = all(name[4:5] == name[7:8] == "-" for name in names)
+    try:
+        moments = [datetime.fromisoformat(name) for name in (names if is_iso else _iso_days(names))]
+        in_utc = [one.astimezone(UTC) if one.tzinfo else one for one in moments]
+    except (ValueError, OverflowError):
+        return "text", {}
+    if not names or len(set(moments)) < len(names) or any(map(str.isdigit, names)):
+        return "text", {}
+    shown = {name: _shown(moment) for name, moment in zip(names, in_utc, strict=True)}
+    if any(one.tzinfo for one in moments):
+        return "zoned time", shown
+    return "day" if all(one.time() == datetime.min.time() for one in moments) else "time", shown
+
+
+def _shown(moment: datetime) -> list[str]:
+    """An engine shows a second's decimals without their last zeros, or as many as its type has."""
+    seconds, decimals = f"{moment:%Y-%m-%d %H:%M:%S}", f"{moment:%f}".rstrip("0")
+    texts = [f"{seconds}.{decimals.ljust(size, '0')}".rstrip(".") for size in (0, 3, 6, 7, 9)]
+    return [*texts, texts[0].removesuffix(" 00:00:00")]
+
+
+def _iso_days(names: list[str]) -> list[str]:
+    """Names are read as days only if just one order of day and month fits them all."""
     cells = dates.of_cells(cells_of(names))
     readings = {tuple(cells.read_with(order).tolist()) for order in dates.ORDERS}
     fitting = [days for days in readings if NO_DATE not in days]
-    if len(fitting) != 1 or cells.seconds().any() or any(map(str.isdigit, names)):
-        return {}
-    iso = np.array(fitting[0], dtype="datetime64[D]").astype(str).tolist()
-    return dict(zip(names, iso, strict=True)) if len(set(iso)) == len(names) else {}
+    if len(fitting) != 1 or cells.seconds().any():
+        return []
+    return list(np.array(fitting[0], dtype="datetime64[D]").astype(str))

@@ -60,7 +60,7 @@ class MariaDb:
         self._cursor.execute("use shop")
 
     def load(self, columns, rows):
-        kinds = {"real": "float", "decimal": "decimal(18,2)"}
+        kinds = {"real": "float", "timestamp": "datetime(6)", "decimal": "decimal(18,2)"}
         typed = (f"{quoted(name, '`')} {kinds.get(kind, kind)}" for name, kind in columns)
         self._cursor.execute(f"create or replace table t ({', '.join(typed)})")
         self._cursor.executemany("insert into t values (%s, %s, %s)", rows)
@@ -82,6 +82,8 @@ class ClickHouse:
             "boolean": "Bool",
             "integer": "Int32",
             "date": "Date",
+            "timestamp": "DateTime64(3)",
+            "uuid": "UUID",
             "double": "Float64",
             "real": "Float32",
             "decimal": "Decimal(18,2)",
@@ -110,7 +112,7 @@ class Spark:
         self._session = session
 
     def load(self, columns, rows):
-        kinds = {"text": "string", "decimal": "decimal(18,2)"}
+        kinds = {"text": "string", "uuid": "string", "decimal": "decimal(18,2)"}
         frame = self._session.createDataFrame([tuple(map(_as_text, row)) for row in rows])
         casts = (f"cast(_{at} as {kinds.get(k, k)})" for at, (_, k) in enumerate(columns, 1))
         frame.selectExpr(*casts).toDF(*dict(columns)).createOrReplaceTempView("t")

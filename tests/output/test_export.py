@@ -67,6 +67,17 @@ def test_days_as_a_shop_writes_them_match_a_date_column(cli, file, saved):
     assert duckdb.sql(sql).fetchall() == [(2,)]
 
 
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Tokyo"])
+def test_zoned_times_match_in_any_zone_of_the_connection(cli, file, saved, zone):
+    rows = "2024-01-05T00:00:00+01:00,1\n2024-01-05T00:00:00+01:00,3\n2024-01-05 10:30:00.500Z,90\n"
+    path = file(f"g,price\n{rows}2024-01-05 10:30:00.500Z,900\n")
+    case = cli.out("export", saved("jenks", path, "-k", 2, "--by", "g"), "--dialect", "duckdb")
+    database = duckdb.connect()
+    database.execute(f"set TimeZone = '{zone}'")
+    table = f"read_csv('{path}', types = {{'g': 'timestamptz'}})"
+    assert database.sql(f"select {case} from {table}").fetchall() == [(1,), (2,), (1,), (2,)]
+
+
 @pytest.mark.parametrize(
     "dialect", ["postgres", "mysql", "bigquery", "spark", "mssql", "snowflake", "trino", "redshift"]
 )
