@@ -1,1 +1,1 @@
-"""Results to text, pictures and other systems."""
+"""The writers turn results into text, pages, workbooks, pictures and queries."""

@@ -1,4 +1,4 @@
-"""The histogram that both the terminal and the plots draw."""
+"""The terminal, the page and the plots all draw the histogram that is laid out here."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from pricebands.engine.statistics import quantiles
 
 @dataclass(frozen=True, eq=False)
 class Bins:
+    """The bins of a histogram are equally wide on its scale."""
+
     scale: Scale
     limits: Floats  # on the scale, one more than there are bins
     # Thin tails lie beyond the limits on these sides, so that the rest can be seen.
@@ -20,6 +22,7 @@ class Bins:
 
     @classmethod
     def over(cls, prices: Prices, scale: Scale, edges: Sequence[float], count: int) -> "Bins":
+        """This spreads `count` bins over the edges and all the prices but thin, far tails."""
         lowest, highest = prices.values[[0, -1]].tolist()
         shown = quantiles(prices.values, prices.weights, 0.002, 0.998)
         shown += [edge for edge in edges if lowest < edge <= highest]
@@ -35,9 +38,11 @@ class Bins:
 
     @property
     def prices(self) -> Floats:
+        """These are the limits of the bins, as prices."""
         return from_scale(self.limits, self.scale)
 
     def heights(self, prices: Prices) -> Floats:
+        """This adds up the weight of the prices in each bin."""
         points = to_scale(prices.values, self.scale)
         bounds = np.searchsorted(points, self.limits)
         bounds[-1] = np.searchsorted(points, self.limits[-1], "right")

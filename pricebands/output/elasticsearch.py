@@ -1,4 +1,4 @@
-"""Saved bands as the body of an Elasticsearch search."""
+"""This module writes saved bands as the body of an Elasticsearch search."""
 
 from pricebands.core.model import Json
 from pricebands.core.wording import NOT_POSITIVE_LABEL
@@ -10,7 +10,7 @@ _ABOVE_ZERO = 1e-30
 
 
 def to_elasticsearch(bands: Bands, column: str, by: str | None) -> Json:
-    """Its buckets are the bands, with their labels as keys."""
+    """This builds a search whose buckets are the bands, with their labels as keys."""
     if by is None:
         return {"size": 0, "aggs": _ranges(bands, column)}
     known = {name: written_as(name, group) for name, group in bands.groups.items()}

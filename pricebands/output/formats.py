@@ -1,4 +1,4 @@
-"""A result in each format. A writer is loaded only when it is used."""
+"""This module writes a result in any format. A writer is loaded only when it is used."""
 
 from pathlib import Path
 from typing import Literal, TextIO, TypeAlias
@@ -27,6 +27,7 @@ NOT_TEXT = (".xlsx", ".xls", ".parquet", ".gz", ".bz2", ".zst", ".zip", ".png", 
 
 
 def format_of(path: Path, otherwise: Format | None = None) -> Format:
+    """A file's suffix gives its format. An unknown suffix gives `otherwise`, or else JSON."""
     suffix = path.suffix.lower()
     known = ", ".join(BY_SUFFIX)
     require(suffix in BY_SUFFIX or suffix not in NOT_TEXT, f"cannot write {suffix}, only {known}.")
@@ -36,7 +37,7 @@ def format_of(path: Path, otherwise: Format | None = None) -> Format:
 def rendered(
     result: Result, format: Format, title: str | None = None, stream: TextIO | None = None
 ) -> bytes:
-    """A table is sized and coloured for `stream`."""
+    """This gives the result's bytes in one format. A table is sized and coloured for `stream`."""
     if format == "json":
         return to_json(result.to_dict())
     if format in ("csv", "tsv"):
@@ -84,12 +85,14 @@ def _workbook(result: Result, title: str | None) -> bytes:
 
 
 def for_notebook(result: Result) -> str:
+    """This gives the HTML that a notebook shows for the result."""
     from pricebands.output.html import to_fragment
 
     return to_fragment(result.tables())
 
 
 def save(result: Result, path: Path, title: str | None) -> None:
+    """This writes the result in the format that the path names, in a single step."""
     content = rendered(result, format_of(path), title)
     with atomic.replacing(path) as file:
         file.write(content)

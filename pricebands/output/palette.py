@@ -1,4 +1,4 @@
-"""One palette for the terminal, plots, pages and workbooks."""
+"""The terminal, plots, pages and workbooks share this palette."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ GREY, ACCENT, INK = "#a3a9b0", _RAMP[3], "#1f2933"
 
 
 def colour_of(band: int, bands: int | None) -> str:
-    """Of one among so many bands. Band 0 is grey, and None stands for clusters."""
+    """This gives a band's colour among so many. Band 0 is grey, and None stands for clusters."""
     if band == 0:
         return GREY
     if bands is None:
@@ -32,16 +32,17 @@ def colour_of(band: int, bands: int | None) -> str:
 
 
 def ink_on(colour: str) -> str:
+    """This picks dark or white text, whichever can be read on the colour."""
     red, green, blue = bytes.fromhex(colour[1:])
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#ffffff"
 
 
 def tint(colour: str, strength: float) -> str:
-    """The colour over white, from nothing at 0 to all of it at 1."""
+    """This mixes the colour with white, from none of it at 0 to all of it at 1."""
     parts = bytes.fromhex(colour[1:])
     return "#" + bytes(round(255 + (part - 255) * strength) for part in parts).hex()
 
 
 def heat(colour: str, share: float) -> str:
-    """Pale enough that dark text on it can still be read."""
+    """This shades a cell by its share, and stays pale enough for dark text."""
     return tint(colour, 0.06 + 0.56 * min(max(share, 0), 1))

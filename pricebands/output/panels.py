@@ -1,4 +1,4 @@
-"""A table that is too wide, as several that each repeat its first column."""
+"""A table that is too wide is split into several, which each repeat its first column."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from pricebands.results.table import Table
 
 
 def panels(table: Table, widths: Sequence[int], most: int) -> list[Table]:
-    """`widths` are the columns', in the units of `most`."""
+    """This splits the table so that no part is wider than `most`, in the units of `widths`."""
     blocks: list[list[int]] = []
     for index, column in enumerate(table.columns[1:], 1):
         if column.follows and blocks:

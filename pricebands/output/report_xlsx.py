@@ -1,4 +1,4 @@
-"""The report's workbook: a sheet for each part, with Excel's own charts."""
+"""The report's workbook has a sheet for each part, with Excel's own charts."""
 
 import io
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ MOST_SERIES = 255  # Excel's limit
 
 
 def to_report_xlsx(report: Report, title: str | None) -> bytes:
+    """This writes the report as the bytes of a workbook."""
     content = io.BytesIO()
     with workbook(content, title) as book:
         first = book.sheet("Findings")
@@ -40,7 +41,7 @@ def to_report_xlsx(report: Report, title: str | None) -> bytes:
 
 
 def _bands(sheet: Sheet, report: Report) -> None:
-    """One bar for each measure, split by band."""
+    """The sheet has the table of bands, and a bar for each measure that is split by band."""
     table = tables.band_table(report)
     sheet.table(table)
     pairs = [(index, column) for index, column in enumerate(table.columns) if column.follows]
@@ -79,7 +80,7 @@ def _split(sheet: Sheet, report: Report, table: Table, lines: Sequence[Line], ki
 
 
 def _in_numbers(sheet: Sheet, report: Report, split: Table, lines: Sequence[Line]) -> None:
-    """The cells behind the shares, for each measure."""
+    """This writes the figures behind the shares, with a table for each measure."""
     for key, column, *_ in tables.cell_measures(report):
         titles = [*(band.label for band in report.bands), "All"]
         rows = []

@@ -1,4 +1,4 @@
-"""Saved bands as a SQL expression that gives what `label` gives, or fails loudly."""
+"""This writes saved bands as a SQL expression that gives what `label` gives, or fails loudly."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from pricebands.results.spellings import spellings_of
 
 
 def to_sql(bands: Bands, column: str, by: str | None, dialect: str | None, labels: bool) -> str:
-    """A CASE expression that gives the band, and NULL for NULL, NaN and the infinities."""
+    """This writes a CASE expression that gives the band, or NULL for NULL, NaN and infinities."""
     sql = SqlDialect(dialect)
     price, lines = sql.column(column), []
     # Engines sort NaN above every number or leave it unordered. Either way it is not between.

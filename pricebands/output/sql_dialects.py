@@ -1,4 +1,4 @@
-"""What differs between the engines that exported SQL runs in."""
+"""This module holds what differs between the engines that exported SQL runs in."""
 
 import re
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ with"""
 
 @dataclass(frozen=True)
 class Habits:
-    """`{}` stands for a column or an expression."""
+    """These say how one engine's SQL is written. `{}` stands for a column or an expression."""
 
     as_text: str | None = None  # default: SQLGlot's cast to text
     # For groups that are days or times, where that cast would not give ISO text in UTC.
@@ -64,6 +64,8 @@ _HABITS = {
 
 
 class SqlDialect:
+    """A dialect writes names, texts and comparisons as one engine reads them."""
+
     def __init__(self, given: str | None) -> None:
         self.name = _ALIASES.get((given or "").lower(), (given or "").lower())
         if self.name and Dialect.get(self.name) is None:
@@ -90,10 +92,11 @@ class SqlDialect:
         return self._sql(exp.column(exp.to_identifier(name, quoted=True)))
 
     def text(self, text: str) -> str:
+        """This quotes a text, so that it stays text whatever it holds."""
         return self.habits.text_prefix + self._sql(exp.Literal.string(text))
 
     def group_key(self, column: str, kind: GroupKind) -> str:
-        """The group column as trimmed text, with NULL as the blank group."""
+        """This turns the group column into trimmed text, with NULL as the blank group."""
         habits = self.habits
         cast = self._sql(exp.cast(exp.var("{}"), exp.DataType.Type.TEXT))
         as_text = habits.as_iso.get(kind) or habits.as_text or cast
@@ -101,6 +104,7 @@ class SqlDialect:
         return f"COALESCE({key}, {self.text('')})" if habits.has_empty_text else key
 
     def is_among(self, key: str, texts: list[str]) -> str:
+        """This writes the condition that the key is one of the texts, letter for letter."""
         habits, tests = self.habits, []
         if "" in texts and not habits.has_empty_text:
             texts, tests = [text for text in texts if text], [f"{key} IS NULL"]

@@ -1,4 +1,4 @@
-"""Tables in the terminal. Text from a file is never read as markup."""
+"""This module lays out tables for the terminal. Text from a file is never read as markup."""
 
 import io
 from collections.abc import Sequence
@@ -26,8 +26,10 @@ GAP = 2
 
 
 class Page:
+    """A page collects the lines that will be printed."""
+
     def __init__(self, stream: TextIO | None) -> None:
-        """Sized and coloured for `stream`. None is a file: 80 columns, no colour."""
+        """The page is sized and coloured for `stream`. None gives 80 columns and no colour."""
         terminal = stream is not None and stream.isatty()
         self._console = Console(
             file=io.StringIO(),
@@ -40,22 +42,27 @@ class Page:
         self._lines: list[str] = []
 
     def add(self, part: RenderableType, width: int = 0) -> None:
+        """This adds anything that Rich can draw. `width` lets it be wider than the page."""
         self._console.width = max(self.width, width)
         with self._console.capture() as capture:
             self._console.print(part)
         self._lines += [line.rstrip() for line in capture.get().removesuffix("\n").split("\n")]
 
     def gap(self) -> None:
+        """This adds a blank line, unless the page is empty or ends in one."""
         if self._lines and self._lines[-1]:
             self._lines.append("")
 
     def say(self, sentence: str, style: str = "") -> None:
+        """This adds a sentence, wrapped to the page."""
         self.add(Text(printable(sentence), style))
 
     def text(self) -> str:
+        """This returns the whole page."""
         return "\n".join(self._lines).rstrip("\n") + "\n"
 
     def table(self, table: Table) -> None:
+        """This adds a table with its heading and notes, in several parts if it is too wide."""
         self.gap()
         rest = f": {printable(table.subtitle)}" if table.subtitle else ""
         self.add(Text.assemble((printable(table.title), "bold"), rest))
@@ -78,7 +85,7 @@ class Page:
             self.say(table.conclusion, "bold")
 
     def _texts(self, table: Table, list_width: int) -> list[list[str]]:
-        """For each column, its title and then its cells."""
+        """This gives each column's title and then its cells."""
         columns = []
         for index, column in enumerate(table.columns):
             cells = [self._cell(column, row.cells[index], list_width) for row in table.rows]
@@ -96,7 +103,7 @@ class Page:
         return column.text(value)
 
     def _folded(self, text: str, width: int) -> str:
-        """On a few lines, so that names which start alike stay distinct."""
+        """A long name is folded onto a few lines, so that names which start alike stay distinct."""
         if cell_len(text) <= width:
             return text
         lines = Text(text[:200]).wrap(self._console, width, overflow="fold")
@@ -138,7 +145,7 @@ class Page:
         self.add(grid, sum(width + GAP for width in widths))
 
     def _facts(self, facts: Facts) -> None:
-        """Named figures, wrapped between them and never inside one."""
+        """A line breaks between named figures, and never inside one."""
         lines: list[Text] = []
         for name, figure in facts:
             part = Text.assemble((f"{printable(name)} ", "dim"), printable(figure))
@@ -176,7 +183,7 @@ def _bars(table: Table, column: int, width: int) -> list[Text]:
 
 
 def _wrapped(items: Sequence[str], joint: str, width: int) -> str:
-    """On a few lines. The middle gives way first."""
+    """A list is wrapped onto a few lines. If it needs more, its middle is left out."""
     lines = [""]
     for word in *(item + joint for item in items[:-1]), items[-1]:
         if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(word) > width:

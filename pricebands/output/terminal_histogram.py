@@ -1,4 +1,4 @@
-"""The prices under their bands, in block characters."""
+"""This module draws the prices under their bands, in block characters."""
 
 import numpy as np
 from rich.text import Text
@@ -15,6 +15,7 @@ HISTOGRAM_ROWS = 6
 
 
 def histogram(page: Page, bands: Bands, prices: Prices) -> None:
+    """This adds a histogram to the page, with the edges marked on its axis."""
     page.gap()
     width = page.width - 8
     bins = Bins.over(prices, bands.scale, bands.edges, width)
@@ -43,7 +44,7 @@ def histogram(page: Page, bands: Bands, prices: Prices) -> None:
 
 
 def _labels(marks: list[tuple[int, str]], width: int) -> str:
-    """Centred on their places. Where two collide, the earlier in the list stays."""
+    """Each label is centred on its place. Where two collide, the earlier in the list stays."""
     line = [" "] * width
     for at, text in marks:
         start = max(min(at - len(text) // 2, width - len(text)), 0)

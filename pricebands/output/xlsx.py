@@ -1,4 +1,4 @@
-"""Tables as a workbook, in which numbers are numbers and text is text."""
+"""This module writes tables as a workbook, in which numbers are numbers and text is text."""
 
 import io
 import re
@@ -25,20 +25,24 @@ LONGEST_SHEET_NAME = 31
 
 
 class Placed(NamedTuple):
-    """Where a table's cells went, for a chart to point at."""
+    """This class records where a table's cells went, so that a chart can point at them."""
 
     sheet: "Sheet"
     header_row: int
 
     def cells(self, rows: range, column: int) -> list[object]:
+        """This gives the range that holds some rows of one column."""
         first, last = (self.header_row + 1 + row for row in (rows[0], rows[-1]))
         return [self.sheet.name, first, column, last, column]
 
     def title(self, column: int) -> list[object]:
+        """This gives the cell that holds a column's title."""
         return [self.sheet.name, self.header_row, column]
 
 
 class Book:
+    """A book is a workbook that is being written."""
+
     def __init__(self, file: IO[bytes], title: str | None = None, streams: bool = False) -> None:
         """With `streams`, rows are written in order and none is kept in memory."""
         options = {"strings_to_formulas": False, "strings_to_urls": False, "remove_timezone": True}
@@ -53,13 +57,14 @@ class Book:
         self._names: set[str] = set()
 
     def style(self, **properties: object) -> Any:
+        """This returns the cell format with these properties, which is made only once."""
         key = tuple(sorted(properties.items()))
         if key not in self._styles:
             self._styles[key] = self.native.add_format(properties)
         return self._styles[key]
 
     def sheet(self, wanted: str) -> "Sheet":
-        """Excel allows few characters in a name, and no name twice."""
+        """This adds a sheet, under the nearest name that Excel allows and no other sheet has."""
         stem = (
             re.sub(r"[][:*?/\\']", " ", printable(wanted)).strip()[: LONGEST_SHEET_NAME - 4].strip()
         )
@@ -72,16 +77,20 @@ class Book:
 
 
 class Sheet:
+    """A sheet is filled from the top down."""
+
     def __init__(self, book: Book, name: str) -> None:
         self.book, self.name, self.native = book, name, book.native.add_worksheet(name)
         self.row = 0  # the next that is free
         self._widths: dict[int, int] = {}
 
     def say(self, text: str, **style: object) -> None:
+        """This writes a line of text on the next free row."""
         self.native.write_string(self.row, 0, printable(text), self.book.style(**style))
         self.row += 1
 
     def table(self, table: Table) -> Placed:
+        """This writes a table with its heading and notes, and returns where it went."""
         self.native.hide_gridlines(2)
         self.native.set_paper(9)  # A4
         self.native.fit_to_pages(1, 0)
@@ -150,12 +159,14 @@ def _number_format(column: Column) -> str:
 
 @contextmanager
 def workbook(content: io.BytesIO, title: str | None) -> Iterator[Book]:
+    """This opens a book, and writes it to `content` when the block ends."""
     book = Book(content, title)
     yield book
     book.native.close()
 
 
 def to_xlsx(tables: Sequence[Table], title: str | None) -> bytes:
+    """This writes the tables on one sheet, and returns the workbook's bytes."""
     content = io.BytesIO()
     with workbook(content, title) as book:
         sheet = book.sheet(tables[0].title)

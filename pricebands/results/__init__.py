@@ -1,1 +1,1 @@
-"""What the jobs return, and the files that hold it."""
+"""Jobs return these plain results. They hold figures, and know nothing of writers."""

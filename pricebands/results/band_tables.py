@@ -1,4 +1,4 @@
-"""`Bands` as tables."""
+"""This module lays out `Bands` as tables."""
 
 import math
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ TABLES_UP_TO = 6
 
 
 def tables_of(bands: Bands) -> list[Table]:
+    """This gives a table of all rows, and then a table for each group or one line for each."""
     overall = _table(bands, bands.reading.subject, f"{counted(bands.k, 'band')} by {bands.method}")
     facts = score_facts(bands.scores)
     if _method(bands).clips_extremes:  # its other scores would be a junk price's to set
@@ -40,7 +41,7 @@ def _method(bands: Bands) -> type[Method]:
 
 
 def price_decimals(bands: Sequence[Band]) -> int:
-    """Enough to tell typical prices apart, and none for whole prices in the hundreds."""
+    """Prices get enough decimals to tell typical ones apart, and none if whole and large."""
     seen = [price for band in bands for price in (band.min, band.max) if price is not None]
     smallest = min((abs(band.median) for band in bands if band.median), default=1)
     if smallest < 0.1:
@@ -49,7 +50,7 @@ def price_decimals(bands: Sequence[Band]) -> int:
 
 
 def _typical(bands: Bands) -> tuple[str, str]:
-    """The title of the column that shows a band's typical price, and the field that holds it."""
+    """This gives the title of the column of typical prices, and the field that holds them."""
     if _method(bands).clips_extremes:
         return "Median", "median"
     if _method(bands).loss == "absolute":

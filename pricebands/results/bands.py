@@ -1,4 +1,4 @@
-"""`Bands`: what every method returns, and what a band file holds."""
+"""Every method returns `Bands`, and a band file holds them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
@@ -23,6 +23,8 @@ from pricebands.results.table import Table
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bands(Result):
+    """Bands are the edges that a method found, with the figures of the prices between them."""
+
     method: str
     options: Json
     scale: Scale
@@ -45,20 +47,22 @@ class Bands(Result):
 
     @property
     def bands(self) -> tuple[Band, ...]:
+        """These are the figures of each band, from the cheapest up."""
         return self._summary.bands
 
     @property
     def band_0(self) -> Band | None:
-        """The prices at or below zero, if some were set aside."""
+        """This band holds the prices at or below zero, if some were set aside."""
         return self._summary.band_0
 
     @property
     def scores(self) -> Scores:
+        """The scores say how well the bands fit the prices."""
         return self._summary.scores
 
     @property
     def fitted_gvf(self) -> float | None:
-        """The GVF that the method went by, which for `auto` no junk price can set."""
+        """This is the GVF that the method went by. For `auto`, no extreme price can set it."""
         return self.details.get("gvf_with_extremes_clamped", self.scores.gvf)
 
     @property
@@ -77,22 +81,24 @@ class Bands(Result):
 
     @property
     def k(self) -> int:
+        """This is the number of bands, without band 0."""
         return len(self.edges) + 1
 
     @property
     def names(self) -> list[str] | None:
+        """These are the names that the user gave the bands, if any."""
         names: list[str] | None = self.options.get("names")
         return names
 
     @property
     def breaks(self) -> list[float | None]:
-        """As jenkspy gives them: the lowest price, then each band's highest."""
+        """The breaks are as jenkspy gives them: the lowest price, then each band's highest."""
         lowest = next((band.min for band in self.bands if band.min is not None), None)
         return [lowest, *(band.max for band in self.bands)]
 
     @property
     def labels(self) -> list[str]:
-        """By band number, so the first is that of band 0."""
+        """The labels are listed by band number, so the first is that of band 0."""
         return [NOT_POSITIVE_LABEL, *(band.label for band in self.bands)]
 
     def __eq__(self, other: object) -> bool:
@@ -107,21 +113,22 @@ class Bands(Result):
 
     @cached_property
     def choices(self) -> list[tuple[int, str]]:
-        """Every band number and label that a row can get, as `choose` counts them."""
+        """This lists every band number and label that a row can get, overall and in each group."""
         return [pair for bands in self._all_fits for pair in enumerate(bands.labels)]
 
     @cached_property
     def first_choice(self) -> dict[str, int]:
-        """Where each group's band 0 stands in `choices`."""
+        """This says where each group's band 0 stands in `choices`."""
         starts = np.cumsum([bands.k + 1 for bands in self._all_fits])
         return dict(zip(self.groups, starts.tolist(), strict=False))
 
     @cached_property
     def saved_groups(self) -> SavedGroups:
+        """This finds the group that a cell means, however it is spelled."""
         return SavedGroups(self.groups)
 
     def choose(self, prices: Floats, names: list[str], name_of_row: Ints) -> Ints:
-        """Each row's index into `choices`. An unknown group gets the bands of all rows."""
+        """This gives each row's index into `choices`. An unknown group gets the overall bands."""
         chosen = band_of(prices, self.edges, self.positive_only)
         if self.groups:
             order = np.argsort(name_of_row, kind="stable")
@@ -133,18 +140,20 @@ class Bands(Result):
         return chosen
 
     def tables(self) -> list[Table]:
+        """The tables show the bands of all rows, and then those of the groups."""
         from pricebands.results.band_tables import tables_of
 
         return tables_of(self)
 
     def rows(self) -> list[Json]:
-        """One for each band or, with groups, for each band of each group."""
+        """The CSV has a row for each band or, with groups, for each band of each group."""
         return rows_by_group(self.groups) if self.groups else self._bands_as_dicts()
 
     def _bands_as_dicts(self) -> list[Json]:
         return [band.to_dict(named=self.names is not None) for band in self.bands]
 
     def to_dict(self) -> Json:
+        """The JSON is the band file."""
         reading = self.reading
         usual = {
             "decimal": reading.decimal,

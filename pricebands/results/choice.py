@@ -1,4 +1,4 @@
-"""`Choice`: the scores of each k, each rule's pick, and one recommendation."""
+"""`Choice` holds the scores of each k, each rule's pick, and one recommendation."""
 
 from dataclasses import asdict, astuple, dataclass
 
@@ -18,6 +18,8 @@ RULES = {
 
 @dataclass(frozen=True)
 class Trial:
+    """A trial holds the scores of the best bands for one k."""
+
     k: int
     sse: float
     gvf: float | None
@@ -29,6 +31,8 @@ class Trial:
 
 @dataclass(frozen=True)
 class Choice(Study):
+    """A choice scores each number of bands, and recommends one."""
+
     table: list[Trial]
     picks: dict[str, int | None]
     # Rules whose pick is only the largest k on offer.
@@ -49,6 +53,7 @@ class Choice(Study):
         }
 
     def tables(self) -> list[Table]:
+        """The tables show the scores, the GVF as bars, and each group's picks."""
         columns = [
             Column("k"),
             Column("SSE", "figure"),

@@ -1,4 +1,4 @@
-"""`Clusters`: rows grouped on several columns, and what a cluster file holds."""
+"""`Clusters` group rows on several columns, and a cluster file holds them."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Self
@@ -16,6 +16,8 @@ from pricebands.results.table import Column, Row, Table, subtitle
 
 @dataclass(frozen=True)
 class ClusterScores:
+    """These scores say how well the clusters fit the rows."""
+
     sse: float
     silhouette: float | None
     calinski_harabasz: float | None
@@ -25,6 +27,8 @@ class ClusterScores:
 
 @dataclass(frozen=True)
 class Clusters(Result):
+    """Clusters are given by their centres. A row belongs to the nearest one."""
+
     options: Json
     columns: list[str]
     decimals: list[Mark | None]
@@ -39,6 +43,7 @@ class Clusters(Result):
 
     @property
     def k(self) -> int:
+        """This is the number of clusters."""
         return len(self.centers)
 
     def choose(self, values: Floats) -> Ints:
@@ -50,6 +55,7 @@ class Clusters(Result):
         return chosen
 
     def rows(self) -> list[Json]:
+        """The CSV has a row for each cluster, with its size and centre."""
         taken = ("cluster", "size", "share")
         names = [f"{name}_center" if name in taken else name for name in self.columns]
         return [
@@ -59,6 +65,7 @@ class Clusters(Result):
         ]
 
     def tables(self) -> list[Table]:
+        """One table shows each cluster's size and centre, with the scores under it."""
         what = f"{counted(self.k, 'cluster')} by {self.options['method']}"
         if self.options.get("standardize"):
             what += ", standardized"
@@ -81,6 +88,7 @@ class Clusters(Result):
         return [table]
 
     def to_dict(self) -> Json:
+        """The JSON is the cluster file."""
         return {
             "format": FORMAT,
             "method": "cluster",
@@ -98,7 +106,7 @@ class Clusters(Result):
 
     @classmethod
     def from_dict(cls, saved: Json) -> Self:
-        """`saved` has passed the schema."""
+        """This restores clusters from a file's JSON, which has passed the schema."""
         return cls(
             options=saved["options"],
             columns=saved["columns"],

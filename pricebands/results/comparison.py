@@ -1,4 +1,4 @@
-"""`Comparison`: every method's bands, scored on the same rows."""
+"""`Comparison` holds every method's bands, scored on the same rows."""
 
 from dataclasses import asdict, dataclass
 
@@ -11,6 +11,8 @@ from pricebands.results.table import Column, Row, Table, subtitle
 
 @dataclass(frozen=True)
 class Entry:
+    """An entry holds one method's edges and scores."""
+
     method: str
     name: str
     edges: list[float]
@@ -19,16 +21,20 @@ class Entry:
     smallest_share: float
 
     def cells(self) -> list[object]:
+        """These cells make the method's row of the table."""
         scores = self.scores.gvf, self.scores.silhouette
         shares = self.largest_share, self.smallest_share
         return [self.name, len(self.edges) + 1, *scores, *shares, self.edges]
 
     def to_dict(self) -> Json:
+        """This gives the entry as the JSON has it."""
         return {"method": self.method, "name": self.name, "k": len(self.edges) + 1} | asdict(self)
 
 
 @dataclass(frozen=True)
 class Comparison(Study):
+    """A comparison scores every method's bands on the same rows."""
+
     entries: list[Entry]
     summary: str
 
@@ -42,6 +48,7 @@ class Comparison(Study):
         return {"methods": [entry.to_dict() for entry in self.entries], "summary": self.summary}
 
     def tables(self) -> list[Table]:
+        """One table compares the methods on all rows, and one more does so for each group."""
         what = subtitle("every method", self.input, self.heading["scale"])
         groups = (
             group._table(f"{self.heading['by']} = {group_name(name)}")

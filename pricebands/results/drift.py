@@ -1,4 +1,4 @@
-"""`Drift`: how new prices differ from those behind saved bands."""
+"""`Drift` says how new prices differ from those behind saved bands."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -25,6 +25,8 @@ MAX_STABILITY_INDEX = 0.25
 
 @dataclass(frozen=True, kw_only=True)
 class Drift(Result):
+    """A drift holds the measures by which new prices were compared with saved bands."""
+
     saved: Bands
     input: RowCounts
     shares: list[float]
@@ -50,15 +52,18 @@ class Drift(Result):
 
     @property
     def prices_changed(self) -> bool:
+        """This is true if the shares, the best edges or the price level have changed."""
         return self.shifted or self.outdated or self.repriced
 
     @property
     def drifted(self) -> bool:
+        """This is true if prices have changed or gone missing, overall or in any group."""
         in_a_group = any(one.drifted for one in self.groups.values())
         return self.prices_changed or self.lost_prices or in_a_group
 
     @property
     def reasons(self) -> dict[str, str]:
+        """Each kind of drift that was found has a key, and a clause that describes it."""
         reasons = {}
         if self.repriced:
             reasons["price_level"] = f"prices are {self._level} times what they were"
@@ -75,6 +80,7 @@ class Drift(Result):
 
     @property
     def verdict(self) -> str:
+        """The verdict says in one sentence whether the bands still fit, and why."""
         if self.reasons:
             return f"Drift: {'; '.join(self.reasons.values())}."
         if not self.judged:
@@ -107,6 +113,7 @@ class Drift(Result):
         }
 
     def rows(self) -> list[Json]:
+        """The CSV has a row for each band or, with groups, for each band of each group."""
         if self.groups:
             return rows_by_group(self.groups)
         return [row | self._measures() for row in self._shares()]
@@ -120,6 +127,7 @@ class Drift(Result):
         }
 
     def to_dict(self) -> Json:
+        """The JSON has the measures, their limits, and each band's share then and now."""
         groups = {name: of._summary() for name, of in self.groups.items()}
         return {
             **self._summary(),
@@ -132,6 +140,7 @@ class Drift(Result):
         }
 
     def tables(self) -> list[Table]:
+        """The tables show each band's share then and now, and each group's verdict."""
         saved, notes = self.saved, []
         for name, pair in (
             (f"{NOT_POSITIVE_LABEL} (band 0)", self.not_positive),
@@ -189,4 +198,5 @@ class Drift(Result):
 
 
 def is_far_from_one(level: float | None, shift: float) -> bool:
+    """A price level is far from one if it has moved by more than `shift`, either way."""
     return level is not None and max(level, 1 / level) > 1 + shift

@@ -13,26 +13,29 @@ if TYPE_CHECKING:
 
 
 class Result(ABC):
+    """A job returns a result, which any writer can show."""
+
     notices: tuple[Notice, ...]
 
     @abstractmethod
     def to_dict(self) -> Json:
-        """The JSON."""
+        """This gives the result's JSON."""
 
     @abstractmethod
     def rows(self) -> list[Json]:
-        """The CSV."""
+        """This gives the rows of the result's CSV."""
 
     @abstractmethod
     def tables(self) -> list[Table]:
-        """What people read."""
+        """This gives the tables that people read."""
 
     def to_frame(self) -> "pd.DataFrame":
-        """The rows of the CSV, in pandas."""
+        """This gives the rows of the CSV as a pandas DataFrame."""
         import pandas as pd
 
         return pd.DataFrame(self.rows())
 
 
 def rows_by_group(groups: Mapping[str, Result]) -> list[Json]:
+    """This lists the CSV rows of every group, with the group's name first."""
     return [{"group": name, **row} for name, group in groups.items() for row in group.rows()]

@@ -1,4 +1,4 @@
-"""What `choose-k` and `compare` share: findings on all rows and on each group, under a heading."""
+"""`choose-k` and `compare` share this shape of result."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
@@ -12,6 +12,8 @@ from pricebands.results.result import Result, rows_by_group
 
 @dataclass(frozen=True, kw_only=True)
 class Study(Result):
+    """A study asks one question of all the rows, and again of each group."""
+
     heading: Json = field(default_factory=dict)
     input: RowCounts = field(default_factory=lambda: RowCounts(0))
     notices: tuple[Notice, ...] = ()
@@ -23,6 +25,7 @@ class Study(Result):
     def over(
         cls, dataset: Dataset, scale: Scale, study: Callable[[Prices], Self], **heading: object
     ) -> Self:
+        """This runs `study` on all the prices and on each group's. `heading` starts the JSON."""
         overall = study(dataset.prices)
         heading |= {"column": dataset.reading.column, "scale": scale}
         return replace(
@@ -42,9 +45,11 @@ class Study(Result):
     def _ungrouped_rows(self) -> list[Json]: ...
 
     def rows(self) -> list[Json]:
+        """The CSV has the rows of each group or, without groups, those of the whole."""
         return rows_by_group(self.groups) if self.groups else self._ungrouped_rows()
 
     def to_dict(self) -> Json:
+        """The JSON has the heading, the answer for all rows, and that for each group."""
         groups = {name: of._findings() for name, of in self.groups.items()}
         return {
             **self.heading,

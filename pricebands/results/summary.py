@@ -1,4 +1,4 @@
-"""Given edges, everything else that is reported about bands."""
+"""This module works out, from the edges, everything else that is reported about bands."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from pricebands.results.baseline import Baseline
 
 @dataclass(frozen=True)
 class Band:
-    """`low <= price < high`. The figures of an empty band are None."""
+    """A band holds the prices with `low <= price < high`. An empty band's figures are None."""
 
     band: int
     label: str
@@ -38,6 +38,7 @@ class Band:
             object.__setattr__(self, "range", self.label)
 
     def to_dict(self, named: bool) -> Json:
+        """This gives the band as the JSON has it, where only a named band has a `range`."""
         figures = dict(vars(self))
         if not named:
             del figures["range"]
@@ -45,6 +46,8 @@ class Band:
 
 
 class BandSummary(NamedTuple):
+    """A summary holds the figures that take time to work out, and so wait for first use."""
+
     bands: tuple[Band, ...]
     scores: Scores
     # Prices that were set aside. Its share is of all weight, and the others' of the rest.
@@ -60,6 +63,7 @@ def describe(
     currency: Currency,
     names: Sequence[str] | None = None,
 ) -> tuple[tuple[Band, ...], Scores]:
+    """This works out each band's figures, and the scores of them all."""
     bounds, points = bounds_of(prices.values, edges), to_scale(prices.values, scale)
     everything = float(prices.weights.sum())
     bands = []
@@ -74,6 +78,7 @@ def describe(
 
 
 def band_0_of(prices: Prices) -> Band | None:
+    """This describes the prices at or below zero, if there are any."""
     part = prices[: len(prices) - len(prices.positive())]
     if not len(part):
         return None
@@ -82,6 +87,7 @@ def band_0_of(prices: Prices) -> Band | None:
 
 
 def median_of(prices: Prices) -> float:
+    """This gives the weighted median, halfway between the two middle prices if they differ."""
     low, high = (float(prices.values[at]) for at in middle(prices.weights))
     return float(low if low == high else tidy((low + high) / 2))
 

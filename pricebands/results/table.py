@@ -1,4 +1,4 @@
-"""What a result says to people, in a form that every writer can show."""
+"""A `Table` holds what a result says to people, in a form that every writer can show."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -34,6 +34,8 @@ _TEXTUAL = ("text", "name", "words", "prices")
 
 @dataclass(frozen=True)
 class Column:
+    """A column has a title, and a kind that says how its values are written."""
+
     title: str
     kind: ColumnKind = "number"
     decimals: int | None = 0  # of a number; None shows all that it has
@@ -46,12 +48,15 @@ class Column:
 
     @property
     def is_text(self) -> bool:
+        """Text is set to the left, and figures to the right."""
         return self.kind in _TEXTUAL
 
     def items(self, value: Any) -> list[str]:
+        """This writes each item of a cell that holds a list."""
         return [money(item) if self.kind == "prices" else printable(item) for item in value]
 
     def text(self, value: Any) -> str:
+        """This writes one value as people read it."""
         if value is None:
             return UNDEFINED
         if isinstance(value, str):
@@ -70,6 +75,8 @@ class Column:
 
 @dataclass(frozen=True)
 class Row:
+    """A row has one value for each column."""
+
     cells: Sequence[Any]
     band: int | None = None  # whose colour it takes
     stands_out: bool = False  # a total, or the one to choose
@@ -77,6 +84,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
+    """A table has a heading and rows, with any sentences and named figures around them."""
+
     title: str
     subtitle: str = ""
     columns: Sequence[Column] = ()
@@ -90,10 +99,12 @@ class Table:
 
     @property
     def heading(self) -> str:
+        """The heading is the title and the subtitle on one line."""
         return printable(f"{self.title}: {self.subtitle}" if self.subtitle else self.title)
 
 
 def subtitle(what: str, taken: RowCounts, scale: Scale = "linear") -> str:
+    """A subtitle says what is shown, from how many rows, and whether the scale is logarithmic."""
     rows = counted(taken.rows, "row")
     parts = [what, rows if taken.used == taken.rows else f"{taken.used:,} of {rows}"]
     if scale == "log":
@@ -102,6 +113,7 @@ def subtitle(what: str, taken: RowCounts, scale: Scale = "linear") -> str:
 
 
 def score_facts(scores: Scores) -> Facts:
+    """This names and writes each score, to go under a table."""
     return (
         ("GVF", fraction(scores.gvf)),
         ("Silhouette", fraction(scores.silhouette)),

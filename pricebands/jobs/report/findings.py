@@ -1,4 +1,4 @@
-"""What stands out in a report, said only if it is beyond chance. Each figure is in a table too."""
+"""This module finds what stands out in a report beyond chance. Each figure is in a table too."""
 
 import math
 from collections.abc import Callable
@@ -18,6 +18,7 @@ ONE_ROW_SHARE, ONE_ROW_AMONG = 0.25, 20
 
 
 def findings_of(report: Report) -> list[Finding]:
+    """This lists what stands out in the report, and nothing if it has too few rows."""
     if report.all.rows < TRUSTED_ROWS:
         return []
     found = ((code, find(report)) for code, find in _FINDERS.items())
@@ -92,20 +93,22 @@ def _change_of_mix(report: Report) -> Json | None:
 
 
 class _Mix(NamedTuple):
-    """One band's share of each period."""
+    """A mix follows one band's share from period to period."""
 
     band: int
     overall: float
 
     def of(self, line: Line) -> float:
+        """This is the band's share of one period."""
         return line.share_in(self.band) or 0
 
     def extremes(self, periods: list[Line]) -> tuple[Line, Line]:
-        """Those in which it is most surely low, and most surely high."""
+        """This picks the periods in which the share is most surely low, and most surely high."""
         low = min(periods, key=lambda line: self.of(line) + _error(self.overall, line))
         return low, max(periods, key=lambda line: self.of(line) - _error(self.overall, line))
 
     def really_differs(self, one: Line, other: Line, tests: int) -> bool:
+        """Two periods differ if the gap is large, and beyond chance among so many tests."""
         # By the largest variance that the two might have, so that a rare band is not overrated.
         shares = self.of(one), self.of(other)
         usual = min((self.overall, *shares), key=lambda part: abs(part - 0.5))

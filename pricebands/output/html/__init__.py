@@ -1,4 +1,4 @@
-"""Tables as one HTML file that loads nothing. Every value is escaped."""
+"""This module writes tables as one HTML file that loads nothing. Every value is escaped."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -27,6 +27,7 @@ def _largest(table: Table, column: int) -> float:
 
 @cache
 def templates() -> Environment:
+    """This loads the templates, which escape every value that they are given."""
     environment = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,
@@ -45,9 +46,10 @@ def templates() -> Environment:
 
 
 def to_page(tables: Sequence[Table], title: str | None) -> str:
+    """This writes the tables as a whole page."""
     return templates().get_template("page.html").render(tables=tables, title=title)
 
 
 def to_fragment(tables: Sequence[Table]) -> str:
-    """For a notebook. Its styles reach no further than its own element."""
+    """This writes the tables for a notebook, with styles that reach no further than they do."""
     return templates().get_template("fragment.html").render(tables=tables)

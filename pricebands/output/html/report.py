@@ -1,4 +1,4 @@
-"""The report's page. Charts are laid out in shares of the width, so their text stays text."""
+"""This writes the report's page. Charts are laid out in percentages, so their text stays text."""
 
 import math
 from typing import NamedTuple
@@ -25,7 +25,7 @@ MOST_LABELLED_PERIODS = 16
 
 
 class Box(NamedTuple):
-    """In percentages of a chart."""
+    """A box is one bar of the histogram, measured in percentages of the chart."""
 
     left: float
     width: float
@@ -34,6 +34,8 @@ class Box(NamedTuple):
 
 
 class Distribution(NamedTuple):
+    """A distribution is the histogram of the prices, with the edges marked on it."""
+
     boxes: list[Box]
     edges: list[float]
     labels: list[tuple[float, str]]
@@ -41,6 +43,8 @@ class Distribution(NamedTuple):
 
 
 class Segment(NamedTuple):
+    """A segment is one band's part of a stacked bar."""
+
     size: float
     colour: str
     text: str
@@ -49,12 +53,15 @@ class Segment(NamedTuple):
 
 
 class Stack(NamedTuple):
+    """A stack is a bar that splits a measure or a period over the bands."""
+
     name: str
     segments: list[Segment]
     is_part: bool = False
 
 
 def to_report_page(report: Report, title: str | None) -> str:
+    """This writes the report as one page, with its charts."""
     over_time, everything = report.over_time, tables.findings_table(report)
     measures = tables.band_measures(report)
     periods = [line for line in over_time.periods if line.name is not None] if over_time else []

@@ -1,4 +1,4 @@
-"""Pictures of results, for a file or a notebook."""
+"""This module draws pictures of results, for a file or a notebook."""
 
 import io
 import warnings
@@ -67,7 +67,7 @@ def _draw(result: Result, figure: Figure, title: str | None) -> None:
 
 
 def picture(result: Result, kind: str, title: str | None) -> tuple[bytes, bool]:
-    """The file, drawn without a display, and whether some character had no font."""
+    """This draws a file without a display, and also says whether some character had no font."""
     content = io.BytesIO()
     with _style(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -80,6 +80,7 @@ def picture(result: Result, kind: str, title: str | None) -> tuple[bytes, bool]:
 
 
 def on_axes(result: Result, axes: Axes | None, title: str | None) -> Axes:
+    """This draws the result on the given axes or in a new figure, and returns the first axes."""
     with _style():
         if axes is None:
             from matplotlib import pyplot

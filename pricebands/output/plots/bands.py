@@ -1,4 +1,4 @@
-"""The picture of `Bands`: the prices under them, and each group's bands on the same axis."""
+"""The picture of `Bands` shows the prices under them, and each group's bands on the same axis."""
 
 import math
 import re
@@ -29,7 +29,7 @@ LONGEST_NAME = 28
 
 
 def draw_bands(figure: Figure, bands: Bands) -> str:
-    """Gives its usual title."""
+    """This draws the bands and the largest groups, and returns the usual title."""
     present = [name for name, group in bands.groups.items() if group.input.used]
     largest = sorted(present, key=lambda name: -bands.groups[name].input.used)[:MOST_GROUPS]
     if not largest:
@@ -54,7 +54,7 @@ def draw_bands(figure: Figure, bands: Bands) -> str:
 
 
 def natural_order(name: str) -> list[tuple[float, str]]:
-    """2 before 10, with the blank group last."""
+    """This key sorts 2 before 10, and the blank group last."""
     parts = re.findall(r"(\d+(?:\.\d+)?)|(\D+)", name.casefold())
     return [(float(n), "") if n else (math.inf, text) for n, text in parts] or [
         (math.inf, "\uffff")
@@ -79,6 +79,7 @@ def _bins(bands: Bands, more_edges: list[float]) -> Bins:
 
 
 def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> None:
+    """This draws a histogram in the bands' colours or, without prices, the bands' shares."""
     reading, prices = bands.reading, bands.prices
     weight = reading.weight if reading.sum_per is None else None
     share_axis(axes, weight or f"{reading.noun}s")

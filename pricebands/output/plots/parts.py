@@ -1,4 +1,4 @@
-"""What several pictures are made of."""
+"""Several pictures share these parts."""
 
 import math
 from collections.abc import Sequence
@@ -25,6 +25,7 @@ CHARACTER_WIDTH = 0.012
 
 
 def price_axis(axes: Axes, bins: Bins, subject: str) -> None:
+    """This sets the scale, ticks and title of an axis of prices."""
     axes.set_xscale(bins.scale)
     low, high = bins.prices[[0, -1]]
     axes.set_xlim(low, high)
@@ -44,17 +45,20 @@ def price_axis(axes: Axes, bins: Bins, subject: str) -> None:
 
 
 def share_axis(axes: Axes, of: str) -> None:
+    """This marks the vertical axis in percentages."""
     axes.set_ylabel(f"share of {printable(of)}")
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def places_of(prices: Floats, bins: Bins) -> Floats:
-    """From 0 to 1 along the axis."""
+    """This places each price along the axis, from 0 to 1."""
     return np.asarray(np.interp(to_scale(prices, bins.scale), bins.limits[[0, -1]], (0, 1)))
 
 
 class Strip(NamedTuple):
+    """A strip shows one set of bands as a line of coloured stretches."""
+
     name: str
     edges: Sequence[float]
     texts: Sequence[str]  # one for each band, written where it has room
@@ -62,7 +66,7 @@ class Strip(NamedTuple):
 
 
 def draw_strips(axes: Axes, strips: Sequence[Strip], bins: Bins) -> None:
-    """One set of bands to a line, all on one axis of prices."""
+    """This draws each strip on its own line, all on one axis of prices."""
     across = axes.get_yaxis_transform()
     for line, strip in enumerate(strips):
         ends = np.clip([-math.inf, *strip.edges, math.inf], *bins.prices[[0, -1]])

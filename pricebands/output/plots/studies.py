@@ -1,4 +1,4 @@
-"""The pictures of `choose-k`, `compare`, `cluster` and `check`. Each gives its usual title."""
+"""These draw `choose-k`, `compare`, `cluster` and `check`. Each returns its usual title."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -22,6 +22,7 @@ _PANELS = {
 
 
 def draw_choice(figure: Figure, choice: Choice) -> str:
+    """This draws each score against k, and rings each rule's pick."""
     figure.set_figheight(6)
     for at, (score, (title, rules)) in enumerate(_PANELS.items(), 1):
         axes = figure.add_subplot(2, 2, at, title=title, xlabel="k")
@@ -46,6 +47,7 @@ def draw_choice(figure: Figure, choice: Choice) -> str:
 
 
 def draw_comparison(figure: Figure, comparison: Comparison) -> str:
+    """This draws each method's bands under a histogram of the prices."""
     entries, prices = comparison.entries, comparison.prices
     assert prices is not None  # a comparison is never loaded from a file
     figure.set_figheight(2.4 + 0.36 * len(entries))
@@ -65,6 +67,7 @@ def draw_comparison(figure: Figure, comparison: Comparison) -> str:
 
 
 def draw_drift(figure: Figure, drift: Drift) -> str:
+    """This draws each band's share then beside its share now."""
     axes, saved = figure.add_subplot(), drift.saved
     places = np.arange(saved.k)
     axes.bar(places - 0.2, saved.baseline.shares, 0.4, color=GREY, label="then")
@@ -76,7 +79,7 @@ def draw_drift(figure: Figure, drift: Drift) -> str:
 
 
 def draw_clusters(figure: Figure, clusters: Clusters) -> str:
-    """On the two columns along which the centres differ most."""
+    """This draws the rows on the two columns along which the centres differ most."""
     figure.set_figheight(6)
     centers, scale = np.array(clusters.centers, dtype=float), clusters.scaling.scale
     variances = clusters.scaling.place(centers).var(axis=0)

@@ -1,1 +1,1 @@
-"""What sells in each band: the figures, and the tables that show them."""
+"""A report is made of the figures, sentences and tables in this folder."""

@@ -1,4 +1,4 @@
-"""The figures of a report. Each table of them adds up to All."""
+"""These are the figures of a report. Each table of them adds up to All."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,6 +13,8 @@ Every: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 
 @dataclass(frozen=True)
 class Cell:
+    """A cell holds the sums of some rows, such as those of one brand in one band."""
+
     rows: int
     units: float | None  # None without a quantity
     amount: float  # revenue or, without a quantity, the sum of the prices
@@ -23,12 +25,12 @@ class Cell:
 
     @property
     def volume(self) -> float:
-        """What a mix is a mix of: units, or else rows."""
+        """Volume is the units or, without a quantity, the rows."""
         return self.rows if self.units is None else self.units
 
     @property
     def observations(self) -> float:
-        """Kish's effective size: a quantity of 1,000 on one line is not 1,000 of them."""
+        """This is Kish's effective size: 1,000 units on one row count as one observation."""
         return self.volume**2 / self.squared_volume if self.volume > 0 else 0
 
     @property
@@ -38,7 +40,7 @@ class Cell:
         return {"rows": self.rows, "units": self.units, "amount": self.amount} | sums
 
     def added(self, cells: Iterable["Cell"]) -> "Cell":
-        """The sum of cells that have the same measures as this one."""
+        """This adds up cells that have the same measures as this one, which is not itself added."""
         parts = list(cells)
 
         def total(numbers: Iterable[float]) -> float:
@@ -53,6 +55,7 @@ class Cell:
         )
 
     def to_dict(self) -> Json:
+        """This gives the cell as the JSON has it."""
         return {
             "rows": self.rows,
             "units": self.units,
@@ -62,6 +65,8 @@ class Cell:
 
 
 class PricePoint(NamedTuple):
+    """A price point is one price, with how much was sold at it."""
+
     price: float
     rows: int
     weight: float
@@ -69,6 +74,8 @@ class PricePoint(NamedTuple):
 
 @dataclass(frozen=True)
 class BandFigures:
+    """These figures say what sells in one band."""
+
     band: int
     label: str
     range: str
@@ -79,6 +86,7 @@ class BandFigures:
     largest_row: float | None  # the amount furthest from zero
 
     def to_dict(self) -> Json:
+        """This gives the band as the JSON has it."""
         return {
             "band": self.band,
             "label": self.label,
@@ -92,7 +100,7 @@ class BandFigures:
 
 
 class Line(NamedTuple):
-    """One value of a column, or one period, across the bands."""
+    """A line splits one value of a column, or one period, over the bands."""
 
     name: str | None  # None for the rows that have no date
     by_band: dict[int, Cell]  # only those with rows
@@ -100,10 +108,13 @@ class Line(NamedTuple):
     is_part: bool = False  # of a period
 
     def share_in(self, band: int) -> float | None:
+        """This is the share of the line's volume that is in the band, if it has rows there."""
         return share(self.by_band[band].volume, self.total.volume) if band in self.by_band else None
 
 
 class OverTime(NamedTuple):
+    """This class splits each period over the bands."""
+
     column: str
     every: Every
     periods: Sequence[Line]
@@ -121,7 +132,7 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class ReportColumns:
-    """By their names in the file."""
+    """These are the columns that a report uses, by their names in the file."""
 
     price: str
     qty: str | None = None
@@ -135,5 +146,5 @@ class ReportColumns:
 
 
 def share(part: float, whole: float) -> float | None:
-    """Of a whole that nets to nothing or less, no share means anything."""
+    """This divides a part by its whole. A whole that nets to zero or less has no shares."""
     return part / whole if whole > 0 else None

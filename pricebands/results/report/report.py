@@ -1,4 +1,4 @@
-"""`Report`: what sells in each band, who plays there, and how that is changing."""
+"""`Report` says what sells in each band, who sells there, and how that is changing."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -23,6 +23,8 @@ from pricebands.results.table import Table
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Report(Result):
+    """A report holds the figures of each band, split by other columns and by period."""
+
     files: Sequence[str]
     columns: ReportColumns
     # The edges, with the scores and the prices of these rows.
@@ -44,10 +46,12 @@ class Report(Result):
 
     @property
     def edges(self) -> list[float]:
+        """These are the prices at which one band ends and the next starts."""
         return self.fit.edges
 
     @property
     def volume_name(self) -> str:
+        """This word says what volume is counted in."""
         return "rows" if self.all.units is None else "units"
 
     @property
@@ -64,14 +68,17 @@ class Report(Result):
         return {"revenue": "Revenue", "totals": price, "prices": f"Sum of {price}"}[kind]
 
     def count_name(self, column: str) -> str:
+        """This is the title under which a column's different values are counted."""
         return {self.columns.product: "Products", self.columns.order: "Orders"}.get(column, column)
 
     def tables(self) -> list[Table]:
+        """The tables start with the findings, and end with how the figures were made."""
         from pricebands.results.report.tables import all_tables
 
         return all_tables(self)
 
     def to_dict(self) -> Json:
+        """The JSON has every figure, with all the values of a column and not only the top ones."""
         reading, over_time = self.fit.reading, None
         if self.over_time:
             periods = self.over_time.periods
@@ -104,7 +111,7 @@ class Report(Result):
         }
 
     def rows(self) -> list[Json]:
-        """Every cell, in one long table."""
+        """The CSV has a row for every cell of the report."""
         labels = {band.band: band.label for band in self.bands}
 
         def row(

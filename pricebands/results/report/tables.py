@@ -1,4 +1,4 @@
-"""A report's tables. The terminal, the page and the workbook all show these."""
+"""The terminal, the page and the workbook all show these tables of a report."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -53,6 +53,7 @@ def band_measures(report: Report) -> list[Measure]:
 
 
 def all_tables(report: Report) -> list[Table]:
+    """This lists the report's tables in the order in which they are read."""
     tables = [findings_table(report), band_table(report), price_table(report)]
     for column in report.across:
         tables += across_table(report, column), leader_table(report, column)
@@ -62,6 +63,7 @@ def all_tables(report: Report) -> list[Table]:
 
 
 def findings_table(report: Report) -> Table:
+    """This table has no rows, only the findings as sentences."""
     lead = [finding.message for finding in report.findings]
     return Table(
         report.fit.reading.subject,
@@ -71,6 +73,7 @@ def findings_table(report: Report) -> Table:
 
 
 def band_table(report: Report) -> Table:
+    """This table gives each measure for each band, with the band's share of it."""
     columns, measures = [Column("Band", "name")], band_measures(report)
     for measure in measures:
         columns += measure.column, Column("Share", "share", follows=True)
@@ -93,6 +96,7 @@ def band_table(report: Report) -> Table:
 
 
 def price_table(report: Report) -> Table:
+    """This table gives each band's median, commonest prices and largest row."""
     reading, decimals = report.fit.reading, price_decimals(report.fit.bands)
     is_weighted = reading.weight is not None and reading.sum_per is None
     counted_in = str(reading.weight) if is_weighted else f"{reading.noun.title()}s"
@@ -120,7 +124,7 @@ def price_table(report: Report) -> Table:
 
 
 def shown_lines(report: Report, column: str) -> list[Line]:
-    """The largest values, and the rest as one line."""
+    """The largest values of a column each keep a line, and the rest share one."""
     lines = report.across[column]
     shown = [line._replace(name=group_name(line.name or "")) for line in lines[: report.top]]
     if rest := lines[report.top :]:
@@ -134,13 +138,14 @@ def shown_lines(report: Report, column: str) -> list[Line]:
 
 
 def all_line(report: Report) -> Line:
+    """This line splits all the rows over the bands."""
     return Line(
         "All", {band.band: band.cell for band in report.bands if band.cell.rows}, report.all
     )
 
 
 def _split_table(report: Report, title: str, first: Column, lines: Sequence[Line]) -> Table:
-    """Each line's split over the bands, and its totals."""
+    """This table splits each line over the bands, and gives its totals."""
     measures = cell_measures(report)
     columns = [first, *(Column(b.label, "share", drawn="heat", band=b.band) for b in report.bands)]
     rows: list[Row] = []
@@ -156,10 +161,12 @@ def _split_table(report: Report, title: str, first: Column, lines: Sequence[Line
 
 
 def across_table(report: Report, column: str) -> Table:
+    """This table splits each value of a column over the bands."""
     return _split_table(report, f"By {column}", Column(column, "name"), shown_lines(report, column))
 
 
 def leader_table(report: Report, column: str) -> Table:
+    """This table names the values of a column that sell the most in each band."""
     places = LEADERS[: len(report.across[column])]
     columns = [Column("Band", "name")]
     for place in places:
@@ -180,18 +187,21 @@ def leader_table(report: Report, column: str) -> Table:
 
 
 def period_name(line: Line) -> str:
+    """A period's name says so if the data covers only part of it."""
     if line.name is None:
         return "No date"
     return f"{line.name} (part)" if line.is_part else line.name
 
 
 def time_table(report: Report, over_time: OverTime) -> Table:
+    """This table splits each period over the bands."""
     lines = [line._replace(name=period_name(line)) for line in over_time.periods]
     title = f"The mix by {over_time.every}"
     return _split_table(report, title, Column(over_time.every.title(), "text"), lines)
 
 
 def about_table(report: Report) -> Table:
+    """This table says which files, columns and rows the figures come from."""
     columns, fit, reading = report.columns, report.fit, report.fit.reading
     roles = [
         ("Price", columns.price),
