@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pricebands.core.model import Floats, Prices, Scale, from_scale, to_scale
 from pricebands.engine.solver.prefix_costs import prefix_sums
@@ -40,6 +41,16 @@ class Bins:
     def prices(self) -> Floats:
         """These are the limits of the bins, as prices."""
         return from_scale(self.limits, self.scale)
+
+    def inside(self, edges: Sequence[float]) -> list[float]:
+        """These are the edges that fall within the bins, and so can be drawn."""
+        low, high = self.prices[[0, -1]]
+        return [edge for edge in edges if low < edge <= high]
+
+    def places(self, prices: ArrayLike, width: float = 1) -> Floats:
+        """This places each price along an axis that runs from 0 to `width`."""
+        points = to_scale(np.asarray(prices, dtype=float), self.scale)
+        return np.asarray(np.interp(points, self.limits[[0, -1]], (0, width)))
 
     def heights(self, prices: Prices) -> Floats:
         """This adds up the weight of the prices in each bin."""

@@ -37,12 +37,7 @@ def ink_on(colour: str) -> str:
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#ffffff"
 
 
-def tint(colour: str, strength: float) -> str:
-    """This mixes the colour with white, from none of it at 0 to all of it at 1."""
-    parts = bytes.fromhex(colour[1:])
-    return "#" + bytes(round(255 + (part - 255) * strength) for part in parts).hex()
-
-
 def heat(colour: str, share: float) -> str:
-    """This shades a cell by its share, and stays pale enough for dark text."""
-    return tint(colour, 0.06 + 0.56 * min(max(share, 0), 1))
+    """This lays the colour over white by a cell's share, and stays pale enough for dark text."""
+    strength, parts = 0.06 + 0.56 * min(max(share, 0), 1), bytes.fromhex(colour[1:])
+    return "#" + bytes(round(255 + (part - 255) * strength) for part in parts).hex()

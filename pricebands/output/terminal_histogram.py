@@ -28,11 +28,9 @@ def histogram(page: Page, bands: Bands, prices: Prices) -> None:
     for row in reversed(range(HISTOGRAM_ROWS)):
         blocks = "".join(" ▁▂▃▄▅▆▇█"[level] for level in (eighths - 8 * row).clip(0, 8))
         page.add(Text.assemble(*zip(blocks.rstrip(), colours, strict=False)))
-    inside = np.array([edge for edge in bands.edges if limits[0] < edge <= limits[-1]])
-    places = np.searchsorted(bins.limits, to_scale(inside, bands.scale), "right") - 1
-    marks = [
-        (min(int(at), width - 1), money(edge)) for at, edge in zip(places, inside, strict=True)
-    ]
+    inside = bins.inside(bands.edges)
+    places = np.searchsorted(bins.limits, to_scale(np.array(inside), bands.scale), "right") - 1
+    marks = list(zip(places.clip(max=width - 1).tolist(), map(money, inside), strict=True))
     axis = ["─"] * width
     for at, _ in marks:
         axis[at] = "┬"

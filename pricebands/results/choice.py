@@ -43,14 +43,9 @@ class Choice(Study):
     def _ungrouped_rows(self) -> list[Json]:
         return [asdict(trial) for trial in self.table]
 
-    def _findings(self) -> Json:
-        return {
-            "table": self._ungrouped_rows(),
-            "picks": self.picks,
-            "at_end": self.at_end,
-            "recommended": self.recommended,
-            "reason": self.reason,
-        }
+    def _answer(self) -> Json:
+        keys = "picks", "at_end", "recommended", "reason"
+        return {"table": self._ungrouped_rows()} | {key: getattr(self, key) for key in keys}
 
     def tables(self) -> list[Table]:
         """The tables show the scores, the GVF as bars, and each group's picks."""

@@ -44,7 +44,7 @@ class Comparison(Study):
             row.update(row.pop("scores"))
         return rows
 
-    def _findings(self) -> Json:
+    def _answer(self) -> Json:
         return {"methods": [entry.to_dict() for entry in self.entries], "summary": self.summary}
 
     def tables(self) -> list[Table]:

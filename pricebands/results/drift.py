@@ -66,7 +66,7 @@ class Drift(Result):
         """Each kind of drift that was found has a key, and a clause that describes it."""
         reasons = {}
         if self.repriced:
-            reasons["price_level"] = f"prices are {self._level} times what they were"
+            reasons["price_level"] = f"prices are {self._level_text} times what they were"
         if self.shifted:
             reasons["shares"] = "the shares have shifted"
         if self.outdated:
@@ -91,7 +91,7 @@ class Drift(Result):
         return "No drift: the bands still fit."
 
     @property
-    def _level(self) -> str:
+    def _level_text(self) -> str:
         if self.price_level is None:
             return UNDEFINED
         return f"{self.price_level:,.2f}" if self.price_level >= 0.1 else f"{self.price_level:.2g}"
@@ -104,13 +104,8 @@ class Drift(Result):
         ]
 
     def _measures(self) -> Json:
-        return {
-            "drift": self.drifted,
-            "psi": self.psi,
-            "gvf": self.gvf,
-            "gain": self.gain,
-            "price_level": self.price_level,
-        }
+        keys = "psi", "gvf", "gain", "price_level"
+        return {"drift": self.drifted} | {key: getattr(self, key) for key in keys}
 
     def rows(self) -> list[Json]:
         """The CSV has a row for each band or, with groups, for each band of each group."""
@@ -163,7 +158,10 @@ class Drift(Result):
                 for row in self._shares()
             ],
             facts=(
-                ("Price level", f"{self._level} (limit {1 + self.max_shift:g} times either way)"),
+                (
+                    "Price level",
+                    f"{self._level_text} (limit {1 + self.max_shift:g} times either way)",
+                ),
                 ("Stability index", f"{self.psi:.3f} (limit {MAX_STABILITY_INDEX})"),
                 ("GVF", fraction(self.gvf)),
                 ("Refit gains", f"{self.gain:.4f} (limit {self.tolerance:g})"),
@@ -185,13 +183,13 @@ class Drift(Result):
             Column("Verdict", "text"),
         ]
         rows = [
-            Row([group_name(name), of.input.used, of.price_level, of.psi, of.gain, of._word])
+            Row([group_name(name), of.input.used, of.price_level, of.psi, of.gain, of._status])
             for name, of in self.groups.items()
         ]
         return Table(f"By {by}", columns=columns, rows=rows, conclusion=self.verdict)
 
     @property
-    def _word(self) -> str:
+    def _status(self) -> str:
         if self.drifted:
             return "drift"
         return "" if self.judged else "too few rows"

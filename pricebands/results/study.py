@@ -39,7 +39,7 @@ class Study(Result):
         )
 
     @abstractmethod
-    def _findings(self) -> Json: ...
+    def _answer(self) -> Json: ...
 
     @abstractmethod
     def _ungrouped_rows(self) -> list[Json]: ...
@@ -50,11 +50,11 @@ class Study(Result):
 
     def to_dict(self) -> Json:
         """The JSON has the heading, the answer for all rows, and that for each group."""
-        groups = {name: of._findings() for name, of in self.groups.items()}
+        groups = {name: of._answer() for name, of in self.groups.items()}
         return {
             **self.heading,
             "input": self.input.to_dict(),
-            **self._findings(),
+            **self._answer(),
             "notices": [notice.to_dict() for notice in self.notices],
             **({"groups": groups} if groups else {}),
         }

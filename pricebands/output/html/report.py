@@ -154,10 +154,8 @@ def _distribution(report: Report) -> Distribution | None:
     count = int(np.clip(1.5 * math.sqrt(prices.rows), 24, MOST_BINS))
     bins = Bins.over(prices, fit.scale, fit.edges, count)
     heights, limits = bins.heights(prices), bins.prices
-    inside = [edge for edge in fit.edges if limits[0] < edge <= limits[-1]]
-    places = np.interp(
-        to_scale(np.array(inside), fit.scale), bins.limits[[0, -1]], (0, 100)
-    ).tolist()
+    inside = bins.inside(fit.edges)
+    places = bins.places(inside, 100).tolist()
     # A bin with an edge in it is drawn in two parts, each only if it has rows.
     cuts = np.unique([*np.linspace(0, 100, count + 1), *places])
     points = np.interp(to_scale(prices.values, fit.scale), bins.limits[[0, -1]], (0, 100), -1, 101)
@@ -169,19 +167,10 @@ def _distribution(report: Report) -> Distribution | None:
         if part >= 0 and height > 0:
             width = max(right - left - 12 / count, 0.3)
             boxes.append(Box(left, width, max(100 * height, 0.8), colour_of(band, fit.k)))
-    marks = [
-        (place, money(edge, fit.reading.currency))
-        for place, edge in zip(places, inside, strict=True)
-    ]
-    for place, limit, is_cut in (
-        (0.0, limits[0], bins.more_below),
-        (100.0, limits[-1], bins.more_above),
-    ):
-        if len(prices) > 1:
-            shown = (
-                float(f"{limit:.2g}") if is_cut else round(float(limit), 2) or float(f"{limit:.2g}")
-            )
-            marks.append((place, money(shown, fit.reading.currency)))
+    marked = list(zip(places, inside, strict=True))
+    if len(prices) > 1:
+        marked += (0, _end(limits[0], bins.more_below)), (100, _end(limits[-1], bins.more_above))
+    marks = [(place, money(price, fit.reading.currency)) for place, price in marked]
     weight = fit.reading.weight if prices.squares is not None else None
     remark = f"The taller a bar, the more {weight or fit.reading.noun + 's'} at its prices."
     if fit.scale == "log":
@@ -191,6 +180,12 @@ def _distribution(report: Report) -> Distribution | None:
     if fit.band_0:
         remark += " Prices of zero or less are not drawn."
     return Distribution(boxes, places, _spaced(marks), remark)
+
+
+def _end(limit: float, is_cut: bool) -> float:
+    """An axis ends on a price, which is given to the cent, or is cut off at a rough one."""
+    rough = float(f"{limit:.2g}")
+    return rough if is_cut else round(float(limit), 2) or rough
 
 
 def _spaced(marks: list[tuple[float, str]]) -> list[tuple[float, str]]:

@@ -2,8 +2,9 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
@@ -23,6 +24,14 @@ from pricebands.results.report.report import Report
 from pricebands.results.result import Result
 
 SIZE = (10, 5)
+_PICTURES: dict[type[Result], Callable[[Figure, Any], str]] = {
+    Bands: draw_bands,
+    Report: lambda figure, report: draw_bands(figure, report.fit),
+    Choice: draw_choice,
+    Comparison: draw_comparison,
+    Clusters: draw_clusters,
+    Drift: draw_drift,
+}
 # Used where they are installed, for scripts that matplotlib's own font lacks.
 _WIDE_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Hiragino Sans", "Microsoft YaHei"),
@@ -48,21 +57,10 @@ def _style() -> Iterator[None]:
 
 
 def _draw(result: Result, figure: Figure, title: str | None) -> None:
-    match result:
-        case Bands():
-            usual = draw_bands(figure, result)
-        case Report():
-            usual = draw_bands(figure, result.fit)
-        case Choice():
-            usual = draw_choice(figure, result)
-        case Comparison():
-            usual = draw_comparison(figure, result)
-        case Clusters():
-            usual = draw_clusters(figure, result)
-        case Drift():
-            usual = draw_drift(figure, result)
-        case _:
-            raise UsageError(f"a {type(result).__name__} has no picture.")
+    draw = next((draw for kind, draw in _PICTURES.items() if isinstance(result, kind)), None)
+    if draw is None:
+        raise UsageError(f"a {type(result).__name__} has no picture.")
+    usual = draw(figure, result)
     figure.suptitle(printable(title or usual), x=0.01, ha="left", size=14, weight="bold", wrap=True)
 
 

@@ -13,15 +13,7 @@ from pricebands.core.wording import counted, fraction, group_name, listed, money
 from pricebands.engine.density import estimate
 from pricebands.output.binning import Bins
 from pricebands.output.palette import INK, colour_of
-from pricebands.output.plots.parts import (
-    CHARACTER_WIDTH,
-    MOST_LABELS,
-    Strip,
-    draw_strips,
-    places_of,
-    price_axis,
-    share_axis,
-)
+from pricebands.output.plots import parts
 from pricebands.results.bands import Bands
 
 MOST_GROUPS = 12
@@ -42,8 +34,8 @@ def draw_bands(figure: Figure, bands: Bands) -> str:
         draw_distribution(above, bands, bins)
         above.set_xlabel("")
         strips = [_strip(name, bands.groups[name]) for name in sorted(largest, key=natural_order)]
-        draw_strips(below, strips, bins)
-        price_axis(below, bins, bands.reading.subject)
+        parts.draw_strips(below, strips, bins)
+        parts.price_axis(below, bins, bands.reading.subject)
         left_out = len(bands.groups) - len(largest)
         remark = (
             f": the {len(largest)} largest, and {left_out:,} more not shown" if left_out else ""
@@ -55,15 +47,14 @@ def draw_bands(figure: Figure, bands: Bands) -> str:
 
 def natural_order(name: str) -> list[tuple[float, str]]:
     """This key sorts 2 before 10, and the blank group last."""
-    parts = re.findall(r"(\d+(?:\.\d+)?)|(\D+)", name.casefold())
-    return [(float(n), "") if n else (math.inf, text) for n, text in parts] or [
-        (math.inf, "\uffff")
-    ]
+    pieces = re.findall(r"(\d+(?:\.\d+)?)|(\D+)", name.casefold())
+    keys = [(float(number), "") if number else (math.inf, text) for number, text in pieces]
+    return keys or [(math.inf, "\uffff")]
 
 
-def _strip(name: str, group: Bands) -> Strip:
+def _strip(name: str, group: Bands) -> parts.Strip:
     name = group_name(name)
-    return Strip(
+    return parts.Strip(
         name=name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…",
         edges=group.edges,
         texts=[f"{band.share:.0%}" for band in group.bands],
@@ -82,7 +73,7 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
     """This draws a histogram in the bands' colours or, without prices, the bands' shares."""
     reading, prices = bands.reading, bands.prices
     weight = reading.weight if reading.sum_per is None else None
-    share_axis(axes, weight or f"{reading.noun}s")
+    parts.share_axis(axes, weight or f"{reading.noun}s")
     if prices is None:  # a band file holds only the shares
         colours = [colour_of(band.band, bands.k) for band in bands.bands]
         shares, labels = [band.share for band in bands.bands], map(printable, bands.labels[1:])
@@ -103,9 +94,9 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
                 fill=True,
                 color=colour_of(band.band, bands.k),
                 # matplotlib hides a label that starts with an underscore.
-                label=re.sub("^_", " _", label) if bands.k <= MOST_LABELS else None,
+                label=re.sub("^_", " _", label) if bands.k <= parts.MOST_LABELS else None,
             )
-    price_axis(axes, bins, reading.subject)
+    parts.price_axis(axes, bins, reading.subject)
     if bands.method == "kde" and bands.details["bandwidth"] > 1e-100:
         _density(axes, bands, prices, bins)
     _edges(axes, bands, bins)
@@ -114,14 +105,13 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
 
 
 def _edges(axes: Axes, bands: Bands, bins: Bins) -> None:
-    low, high = bins.prices[[0, -1]]
     taken_until = -math.inf
-    for edge in (edge for edge in bands.edges if low < edge <= high):
+    for edge in bins.inside(bands.edges):
         text = money(edge, bands.reading.currency)
-        at = float(places_of(np.array(edge), bins))
-        half_width = 0.6 * CHARACTER_WIDTH * len(text)
+        at = float(bins.places(edge))
+        half_width = 0.6 * parts.CHARACTER_WIDTH * len(text)
         has_room = at - half_width > taken_until
-        if has_room or bands.k <= MOST_LABELS:
+        if has_room or bands.k <= parts.MOST_LABELS:
             axes.axvline(edge, color=INK, linewidth=0.8, linestyle="--")
         if has_room:
             axes.text(at, 1.01, text, transform=axes.transAxes, ha="center", fontsize=10)

@@ -14,7 +14,6 @@ from matplotlib.ticker import (
     PercentFormatter,
 )
 
-from pricebands.core.model import Floats, to_scale
 from pricebands.core.wording import printable, rough
 from pricebands.output.binning import Bins
 from pricebands.output.palette import colour_of, ink_on
@@ -51,11 +50,6 @@ def share_axis(axes: Axes, of: str) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def places_of(prices: Floats, bins: Bins) -> Floats:
-    """This places each price along the axis, from 0 to 1."""
-    return np.asarray(np.interp(to_scale(prices, bins.scale), bins.limits[[0, -1]], (0, 1)))
-
-
 class Strip(NamedTuple):
     """A strip shows one set of bands as a line of coloured stretches."""
 
@@ -76,7 +70,7 @@ def draw_strips(axes: Axes, strips: Sequence[Strip], bins: Bins) -> None:
         axes.broken_barh(
             spans, (line - 0.38, 0.76), facecolors=colours, edgecolor="white", lw=lines
         )
-        places = places_of(ends, bins)
+        places = bins.places(ends)
         for text, colour, start, stop in zip(
             strip.texts, colours, places, places[1:], strict=False
         ):

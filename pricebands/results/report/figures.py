@@ -56,12 +56,8 @@ class Cell:
 
     def to_dict(self) -> Json:
         """This gives the cell as the JSON has it."""
-        return {
-            "rows": self.rows,
-            "units": self.units,
-            "amount": self.amount,
-            "sums": dict(self.sums),
-        }
+        figures = {"rows": self.rows, "units": self.units, "amount": self.amount}
+        return figures | {"sums": dict(self.sums)}
 
 
 class PricePoint(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from pricebands.core.document import plain
 from pricebands.core.model import Json, RowCounts
@@ -90,11 +90,7 @@ class Report(Result):
                 "part_periods": [line.name for line in periods if line.is_part],
                 "cells": _cells(periods, "period"),
             }
-        derived = {
-            "divide_by": reading.divide_by,
-            "sum_per": reading.sum_per,
-            "weight": reading.weight,
-        }
+        derived = {key: getattr(reading, key) for key in ("divide_by", "sum_per", "weight")}
         return {
             "columns": plain(asdict(self.columns)) | derived,
             "edges": self.edges,
@@ -114,27 +110,20 @@ class Report(Result):
         """The CSV has a row for every cell of the report."""
         labels = {band.band: band.label for band in self.bands}
 
-        def row(
-            part: str, column: str | None, name: str | None, band: int | None, cell: Cell
-        ) -> Json:
-            place = {"part": part, "column": column, "name": name, "band": band}
-            place["label"] = "All" if band is None else labels[band]
-            return place | cell.measures
+        def row(place: Any, band: int | None, cell: Cell, counts: Mapping[str, int]) -> Json:
+            where = dict(zip(("part", "column", "name"), place, strict=True))
+            where |= {"band": band, "label": "All" if band is None else labels[band]}
+            return where | cell.measures | {f"count:{one}": counts.get(one) for one in self.counts}
 
-        def counts(found: Mapping[str, int]) -> Json:
-            return {f"count:{name}": found.get(name) for name in self.counts}
-
-        rows = [
-            row("bands", None, None, one.band, one.cell) | counts(one.counts) for one in self.bands
-        ]
-        rows.append(row("all", None, None, None, self.all) | counts(self.counts))
+        rows = [row(("bands", None, None), b.band, b.cell, b.counts) for b in self.bands]
+        rows.append(row(("all", None, None), None, self.all, self.counts))
         parts = [("across", column, lines) for column, lines in self.across.items()]
         if self.over_time:
             parts.append(("over_time", self.over_time.column, self.over_time.periods))
         for part, column, lines in parts:
             for line in lines:
                 for band, cell in line.by_band.items():
-                    rows.append(row(part, column, line.name, band, cell) | counts({}))
+                    rows.append(row((part, column, line.name), band, cell, {}))
         return rows
 
 

@@ -114,13 +114,8 @@ def price_table(report: Report) -> Table:
         return [band.label, band.median, *points, *[None] * (6 - len(points)), band.largest_row]
 
     rows = [Row(cells(band), band=band.band) for band in report.bands]
-    return Table(
-        "Price points",
-        "the median and the three commonest prices in each band",
-        columns,
-        rows,
-        bands=report.fit.k,
-    )
+    what = "the median and the three commonest prices in each band"
+    return Table("Price points", what, columns, rows, bands=report.fit.k)
 
 
 def shown_lines(report: Report, column: str) -> list[Line]:
@@ -177,10 +172,8 @@ def leader_table(report: Report, column: str) -> Table:
         ranked = sorted(present, key=lambda line: -line.by_band[band.band].volume)
         cells: list[object] = [band.label]
         for line in ranked[: len(places)]:
-            cells += (
-                group_name(line.name or ""),
-                share(line.by_band[band.band].volume, band.cell.volume),
-            )
+            part = share(line.by_band[band.band].volume, band.cell.volume)
+            cells += group_name(line.name or ""), part
         rows.append(Row(cells + [None] * (len(columns) - len(cells)), band=band.band))
     what = f"by their share of the band's {report.volume_name}"
     return Table(f"Leaders by {column}", what, columns, rows, bands=report.fit.k)
