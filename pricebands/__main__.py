@@ -1,4 +1,4 @@
-"""The `pricebands` command."""
+"""The `pricebands` command starts here."""
 
 import gc
 import os
@@ -6,6 +6,7 @@ import sys
 
 
 def main() -> None:
+    """This tunes Python for a short run, runs the command, and exits with its status."""
     # Nothing here multiplies large matrices, and idle BLAS threads spin on the reader's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

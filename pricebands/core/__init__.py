@@ -1,1 +1,1 @@
-"""What every layer shares: types, errors, limits, option checks, wording and atomic files."""
+"""Every layer shares these types, errors, limits, option checks, wordings and atomic files."""

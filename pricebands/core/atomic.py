@@ -1,4 +1,4 @@
-"""Replace a file in one step, so that a reader never meets half of it."""
+"""A file is replaced in one step, so that a reader never meets half of it."""
 
 import errno
 import os
@@ -12,7 +12,7 @@ from pricebands.core.errors import DataError
 
 
 def check_writable(path: Path) -> None:
-    """Refuse now what would otherwise fail after a long read."""
+    """A path that cannot be written is refused now, and not after a long read."""
     target = path.resolve()
     if target.is_dir():
         raise DataError(f"cannot write {path}: it is a folder. Name a file.")
@@ -31,7 +31,7 @@ def _is_stream(path: Path) -> bool:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only if the block ends well."""
+    """The new file takes the place of `path` only if the block ends without an error."""
     check_writable(path)
     try:
         if _is_stream(path):

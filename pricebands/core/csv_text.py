@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet can open without running any of it."""
+"""A spreadsheet can open this CSV without running any of it."""
 
 import csv
 import io
@@ -14,13 +14,14 @@ def defused(text: str) -> str:
 
 
 def csv_line(cells: Sequence[object], delimiter: str = ",") -> str:
-    """Without a line end."""
+    """The cells become one line of CSV, with no line end."""
     line = io.StringIO()
     csv.writer(line, delimiter=delimiter, lineterminator="\r\n").writerow(cells)
     return line.getvalue().removesuffix("\r\n")
 
 
 def to_csv(rows: list[Json], delimiter: str = ",") -> bytes:
+    """The first row's keys are the header, and no text cell can be taken for a formula."""
     lines = [list(rows[0]), *(list(plain(row).values()) for row in rows)]
     text = "".join(csv_line([_cell(value) for value in line], delimiter) + "\n" for line in lines)
     return text.encode(errors="replace")

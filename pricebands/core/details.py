@@ -1,9 +1,11 @@
-"""The keys of a fit's `details` that other code reads. A method may add any others."""
+"""Other code reads these keys of a fit's `details`. A method may add any others."""
 
 from typing import TypedDict
 
 
 class PreviousRecord(TypedDict, total=False):
+    """This records whether --previous kept the earlier edges, and what a refit would change."""
+
     kept: bool
     gain: float | None
     rows_moved: int
@@ -12,6 +14,8 @@ class PreviousRecord(TypedDict, total=False):
 
 
 class Details(TypedDict, total=False):
+    """The details say how a method reached its edges. Any key may be missing."""
+
     notes: list[str]
     not_positive_share: float
     gvf_with_extremes_clamped: float

@@ -1,4 +1,4 @@
-"""The JSON that results are written as."""
+"""Results are written as JSON in one form, which is set here."""
 
 import math
 from dataclasses import fields
@@ -15,7 +15,7 @@ _Record = TypeVar("_Record")
 
 
 def plain(value: Any) -> Any:
-    """Lists for tuples, 20 for 20.0, and `?` for a byte that was not text."""
+    """A tuple becomes a list, 20.0 becomes 20, and a byte that was not text becomes `?`."""
     if isinstance(value, float):
         if not math.isfinite(value):
             raise ValueError(f"JSON cannot hold {value}")  # it would be written as null
@@ -32,10 +32,11 @@ def plain(value: Any) -> Any:
 
 
 def to_json(document: Json) -> bytes:
+    """A document is written as indented UTF-8, ending in a newline."""
     return orjson.dumps(plain(document), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
 def known_fields(record: type[_Record], saved: Json) -> _Record:
-    """A dataclass from its saved form. Keys that a later release added are ignored."""
+    """A dataclass is built from its saved form. Keys that a later release added are ignored."""
     names = [field.name for field in fields(record)]  # type: ignore[arg-type]
     return record(**{name: saved[name] for name in names if name in saved})

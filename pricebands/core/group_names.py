@@ -1,4 +1,4 @@
-"""When two spellings are one group. The reader, `label` and the exported SQL all go by this."""
+"""This decides when two spellings are one group, for the reader, `label` and the exported SQL."""
 
 import re
 import unicodedata
@@ -12,19 +12,19 @@ _DECIMALS = (0, 1, 2, 3, 4, 6)
 
 
 def clean(text: str) -> str:
-    """One spelling for names that look the same."""
+    """Names that look the same get one spelling."""
     return " ".join(unicodedata.normalize("NFC", text.strip("\ufeff\0")).split())
 
 
 def folded(text: str) -> str:
-    """One spelling for names that differ only in case or width."""
+    """Names that differ only in case or width get one spelling."""
     if not text.isascii():
         text = re.sub("[\uff00-\uffef]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     return clean(text).casefold()
 
 
 def typed_spellings(names: Iterable[str]) -> dict[str, list[str]]:
-    """If the names are all booleans, numbers or days: how else typed columns show each one."""
+    """If all names are booleans, numbers or days, this lists how typed columns show each."""
     keys = {name: folded(name) for name in names if name}
     for spell in _as_boolean, _as_number, _as_day:
         found = {name: spell(key) for name, key in keys.items()}
@@ -55,7 +55,7 @@ def _as_day(key: str) -> list[str]:
 
 
 class SavedGroups:
-    """Finds the saved group that a cell means. A file that has `a` and `A` keeps both."""
+    """This finds the saved group that a cell means. A file that has `a` and `A` keeps both."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names = dict.fromkeys(names)
@@ -67,5 +67,6 @@ class SavedGroups:
                 self._by_key.setdefault(spelling, name)
 
     def find(self, text: str) -> str | None:
+        """An exact name wins over another spelling of it, and an unknown name gives None."""
         name = clean(text)
         return name if name in self._names else self._by_key.get(folded(name))

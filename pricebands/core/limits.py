@@ -1,4 +1,4 @@
-"""The stated limits. Input past a maximum is refused before the work starts."""
+"""These are the stated limits. Input past a maximum is refused before the work starts."""
 
 MAX_K = 100
 MAX_BANDS = 10_000

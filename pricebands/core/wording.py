@@ -1,4 +1,4 @@
-"""Numbers, labels and other people's text, as a reader should see them."""
+"""Numbers, labels and other people's text are worded here as a reader should see them."""
 
 import math
 import re
@@ -15,16 +15,17 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069
 
 
 def tidy(number: float) -> float:
-    """Drop the binary noise that arithmetic leaves past the 15th digit."""
+    """This drops the binary noise that arithmetic leaves past the 15th digit."""
     return float(f"{number:.15g}")
 
 
 def decimals_of(number: float) -> int:
+    """This counts the decimals that a number needs to be written in full."""
     return max(0, -int(Decimal(repr(float(number))).normalize().as_tuple().exponent))
 
 
 def amount(number: float, decimals: int | None = None) -> str:
-    """`1,299.5`: in full, unless `decimals` is given."""
+    """A number is written in full, as in `1,299.5`, unless `decimals` is given."""
     if decimals is None:
         decimals = decimals_of(number)
     if decimals > 18:
@@ -34,7 +35,7 @@ def amount(number: float, decimals: int | None = None) -> str:
 
 
 def rough(number: float, digits: int = 4) -> str:
-    """A computed figure, to a few significant digits or to the unit."""
+    """A computed figure is written to a few significant digits, or to the unit."""
     if number != 0 and not 1e-6 <= abs(number) < 1e15:
         return f"{number:.{digits}g}"
     magnitude = math.floor(math.log10(abs(number))) if number else 0
@@ -42,6 +43,7 @@ def rough(number: float, digits: int = 4) -> str:
 
 
 def money(number: float, currency: Currency = NO_CURRENCY) -> str:
+    """A price is written in full with its currency, and 9.5 is written as 9.50."""
     decimals = decimals_of(number)
     digits = amount(abs(number), 2 if decimals == 1 else decimals)
     return f"{'−' if number < 0 else ''}{currency.prefix}{digits}{currency.suffix}"
@@ -49,6 +51,7 @@ def money(number: float, currency: Currency = NO_CURRENCY) -> str:
 
 @lru_cache(maxsize=4096)  # groups share most of their round edges
 def band_label(low: float | None, high: float | None, currency: Currency) -> str:
+    """A band is labelled by its range, as in `Under $20`, `$20–$50` or `$50 and up`."""
     if low is None:
         return "All prices" if high is None else f"Under {money(high, currency)}"
     if high is None:
@@ -58,7 +61,7 @@ def band_label(low: float | None, high: float | None, currency: Currency) -> str
 
 
 def percent(share: float) -> str:
-    """Never 0.0% of something, nor 100.0% of less than everything."""
+    """A share is never shown as 0.0% if it is something, nor as 100.0% if it is not everything."""
     if share < 0:
         return f"{amount(100 * share, 1)}%"
     if 0 < share < 0.0005:
@@ -67,14 +70,14 @@ def percent(share: float) -> str:
 
 
 def fraction(score: float | None) -> str:
-    """A score that runs up to 1, and is shown as 1.000 only if it is."""
+    """A score that runs up to 1 is shown as 1.000 only if it is exactly that."""
     if score is None:
         return UNDEFINED
     return ">0.999" if 0.9995 <= score < 1 else amount(score, 3)
 
 
 def figure(score: float | None) -> str:
-    """A score of any size."""
+    """A score of any size is written briefly, with an exponent from ten million up."""
     if score is None:
         return UNDEFINED
     if abs(score) < 1e7:
@@ -83,24 +86,28 @@ def figure(score: float | None) -> str:
 
 
 def counted(count: float, noun: str) -> str:
+    """A count is written with its noun, as in `1 row` or `1,200 rows`."""
     return f"{amount(tidy(count))} {noun}{'' if count == 1 else 's'}"
 
 
 def printable(text: str) -> str:
-    """Text from a file, unable to move the cursor or recolour a terminal."""
+    """Text from a file loses the characters that could move the cursor or recolour a terminal."""
     return _CONTROL.sub(" ", text)
 
 
 def quoted(text: str, most: int = 40) -> str:
+    """A user's text is made printable, cut to `most` characters, and put in quotes."""
     text = printable(text).strip()
     return f'"{text if len(text) <= most else text[: most - 1] + "…"}"'
 
 
 def listed(items: Iterable[str], most: int = 5) -> str:
+    """The first `most` items are listed with commas, and the rest are counted."""
     texts = list(items)
     more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + more
 
 
 def group_name(name: str) -> str:
+    """A group is shown by its name, or as `(blank)` if it has none."""
     return printable(name) or "(blank)"

@@ -1,1 +1,1 @@
-"""The mathematics: NumPy only, no input or output."""
+"""The engine does the mathematics. It uses only NumPy, and has no input or output."""

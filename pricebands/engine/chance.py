@@ -1,4 +1,4 @@
-"""Is a difference between two samples more than chance would make?
+"""These tests say whether two samples differ by more than chance would make them.
 
 Every test is held to one false alarm in a thousand, shared among the tests of its kind.
 """
@@ -15,12 +15,12 @@ FALSE_ALARMS = 0.001
 
 
 def standard_errors(tests: int = 1) -> float:
-    """How many a difference must span: about 3 for one test."""
+    """A real difference spans this many standard errors, which is about 3 for one test."""
     return NormalDist().inv_cdf(1 - FALSE_ALARMS / tests)
 
 
 def effective_size(prices: Prices) -> float:
-    """Kish's. A quantity of 1,000 on one line is not 1,000 observations."""
+    """This is Kish's sample size: a quantity of 1,000 on one line is not 1,000 observations."""
     if prices.squares is None or not len(prices):
         return float(prices.rows)
     squares = float(prices.squares.sum())
@@ -28,7 +28,7 @@ def effective_size(prices: Prices) -> float:
 
 
 def distance(values: Floats, weights: Floats, marks: Floats, levels: Floats) -> float:
-    """Kolmogorov and Smirnov's, from a distribution whose quantiles at `levels` are `marks`.
+    """This is the Kolmogorov-Smirnov distance from a distribution with `marks` at `levels`.
 
     With repeated prices a level lies anywhere in its price's step, so this is the least it can be.
     """
@@ -38,12 +38,16 @@ def distance(values: Floats, weights: Floats, marks: Floats, levels: Floats) -> 
 
 
 def distance_is_real(found: float, size: float, other_size: float, tests: int) -> bool:
+    """A distance is real if two samples of these sizes would hardly ever show it by chance."""
     limit = math.sqrt(math.log(2 * tests / FALSE_ALARMS) / 2)  # 1.95 for one test
     return found > limit * math.sqrt(1 / size + 1 / other_size)
 
 
 def shares_differ(then: Floats, now: Floats, then_size: float, now_size: float, tests: int) -> bool:
-    """For any one of them, by Chernoff's bound, which also holds for a rare band on a small day."""
+    """The shares differ if any one of them moved by more than chance.
+
+    The test is Chernoff's bound, which also holds for a rare band in a small sample.
+    """
     pooled = (then * then_size + now * now_size) / (then_size + now_size)
     surprise = then_size * _divergence(then, pooled) + now_size * _divergence(now, pooled)
     return bool(surprise.max() > math.log(len(then) * tests / FALSE_ALARMS))
@@ -56,7 +60,7 @@ def _divergence(shares: Floats, expected: Floats) -> Floats:
 
 
 def gain_error(points: Floats, prices: Prices, old: Ints, new: Ints) -> float:
-    """The standard error of the GVF that bounds `new` gain over `old`."""
+    """This is the standard error of the GVF that the bounds `new` gain over `old`."""
     weights = prices.weights
     total = inner(_squared_errors(points, weights, np.array([0, len(points)])), weights)
     if not total:

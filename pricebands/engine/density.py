@@ -1,4 +1,4 @@
-"""A Gaussian kernel density by binning and FFT, with its peaks and valleys."""
+"""A Gaussian kernel density is estimated by binning and FFT, and gives its peaks and valleys."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Floats, Ints
 from pricebands.engine.solver.prefix_costs import prefix_sums
 
@@ -18,11 +18,16 @@ NOISE = 1e-9  # of the highest peak: below this, heights are the FFT's rounding
 
 @dataclass(frozen=True, eq=False)
 class Density:
+    """A density has a height at each point of a grid."""
+
     grid: Floats  # evenly spaced, except where an empty stretch is left out
     heights: Floats
 
     def modes(self, values: Floats, prominence: float) -> tuple[Floats, Floats]:
-        """Peaks that rise this share of the highest above their surroundings, and the valleys."""
+        """This finds the peaks, and the valleys between them.
+
+        A peak must rise above its surroundings by `prominence`, as a share of the highest one.
+        """
         heights = self.heights
         peaks = _prominent(heights, max(prominence, NOISE) * heights.max())
         valleys = []
@@ -39,7 +44,7 @@ class Density:
         return tops.clip(values[0], values[-1]), np.array(valleys)
 
     def _turning_point(self, at: int) -> float:
-        """Between grid points, by the parabola through three logarithms."""
+        """A peak or valley is placed between grid points by a parabola through three logarithms."""
         before, here, after = np.log(np.maximum(self.heights[at - 1 : at + 2], 1e-300))
         bend = before - 2 * here + after
         shift = float(np.clip((before - after) / (2 * bend), -1, 1)) if bend else 0.0
@@ -47,6 +52,7 @@ class Density:
 
 
 def estimate(values: Floats, weights: Floats, bandwidth: float) -> Density:
+    """This estimates the density of sorted values, and refuses a grid that would be too large."""
     # Gaps that no kernel crosses are closed up, so that a far outlier cannot starve the grid.
     margin, step = REACH * STEPS, bandwidth / STEPS
     gaps = np.diff(values)
@@ -55,8 +61,8 @@ def estimate(values: Floats, weights: Floats, bandwidth: float) -> Density:
     size = int(at[-1]) + margin + 2
     if size > MAX_GRID:
         raise DataError(
-            f"a bandwidth of {bandwidth:g} is too narrow for prices this far apart. "
-            "Give a wider --bandwidth, or use --scale log."
+            f"a bandwidth of {bandwidth:g} is too narrow for prices this far apart. Give a wider "
+            f"{flag('--bandwidth')}, or use {flag('--scale', 'log')}."
         )
     cell = at.astype(np.intp)
     upper = (at - cell) * weights

@@ -10,23 +10,24 @@ from pricebands.core.model import Floats, Ints
 
 
 def band_of(prices: Floats, edges: Sequence[float], positive_only: bool = False) -> Ints:
-    """The band of each price, from 1, with low <= price < high. Set-aside prices get 0."""
+    """A price's band counts from 1, with low <= price < high. Set-aside prices get 0."""
     bands = np.searchsorted(np.asarray(edges, dtype=np.float64), prices, "right") + 1
     return np.where(prices > 0, bands, 0) if positive_only else bands
 
 
 def bounds_of(values: Floats, edges: Sequence[float] | Floats) -> Ints:
-    """The positions at which `band_of` changes along sorted values, with both ends."""
+    """The bounds are the positions where `band_of` changes along sorted values, and both ends."""
     inside = np.searchsorted(values, np.asarray(edges, dtype=np.float64), "left")
     return np.concatenate(([0], inside, [len(values)]))
 
 
 def edges_of(values: Floats, bounds: Ints, fives: bool = False) -> tuple[float, ...]:
+    """Each edge is the roundest number in the gap between two neighbouring bands."""
     return tuple(roundest(values[at - 1], values[at], fives) for at in bounds[1:-1])
 
 
 def roundest(above: float, up_to: float, fives: bool = False) -> float:
-    """The number in (above, up_to] with the fewest significant digits, then nearest the middle.
+    """The roundest number in (above, up_to] has the fewest digits, and then is nearest the middle.
 
     With `fives`, a last digit of 5 is rounder than any other: 15 beats 14.
     """
@@ -45,7 +46,7 @@ def roundest(above: float, up_to: float, fives: bool = False) -> float:
 
 
 def is_publishable(edge: float) -> bool:
-    """At most two significant digits, or three ending in 5."""
+    """A shop can print an edge of at most two significant digits, or of three ending in 5."""
     digits = Decimal(repr(edge)).normalize().as_tuple().digits
     return len(digits) <= 2 or (len(digits) == 3 and digits[-1] == 5)
 
@@ -62,7 +63,7 @@ _LADDERS = (
 
 
 def grids(values: Floats) -> Iterator[Floats]:
-    """Ever finer sets of round numbers over sorted values, publishable ones first."""
+    """This yields ever finer sets of round numbers over sorted values, publishable ones first."""
     sizes = np.abs(values[[0, -1]])
     if values[0] <= 0 <= values[-1]:
         zero = int(np.searchsorted(values, 0))
@@ -86,12 +87,11 @@ def grids(values: Floats) -> Iterator[Floats]:
                     spans[unit] = range(first, min(10**digits, int(largest / 10.0**unit) + 2), step)
             if not 0 < sum(map(len, spans.values())) <= 50_000:
                 return
-            yield _signed(
-                [
-                    _shifted(np.arange(span.start, span.stop, step, dtype=np.float64), unit)
-                    for unit, span in spans.items()
-                ]
-            )
+            decades = [
+                _shifted(np.arange(span.start, span.stop, step, dtype=np.float64), unit)
+                for unit, span in spans.items()
+            ]
+            yield _signed(decades)
 
 
 def _shifted(whole: Floats, power: int) -> Floats:
@@ -105,7 +105,10 @@ def _signed(parts: list[Floats]) -> Floats:
 
 
 def float32_edge(edge: float) -> float:
-    """The least float32 that, written out, is not below the edge. 19.99 is held as 19.9899997."""
+    """This is the least float32 that, written out, is not below the edge.
+
+    It is needed because a float32 holds 19.99 as 19.9899997.
+    """
     nearest = np.float32(edge)
     if float(str(nearest)) < edge:
         nearest = np.nextafter(nearest, np.float32(np.inf))

@@ -1,4 +1,4 @@
-"""Arithmetic on prices that gives what decimal arithmetic would, in any order of rows."""
+"""This arithmetic gives what decimal arithmetic would, in any order of rows."""
 
 from collections.abc import Sequence
 
@@ -13,19 +13,19 @@ NOISE = 1e-15
 
 
 def denoised(numbers: Floats) -> Floats:
-    """59.97 / 3 as 19.99, and 0.1 * 3 as 0.3. A third stays as it is."""
+    """Binary noise is dropped, so 59.97 / 3 is 19.99 and 0.1 * 3 is 0.3. A third stays as it is."""
     result = np.rint(numbers * 100) / 100
     unsettled = np.flatnonzero(np.abs(result - numbers) > NOISE * np.abs(numbers))
     for scale in 1e6, 1e12:
-        some = numbers[unsettled]
-        result[unsettled] = np.rint(some * scale) / scale
-        unsettled = unsettled[np.abs(result[unsettled] - some) > NOISE * np.abs(some)]
+        remaining = numbers[unsettled]
+        result[unsettled] = np.rint(remaining * scale) / scale
+        unsettled = unsettled[np.abs(result[unsettled] - remaining) > NOISE * np.abs(remaining)]
     result[unsettled] = numbers[unsettled]
     return result + 0.0  # -0.0 becomes 0.0
 
 
 def split(numbers: Floats) -> list[Floats]:
-    """Finite numbers as whole multiples of each unit, for as many units as they need."""
+    """Finite numbers are split into whole multiples of each unit, for as many as they need."""
     whole = np.rint(numbers)
     if np.array_equal(whole, numbers):
         return [whole]
@@ -42,7 +42,7 @@ def split(numbers: Floats) -> list[Floats]:
 
 
 def joined(parts: Sequence[Floats] | Floats) -> Floats:
-    """The numbers that sums of `split`'s parts stand for."""
+    """This turns sums of `split`'s parts back into the numbers that they stand for."""
     total = np.asarray(parts[0], dtype=np.float64)
     if len(parts) > 1:
         total = (total * UNITS[1] + parts[1]) / UNITS[1]

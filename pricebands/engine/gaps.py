@@ -1,4 +1,4 @@
-"""Are there real gaps between groups of prices, or only convenient places to cut?
+"""This tells real gaps between groups of prices from merely convenient places to cut.
 
 GVF and silhouette cannot tell, since uniform noise scores well on both. Here the prices are cut
 into too many pieces, and the least separated neighbours merge until every boundary that is left
@@ -36,16 +36,19 @@ SAME_LADDER = 3.5  # price points further apart than this ratio are not steps of
 
 @dataclass(frozen=True)
 class Gaps:
+    """The gaps are the nearly empty stretches of price that show on one scale."""
+
     scale: Scale
     valleys: tuple[tuple[float, float], ...]  # stretches of price, in order
 
     @property
     def groups(self) -> int:
+        """There is one more group of prices than there are gaps."""
         return len(self.valleys) + 1
 
 
 def find_gaps(prices: Prices, preferred: Scale, min_share: float) -> Gaps:
-    """The most groups that either scale shows, each holding `min_share`."""
+    """The scale that shows the most groups, each holding `min_share`, gives the gaps."""
     if plans := _between_plans(prices, min_share):
         return Gaps(preferred, plans)
     values = prices.values.clip(*fences(prices.values, prices.weights))
@@ -62,7 +65,7 @@ def find_gaps(prices: Prices, preferred: Scale, min_share: float) -> Gaps:
 
 
 def plainly_separate(points: Floats, weights: Floats) -> int:
-    """For rows too few to test: the most groups that every gap is twice as wide as."""
+    """On too few rows to test, groups count only if every gap is twice the widest group."""
     gaps = np.diff(points)
     widest_first = np.argsort(-gaps, kind="stable")
     for groups in range(min(len(points), int(weights.sum()) // FEWEST_ROWS), 1, -1):
@@ -125,7 +128,7 @@ def _valleys(
 
     @cache
     def piece(start: int, stop: int) -> tuple[float, float, float]:
-        """Its weight, median and spread."""
+        """This returns a piece's weight, median and spread."""
         weight = running[stop] - running[start]
         at = running.searchsorted(running[start] + weight * np.array([0.25, 0.5, 0.75])) - 1
         low, median, high = values[np.minimum(np.maximum(at, start), stop - 1)].tolist()
@@ -135,7 +138,7 @@ def _valleys(
 
     @cache
     def boundary(start: int, cut: int, stop: int) -> tuple[float, tuple[float, float] | None]:
-        """How far apart two neighbours are, and the valley between them if there is one."""
+        """This says how far apart two neighbours are, and finds any valley between them."""
         left, low, left_spread = piece(start, cut)
         right, high, right_spread = piece(cut, stop)
         separation = (high - low) / (left_spread + right_spread)

@@ -1,4 +1,4 @@
-"""Sums by group and key, merged as they come, so that memory follows keys and not rows."""
+"""Sums by group and key are merged as they come, so that memory follows keys and not rows."""
 
 from typing import Any, NamedTuple
 
@@ -11,13 +11,15 @@ BUFFER_ROWS = 1 << 20
 
 
 class Run(NamedTuple):
+    """A run holds columns of sums, with a group and a key for each row."""
+
     groups: NDArray[np.int16]
     keys: NDArray[Any]
     sums: list[Floats]  # a run that lacks the last few has zeros there
 
 
 def combined(run: Run) -> Run:
-    """Sorted by group and key, with equal pairs added up. It empties `run.sums` as it goes."""
+    """This sorts a run by group and key, adds up equal pairs, and empties `run.sums` as it goes."""
     if not len(run.keys):
         return run
     order = np.argsort(run.keys)
@@ -33,12 +35,19 @@ def combined(run: Run) -> Run:
     return Run(groups, keys, sums) if firsts is None else Run(groups[firsts], keys[firsts], sums)
 
 
+def _pop_column(run: Run) -> Floats:
+    return run.sums.pop(0) if run.sums else np.zeros(len(run.keys))
+
+
 class KeyedSums:
+    """This collects runs, and keeps one set of sums for each group and key."""
+
     def __init__(self) -> None:
         self._runs: list[Run] = []
         self._size = self._merged_size = 0
 
     def add(self, run: Run) -> None:
+        """A run is kept aside until enough have come to make a merge worthwhile."""
         self._runs.append(run)
         self._size += len(run.keys)
         # Merging only when the new is a fair part of the old keeps the work near n log n.
@@ -46,14 +55,10 @@ class KeyedSums:
             self.merged()
 
     def merged(self) -> Run:
-        """There must be a run, if only an empty one."""
+        """All the runs become one. At least one must have been added, even if it is empty."""
         runs, self._runs = self._runs, []
-        sums = [
-            np.concatenate(
-                [run.sums.pop(0) if run.sums else np.zeros(len(run.keys)) for run in runs]
-            )
-            for _ in range(max(len(run.sums) for run in runs))
-        ]
+        columns = max(len(run.sums) for run in runs)
+        sums = [np.concatenate([_pop_column(run) for run in runs]) for _ in range(columns)]
         groups = np.concatenate([run.groups for run in runs])
         keys = np.concatenate([run.keys for run in runs])
         del runs

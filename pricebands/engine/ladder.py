@@ -1,4 +1,4 @@
-"""The numbers that shops print as the edges of tiers."""
+"""The ladder holds the numbers that shops print as the edges of tiers. Each is called a rung."""
 
 import math
 
@@ -30,7 +30,7 @@ MOST_DECADES = 24
 
 
 def rungs_in(above: float, up_to: float) -> tuple[Floats, Floats]:
-    """The ladder's numbers in (above, up_to], in order, and what each must gain."""
+    """This returns the rungs in (above, up_to], in order, and the GVF that each must gain."""
     top = math.floor(math.log10(up_to))
     bottom = max(math.floor(math.log10(above)), top - MOST_DECADES)
     pairs = sorted(

@@ -1,4 +1,4 @@
-"""Prices such as 49.999998, which a float column made of 50."""
+"""A float column can turn 50 into 49.999998, and no edge should come between the two."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ NOISY_SHARE = 1e-3
 
 
 def snapped(prices: Prices) -> Prices:
-    """Positive prices, with those that differ only by noise made one."""
+    """Positive prices that differ only by float noise are made into one."""
     powers = (DIGITS - 1 - np.floor(np.log10(prices.values))).clip(-22, 22)
     up, down = 10.0 ** powers.clip(min=0), 10.0 ** (-powers).clip(min=0)
     short = np.rint(prices.values * up / down) * down / up
@@ -25,11 +25,12 @@ def snapped(prices: Prices) -> Prices:
 
 
 class NoisyEdges:
-    """Tells the edges that would part a price from its own noise."""
+    """This finds the edges that would part a price from its own noise."""
 
     def __init__(self, prices: Prices) -> None:
         self._values, self._running = prices.values, prefix_sums(prices.weights)
 
     def among(self, edges: Floats) -> Mask:
+        """An edge is noisy if more than a trace of the weight lies just under it."""
         near, at = (np.searchsorted(self._values, edges * part) for part in (1 - NOISE, 1))
         return np.asarray(self._running[at] - self._running[near] > NOISY_SHARE * self._running[-1])

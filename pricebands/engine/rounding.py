@@ -1,4 +1,4 @@
-"""The best partition among round edges, on the coarsest grid that costs little."""
+"""Rounding finds the best partition among round edges, on the coarsest grid that costs little."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from pricebands.core.model import Floats, Ints
 from pricebands.engine.edges import grids
-from pricebands.engine.scores import band_costs, band_weights
+from pricebands.engine.scores import band_costs
 from pricebands.engine.solver.optimum import Solver
 
 # What each grid, coarsest first, may give up of the total loss (for squared loss: of GVF). The
@@ -19,6 +19,8 @@ WORTH_MORE_DIGITS = 0.05
 
 
 class Rounder:
+    """A rounder tries ever finer grids of round numbers, and keeps their solvers for the next k."""
+
     def __init__(self, prices: Floats, solver: Solver) -> None:
         """`solver` holds the same values as `prices`, on the scale of the fit."""
         self._solver = solver
@@ -27,11 +29,11 @@ class Rounder:
         self._total = self._loss(np.array([0, len(prices)]))
 
     def round(self, unrounded: Ints) -> Ints:
-        """Bounds at round edges, for as many bands as the optimum `unrounded` has."""
-        left, excess = self._loss(unrounded), self._excess(unrounded)
+        """This returns bounds at round edges, for as many bands as the optimum `unrounded` has."""
+        left = self._loss(unrounded)
         for level, solver in enumerate(self._solvers()):
             bounds = solver.solve(len(unrounded) - 1)
-            if len(bounds) < len(unrounded) or self._excess(bounds) > excess + 1e-9:
+            if len(bounds) < len(unrounded):
                 continue
             allowance = WORTH_MORE_DIGITS * self._total
             if level < len(AFFORDABLE):
@@ -49,10 +51,3 @@ class Rounder:
     def _loss(self, bounds: Ints) -> float:
         solver = self._solver
         return float(band_costs(solver.values, solver.weights, bounds, solver.loss).sum())
-
-    def _excess(self, bounds: Ints) -> float:
-        """The weight that bands hold over the ceiling, in ceilings."""
-        ceiling = self._solver.max_weight
-        if ceiling is None:
-            return 0
-        return float(np.maximum(band_weights(self._solver.weights, bounds) / ceiling - 1, 0).sum())

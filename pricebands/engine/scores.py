@@ -1,4 +1,4 @@
-"""Exact scores over all rows in linear time. Each band is measured about its own centre."""
+"""Scores are exact over all rows, in linear time. Each band is measured about its own centre."""
 
 import math
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from pricebands.engine.solver.prefix_costs import Loss, inner
 
 @dataclass(frozen=True)
 class Scores:
-    """An undefined score is None."""
+    """The scores say how well bands fit their prices. An undefined score is None."""
 
     sse: float
     sad: float
@@ -24,7 +24,7 @@ class Scores:
 
 
 class _Band(NamedTuple):
-    """Values as offsets from the band's lowest, which keeps cents beside a trillion."""
+    """A band holds its values as offsets from its lowest, which keeps cents beside a trillion."""
 
     base: float
     offsets: Floats
@@ -33,6 +33,7 @@ class _Band(NamedTuple):
     mean: float
 
     def cost(self, loss: Loss) -> float:
+        """Squared loss is measured about the mean, and absolute loss about the median."""
         if loss == "squared":
             deviations = self.offsets - self.mean
             return inner(np.square(deviations, out=deviations), self.weights)
@@ -41,7 +42,7 @@ class _Band(NamedTuple):
 
 
 def middle(weights: Floats) -> tuple[int, int]:
-    """The indices of the lower and the upper weighted median."""
+    """This returns the indices of the lower and the upper weighted median."""
     running = weights.cumsum()
     half = running[-1] / 2
     return int(running.searchsorted(half)), int(running.searchsorted(half, "right"))
@@ -51,24 +52,25 @@ def _bands(values: Floats, weights: Floats, bounds: Ints) -> list[_Band]:
     bands = []
     for start, stop in pairwise(bounds.tolist()):
         if start < stop:
-            offsets, held = values[start:stop] - values[start], weights[start:stop]
-            weight = float(held.sum())
-            mean = inner(offsets, held) / weight
-            bands.append(_Band(float(values[start]), offsets, held, weight, mean))
+            offsets, inside = values[start:stop] - values[start], weights[start:stop]
+            weight = float(inside.sum())
+            mean = inner(offsets, inside) / weight
+            bands.append(_Band(float(values[start]), offsets, inside, weight, mean))
     return bands
 
 
 def band_costs(values: Floats, weights: Floats, bounds: Ints, loss: Loss) -> Floats:
-    """The loss of each band that is not empty."""
+    """This returns the loss of each band that is not empty."""
     return np.array([band.cost(loss) for band in _bands(values, weights, bounds)])
 
 
 def band_weights(weights: Floats, bounds: Ints) -> Floats:
+    """This returns the weight that each band holds, with zero for an empty one."""
     return np.array([weights[start:stop].sum() for start, stop in pairwise(bounds.tolist())])
 
 
 def _sums_of_squares(bands: list[_Band]) -> tuple[float, float]:
-    """Within the bands, and between them."""
+    """This returns the sum of squares within the bands, and that between them."""
     means = [band.base - bands[0].base + band.mean for band in bands]
     weighted = list(zip(means, (band.weight for band in bands), strict=True))
     overall = sum(m * w for m, w in weighted) / sum(w for _, w in weighted)
@@ -77,12 +79,13 @@ def _sums_of_squares(bands: list[_Band]) -> tuple[float, float]:
 
 
 def gvf(values: Floats, weights: Floats, bounds: Ints) -> float:
-    """For comparing partitions: 1 where there is no variance to explain."""
+    """The GVF is the share of variance that the bands explain, or 1 if there is none to explain."""
     within, between = _sums_of_squares(_bands(values, weights, bounds))
     return between / (within + between) if within else 1.0
 
 
 def measure(values: Floats, weights: Floats, bounds: Ints) -> Scores:
+    """This works out every score of a partition, leaving out its empty bands."""
     bands = _bands(values, weights, bounds)
     within, between = _sums_of_squares(bands)
     k, rows = len(bands), sum(band.weight for band in bands)
@@ -115,7 +118,7 @@ def _silhouette_sum(bands: list[_Band]) -> float:
 
 
 def bic(sse: float, weights: Floats) -> float | None:
-    """Of a Gaussian for each band, all with one variance. Lower is better."""
+    """The BIC is that of a Gaussian for each band, all with one variance. Lower is better."""
     rows = float(weights.sum())
     if not sse / rows > 0:
         return None
@@ -125,6 +128,9 @@ def bic(sse: float, weights: Floats) -> float | None:
 
 
 def stability_index(then: Floats, now: Floats) -> float:
-    """The population stability index of two lists of shares. An empty band counts as 0.01%."""
+    """The population stability index compares two lists of shares.
+
+    An empty band counts as 0.01%.
+    """
     then, now = np.maximum(then, 1e-4), np.maximum(now, 1e-4)
     return inner(now - then, np.log(now / then))

@@ -1,4 +1,4 @@
-"""Weighted summaries of where sorted values lie."""
+"""These weighted summaries say where sorted values lie."""
 
 import math
 
@@ -11,6 +11,7 @@ IQR_OF_A_NORMAL = 1.349
 
 
 def quantiles(values: Floats, weights: Floats, *shares: float) -> list[float]:
+    """A quantile is the first value at which the running weight reaches that share."""
     running = np.cumsum(weights)
     at = np.searchsorted(running, np.array(shares) * running[-1])
     return [float(value) for value in values[np.minimum(at, len(values) - 1)]]
@@ -21,11 +22,12 @@ def _deviations(values: Floats, weights: Floats) -> Floats:
 
 
 def deviation(values: Floats, weights: Floats) -> float:
+    """This is the weighted standard deviation, with no correction for the size of the sample."""
     return math.sqrt(inner(_deviations(values, weights) ** 2, weights) / weights.sum())
 
 
 def robust_deviation(values: Floats, weights: Floats) -> float:
-    """The standard deviation, or its estimate from the quartiles where outliers inflate it."""
+    """The standard deviation is estimated from the quartiles where outliers would inflate it."""
     for tail in 0.25, 0.05, 0.01:  # further out, when one price fills the middle
         low, high = quantiles(values, weights, tail, 1 - tail)
         if high > low:
@@ -34,6 +36,7 @@ def robust_deviation(values: Floats, weights: Floats) -> float:
 
 
 def skewness(values: Floats, weights: Floats) -> float:
+    """The skewness is positive for a long tail of high values, and 0 if all are equal."""
     sigma = deviation(values, weights)
     if not sigma:
         return 0.0

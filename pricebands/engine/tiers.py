@@ -1,4 +1,4 @@
-"""The best tiers among given edges, when they must also be balanced and stand apart.
+"""This finds the best tiers among given edges, when they must also be balanced and stand apart.
 
 There are only a few hundred edges to choose from, so the cost of every possible band is tabled,
 rules and all, and a dynamic programme adds one band at a time.
@@ -23,6 +23,8 @@ _TOO_LARGE, _UNBALANCED = 10.0, 0.1
 
 
 class Tiers(NamedTuple):
+    """A set of tiers has its edges, its fit, and a penalty for bands that are too large."""
+
     edges: list[float]
     gvf: float
     crowding: float  # 0 if no band is larger than the rules like
@@ -30,6 +32,8 @@ class Tiers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TierSearch:
+    """A search picks edges among the candidates, for the least crowding and then the best fit."""
+
     prices: Prices
     costs: PrefixCosts  # of the prices on the scale of the fit
     candidates: Floats  # in order
@@ -43,7 +47,10 @@ class TierSearch:
     _layers: dict[bool, list[tuple[Floats, Ints]]] = field(default_factory=dict)
 
     def best(self, k: int, rounder: bool = False) -> Tiers | None:
-        """None if the rules allow no k bands. `rounder` weighs roundness against fit."""
+        """This returns the best k tiers, or None if the rules allow none.
+
+        With `rounder`, the roundness of the edges is weighed against their fit.
+        """
         table = self._rounder_table if rounder else self._table
         layers = self._layers.setdefault(rounder, [(table[0], np.zeros(len(table), np.intp))])
         while len(layers) < k:
@@ -71,7 +78,7 @@ class TierSearch:
 
     @cached_property
     def _shares(self) -> Floats:
-        """Of the band from each edge to each other, as in all of the tables."""
+        """Like every table here, this has a cell for the band from each edge to each other."""
         below = self.costs.weight[self._bounds] / self.costs.weight[-1]
         return np.asarray(below[None, :] - below[:, None])
 

@@ -1,4 +1,4 @@
-"""Weighted points in several dimensions: their moments, samples and canopies."""
+"""Weighted points in several dimensions give their moments, samples and canopies."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -13,12 +13,14 @@ DENSITY_ROWS = 2_000
 
 @dataclass(frozen=True, eq=False)
 class WeightedPoints:
+    """Each point is a row of coordinates, and counts as many times as its weight."""
+
     points: Floats
     weights: Floats
 
     @classmethod
     def of(cls, points: Floats, weights: Floats) -> Self:
-        """Distinct points in an order that does not depend on the order they came in."""
+        """Equal points are merged, in an order that does not depend on the order they came in."""
         # Sorting by a hash of each row is several times faster than sorting by every column.
         key = np.zeros(len(points), dtype=np.uint64)
         for column in points.T:
@@ -30,10 +32,14 @@ class WeightedPoints:
         return cls(points[firsts], np.add.reduceat(weights, firsts))
 
     def subset(self, rows: Ints) -> "WeightedPoints":
+        """The chosen rows count once each, since a sample already reflects the weights."""
         return WeightedPoints(self.points[rows], np.ones(len(rows)))
 
     def sample(self, most: int, seed: int) -> tuple[Ints, bool]:
-        """Every row, weights as repeats, if there are few. Else a sample, and True."""
+        """This returns at most `most` row numbers, and whether they are only a sample.
+
+        If the weights are whole and add up to no more, each row is repeated by its weight.
+        """
         if self.weights.sum() <= most and not (self.weights % 1).any():
             return np.repeat(np.arange(len(self.points)), self.weights.astype(np.intp)), False
         # Evenly spaced along the running weight: the order is already a shuffle.
@@ -42,21 +48,23 @@ class WeightedPoints:
         return np.searchsorted(running, marks * running[-1]), True
 
     def mean(self) -> Floats:
+        """This is the weighted mean of all the points."""
         return self.means(np.zeros(len(self.points), dtype=np.intp)).ravel()
 
     def means(self, labels: Ints) -> Floats:
-        """Of each label that occurs."""
+        """This returns the weighted mean of each label that occurs."""
         sizes = np.bincount(labels, self.weights)
         sums = np.stack([np.bincount(labels, column * self.weights) for column in self.points.T], 1)
         means: Floats = sums[sizes > 0] / sizes[sizes > 0, None]
         return means
 
     def variances(self) -> Floats:
+        """This returns the weighted variance of each column."""
         squares = np.einsum("ij,i->j", (self.points - self.mean()) ** 2, self.weights)
         return np.asarray(squares / self.weights.sum())
 
     def sums_of_squares(self, labels: Ints) -> tuple[float, float]:
-        """Within the clusters, and between them."""
+        """This returns the sum of squares within the clusters, and that between them."""
         sizes, means = np.bincount(labels, self.weights), self.means(labels)
         centers = means[(np.cumsum(sizes > 0) - 1)[labels]]
         within = np.einsum("ij,i->", (self.points - centers) ** 2, self.weights)
@@ -64,7 +72,7 @@ class WeightedPoints:
         return (float(within) if len(means) < len(self.points) else 0.0), float(between)
 
     def canopies(self, scaling: FeatureSpace, t1: float, t2: float, seed: int, most: int) -> Floats:
-        """Up to `most` centres, densest first. On many rows, density is judged on a sample."""
+        """This picks up to `most` centres, densest first. Density is judged on a sample."""
         sample = self.points[self.sample(DENSITY_ROWS, seed)[0]]
         density = (scaling.distances(sample, sample) <= min(t1, t2)).sum(axis=0)
         centers: list[Floats] = []

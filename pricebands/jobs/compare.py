@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from contextvars import Context
 from dataclasses import dataclass
 from functools import partial
 
@@ -61,7 +62,8 @@ class Compare:
         entries, notices = {}, []
         for name, method in methods.items():
             try:
-                entries[name] = _entry(name, method, search, scale)
+                # An error here becomes a notice, so an empty context keeps its flags plain.
+                entries[name] = Context().run(_entry, name, method, search, scale)
             except DataError as error:
                 notices.append(LEFT_OUT.says(f"Left out {name}: {error}"))
         verdicts = [

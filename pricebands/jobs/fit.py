@@ -1,6 +1,7 @@
 """A dataset and a method become `Bands` here, for the command line and the Python API alike."""
 
 from collections.abc import Iterator
+from contextvars import Context
 from dataclasses import replace
 
 from pricebands.core.errors import DataError, flag
@@ -77,7 +78,8 @@ class _Fit:
         prices = dataset.groups.get(name, dataset.prices[:0])
         try:
             if sample and len(prices):
-                decision = self._decide(method, sample, saved)
+                # An error here becomes a notice, so an empty context keeps its flags plain.
+                decision = Context().run(self._decide, method, sample, saved)
             else:
                 decision = keep_for_absent_group(saved or overall)
         except DataError as error:

@@ -1,4 +1,4 @@
-"""Prices to edges. A method is one file here and one line below."""
+"""A method turns prices into edges. Each has one file here and one line below."""
 
 from pricebands.methods.auto import Auto
 from pricebands.methods.base import Method

@@ -1,4 +1,4 @@
-"""Tiers that a shop can publish: the method with opinions."""
+"""`auto` finds tiers that a shop can publish, and makes every choice that the user leaves open."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -46,6 +46,8 @@ _VERDICTS = {
 
 @dataclass(frozen=True)
 class Auto(Exact):
+    """`auto` follows real gaps where there are any, and otherwise cuts round, balanced tiers."""
+
     name = "auto"
     positive_only = chooses_scale = clips_extremes = balances = True
     round: bool = True
@@ -53,15 +55,19 @@ class Auto(Exact):
 
     @classmethod
     def compared(cls, asked: int | None, recommended: int) -> dict[str, Self]:
-        return {cls.name: cls(asked)}  # without -k it makes its own choice, as it would alone
+        """Without -k, `auto` chooses its own number of bands, as it would alone."""
+        return {cls.name: cls(asked)}
 
     def options(self) -> Json:
+        """`round` is recorded even when it is off, because here it is on by default."""
         return super().options() | {"round": self.round}
 
     def points(self, prices: Prices, scale: Scale) -> Floats:
+        """An extreme price counts as the nearest ordinary one."""
         return to_scale(_clipped(prices), scale)
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """Each real group gets a band if that makes useful tiers. Otherwise they are balanced."""
         clean = snapped(prices)
         skew = skewness(_clipped(clean), clean.weights) if len(clean) > 1 else 0.0
         natural: Scale = "log" if skew > SKEWED else "linear"
@@ -69,9 +75,9 @@ class Auto(Exact):
         if prices.sample_size >= TRUSTED_ROWS:
             gaps = find_gaps(clean, natural, MIN_SHARE)
             verdict = "gaps" if gaps.valleys else "smooth"
-        tiering = _Tiering(self, clean, Candidates(clean, prices, self.min_share or 0), gaps)
-        cut = tiering.by_group([scale] if scale else [gaps.scale, "log", "linear"])
-        cut = cut or tiering.balanced(scale or natural)
+        chooser = _TierChooser(self, clean, Candidates(clean, prices, self.min_share or 0), gaps)
+        cut = chooser.by_group([scale] if scale else [gaps.scale, "log", "linear"])
+        cut = cut or chooser.balanced(scale or natural)
         if scale:
             why = "as asked"
         elif cut.scale == natural:
@@ -79,9 +85,8 @@ class Auto(Exact):
         else:
             why = "the groups show best on it"
         notes = _VERDICTS[verdict].format(gaps.groups), f"{cut.scale.title()} scale: {why}."
-        return self._with_extremes(
-            replace(cut.noting(*notes), findings={"verdict": verdict}), prices
-        )
+        cut = replace(cut.noting(*notes), findings={"verdict": verdict})
+        return self._with_extremes(cut, prices)
 
     def _with_extremes(self, cut: Cut, prices: Prices) -> Cut:
         clipped = _clipped(prices)
@@ -92,26 +97,28 @@ class Auto(Exact):
             findings=cut.findings | {"extreme_rows": int(prices.counts[extreme].sum())},
             workings=cut.workings
             | {"gvf_with_extremes_clamped": self.fitness(prices, cut.edges, cut.scale)},
-            notices=(*cut.notices, _extremes(prices, clipped)),
+            notices=(*cut.notices, _extremes_notice(prices, clipped)),
         )
 
 
-class _Tiering:
+class _TierChooser:
+    """This chooses the tiers for one set of prices, keeping an edge in each real gap."""
+
     def __init__(self, auto: Auto, prices: Prices, candidates: Candidates, gaps: Gaps) -> None:
         self._auto, self._prices, self._candidates = auto, prices, candidates
         self._clipped = _clipped(prices)
         low, high = quantiles(prices.values, prices.weights, 0.05, 0.95)
         self._is_narrow, self._gaps = high < NARROW * low, gaps
-        self._kept: list[float] = []
+        self._gap_edges: list[float] = []
         if auto.k is None or auto.k >= gaps.groups:
             ladder_only = auto.round and not self._is_narrow and auto.k != gaps.groups
-            self._kept = candidates.in_valleys(gaps.valleys, auto.round, ladder_only)
+            self._gap_edges = candidates.in_valleys(gaps.valleys, auto.round, ladder_only)
         self._groups = None
-        if self._kept:
+        if self._gap_edges:
             alone = self._search(self._costs("linear"), np.empty(0))
-            self._groups = alone.best(len(self._kept) + 1)
+            self._groups = alone.best(len(self._gap_edges) + 1)
         if self._groups is None:  # --min-share does not allow them
-            self._kept = []
+            self._gap_edges = []
 
     def _costs(self, scale: Scale) -> PrefixCosts:
         return PrefixCosts(to_scale(self._clipped, scale), self._prices.weights, "squared")
@@ -120,10 +127,9 @@ class _Tiering:
         self, costs: PrefixCosts, edges: Floats, penalties: Floats | None = None
     ) -> TierSearch:
         """With penalties, the edges are the ladder's and must stand apart."""
-        by_edge = dict(
-            zip(edges.tolist(), edges * 0 if penalties is None else penalties, strict=True)
-        )
-        by_edge = dict(sorted((by_edge | dict.fromkeys(self._kept, 0.0)).items()))
+        edge_penalties = np.zeros(len(edges)) if penalties is None else penalties
+        by_edge = dict(zip(edges.tolist(), edge_penalties, strict=True))
+        by_edge = dict(sorted((by_edge | dict.fromkeys(self._gap_edges, 0.0)).items()))
         return TierSearch(
             self._prices,
             costs,
@@ -131,42 +137,41 @@ class _Tiering:
             min_share=self._auto.min_share or 0,
             penalties=np.array(list(by_edge.values())),
             min_ratio=1.0 if penalties is None else MIN_RATIO,
-            kept=self._kept,
-            balances=not self._kept and self._auto.k != 2,
+            kept=self._gap_edges,
+            balances=not self._gap_edges and self._auto.k != 2,
         )
 
     def by_group(self, scales: list[Scale]) -> Cut | None:
-        """One band for each group, if that is what was asked for and it makes useful tiers."""
-        is_asked_for = self._auto.k == len(self._kept) + 1
-        if self._groups is None or self._auto.k not in (None, len(self._kept) + 1):
+        """Each group gets one band, if that suits the k asked for and makes useful tiers."""
+        is_asked_for = self._auto.k == len(self._gap_edges) + 1
+        if self._groups is None or self._auto.k not in (None, len(self._gap_edges) + 1):
             return None
         if self._groups.crowding and not is_asked_for:
             return None
         values, weights = self._prices.values, self._prices.weights
         low, high = quantiles(values, weights, 0.9 * MIN_SHARE, 1 - 0.9 * MIN_SHARE)
         tailless = values.clip(low, high)
-        bounds = bounds_of(values, self._kept)
+        bounds = bounds_of(values, self._gap_edges)
         for points, enough in (self._clipped, DECENT_GVF), (tailless, TIGHT_GVF):
             for scale in scales:
                 if gvf(to_scale(points, scale), weights, bounds) >= enough:
-                    is_each = len(self._kept) == len(self._gaps.valleys)
+                    is_each = len(self._gap_edges) == len(self._gaps.valleys)
                     note = "each group" if is_each else "each group that a round edge sets apart"
-                    return Cut(self._kept, scale, notes=(f"One band for {note}.",))
+                    return Cut(self._gap_edges, scale, notes=(f"One band for {note}.",))
         return None
 
     def balanced(self, scale: Scale) -> Cut:
+        """The best balanced tiers are found among all edges, and then among round ones."""
         costs, asked = self._costs(scale), self._auto.k
         unrounded = self._search(costs, self._candidates.unrounded(to_scale(self._clipped, scale)))
-        ideal, why = self._chosen(unrounded)
+        ideal, why = self._choose_k(unrounded)
         tiers = None
         if self._auto.round:
             tiers, why = self._rounded(costs, ideal, why)
         if tiers is None:
             tidy = self._candidates.tidied(ideal.edges, fives=self._auto.round)
-            edges = [
-                old if old in self._kept else new
-                for old, new in zip(ideal.edges, tidy, strict=True)
-            ]
+            pairs = zip(ideal.edges, tidy, strict=True)
+            edges = [old if old in self._gap_edges else new for old, new in pairs]
             tiers = ideal._replace(edges=edges)
         k, floor = len(tiers.edges) + 1, percent(self._auto.min_share or 0).replace(".0%", "%")
         cause = f"no more can each hold {floor} without splitting a price"
@@ -178,10 +183,10 @@ class _Tiering:
         return cut.noting(f"{counted(k, 'band')}, each holding {floor} or more: {why}.")
 
     def _rounded(self, costs: PrefixCosts, ideal: Tiers, why: str) -> tuple[Tiers | None, str]:
-        """On the ladder, unless it is too coarse for narrow prices or for the k that was asked."""
+        """Edges go on the ladder, unless it is too coarse for narrow prices or the k asked for."""
         ladder, k = self._search(costs, *self._candidates.ladder()), len(ideal.edges) + 1
         is_narrow = self._is_narrow
-        tiers, reason = self._chosen(ladder)
+        tiers, reason = self._choose_k(ladder)
         is_filled = self._auto.k is None or len(tiers.edges) + 1 == k
         if is_filled and not is_narrow:
             rounder = ladder.best(len(tiers.edges) + 1, rounder=True) or tiers
@@ -199,9 +204,9 @@ class _Tiering:
         for grid in self._candidates.finer():
             yield self._search(costs, grid)
 
-    def _chosen(self, search: TierSearch) -> tuple[Tiers, str]:
-        """As many bands as were asked for and fit, or else the fewest that fit well."""
-        groups, asked = len(self._kept) + 1, self._auto.k
+    def _choose_k(self, search: TierSearch) -> tuple[Tiers, str]:
+        """This takes as many bands as were asked for and fit, or else the fewest that fit well."""
+        groups, asked = len(self._gap_edges) + 1, self._auto.k
         if not asked:
             return fewest_that_fit(search.best, groups)
         options = [search.best(k) for k in range(groups, asked + 1)]
@@ -210,7 +215,7 @@ class _Tiering:
 
 
 def fewest_that_fit(best_of: Callable[[int], Tiers | None], groups: int) -> tuple[Tiers, str]:
-    """Among the best tiers of each k that are least crowded, and why."""
+    """Of the least crowded tiers, those with the fewest bands that fit well win, with a reason."""
     possible = [tiers for k in range(groups, max(MOST, groups + 1) + 1) if (tiers := best_of(k))]
     possible = [tiers for tiers in possible if len(tiers.edges) + 1 >= FEWEST] or possible[-1:]
     least = min(tiers.crowding for tiers in possible)
@@ -231,12 +236,10 @@ def _clipped(prices: Prices) -> Floats:
     return values.clip(ordinary[0], ordinary[-1])
 
 
-def _extremes(prices: Prices, clipped: Floats) -> Notice:
+def _extremes_notice(prices: Prices, clipped: Floats) -> Notice:
     sides, examples = [], []
-    for side, inwards, way in (
-        (prices.values < clipped, 1, "less"),
-        (prices.values > clipped, -1, "more"),
-    ):
+    too_low, too_high = prices.values < clipped, prices.values > clipped
+    for side, inwards, way in (too_low, 1, "less"), (too_high, -1, "more"):
         if values := prices.values[side][::inwards].tolist():
             rows, span = counted(int(prices.counts[side].sum()), "row"), money(values[-1])
             sides.append(f"{rows} at {span} or {way}" if len(values) > 1 else f"{rows} at {span}")

@@ -1,4 +1,4 @@
-"""The edges that `auto` may choose from: the ladder, and finer ones where it must."""
+"""`auto` chooses its edges from the ladder, and from finer numbers where it must."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
@@ -19,6 +19,8 @@ BLOCKS = 150
 
 
 class Candidates:
+    """The candidates are the numbers that may be edges. None parts a price from its float noise."""
+
     def __init__(self, prices: Prices, written: Prices, min_share: float) -> None:
         """`prices` are the `written` ones without their float noise."""
         self._prices, self._noisy = prices, NoisyEdges(written)
@@ -28,12 +30,13 @@ class Candidates:
             self._low, self._high = quantiles(prices.values, prices.weights, share, 1 - share)
 
     def ladder(self, low: float | None = None, high: float | None = None) -> tuple[Floats, Floats]:
+        """This returns the rungs in a range of prices, and the GVF that each must gain."""
         rungs, penalties = rungs_in(low or self._low, high or self._high)
         clear = ~self._noisy.among(rungs)
         return rungs[clear], penalties[clear]
 
     def finer(self) -> Iterator[Floats]:
-        """Ever more digits. The first three grids have nothing that the ladder lacks."""
+        """This yields grids of ever more digits. The first three add nothing to the ladder."""
         for grid in islice(grids(np.array([self._low, self._high])), 3, None):
             inside = np.sort(grid[(grid > self._low) & (grid <= self._high)])
             if len(inside) > MOST_CANDIDATES:
@@ -41,18 +44,17 @@ class Candidates:
             yield inside[~self._noisy.among(inside)]
 
     def unrounded(self, points: Floats) -> Floats:
-        """One between each two prices or, if those are many, between each two blocks of them."""
+        """One edge lies between each two prices or, if those are many, each two blocks of them."""
         values = self._prices.values
         few = len(values) <= 2 * BLOCKS
         bounds = np.arange(len(values) + 1) if few else block_bounds(points, BLOCKS)
         return (values[bounds[1:-1] - 1] + values[bounds[1:-1]]) / 2
 
     def tidied(self, edges: Sequence[float], fives: bool) -> list[float]:
-        """Each as the roundest number in its gap."""
+        """Each edge moves to the roundest number in its gap."""
         values = self._prices.values
-        return [
-            self._in_gap(values[at - 1], values[at], fives) for at in values.searchsorted(edges)
-        ]
+        bounds = values.searchsorted(edges)
+        return [self._in_gap(values[at - 1], values[at], fives) for at in bounds]
 
     def _in_gap(self, above: float, up_to: float, fives: bool) -> float:
         edge = roundest(above, up_to, fives)
@@ -63,7 +65,10 @@ class Candidates:
     def in_valleys(
         self, valleys: Sequence[tuple[float, float]], rounds: bool, ladder_only: bool
     ) -> list[float]:
-        """With `ladder_only`, a gap that is not wide is an edge only on the ladder's terms."""
+        """Each valley gets an edge.
+
+        With `ladder_only`, a narrow gap gets one only on a rung that stands apart from the others.
+        """
         gaps = [self._widest_gap(valley) for valley in valleys]
         edges = [
             self._in_valley(valley, gap, rounds) for valley, gap in zip(valleys, gaps, strict=True)
@@ -71,12 +76,11 @@ class Candidates:
         if not ladder_only:
             return sorted(set(edges))
         prices = self._prices
-        groups = (
-            prices[start:stop]
-            for start, stop in pairwise(bounds_of(prices.values, [gap[1] for gap in gaps]))
-        )
+        bounds = bounds_of(prices.values, [gap[1] for gap in gaps])
+        groups = (prices[start:stop] for start, stop in pairwise(bounds))
         widths = [
-            np.ptp(quantiles(g.values, g.weights, 0.05, 0.95)) if len(g) else 0 for g in groups
+            np.ptp(quantiles(group.values, group.weights, 0.05, 0.95)) if len(group) else 0
+            for group in groups
         ]
         is_wide = [
             high >= MIN_RATIO * low or high - low >= max(beside)
@@ -98,7 +102,7 @@ class Candidates:
     def _in_valley(
         self, valley: tuple[float, float], gap: tuple[float, float], rounds: bool
     ) -> float:
-        """A rung in or beside the valley's widest gap or, failing that, a finer number."""
+        """The edge is a rung in or beside the valley's widest gap, or else a finer number."""
         values, (low, high) = self._prices.values, valley
         edge = self._in_gap(*gap, fives=rounds)
         if not rounds:

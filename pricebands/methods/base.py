@@ -1,4 +1,4 @@
-"""What a method is: its options, and a way to cut prices. It never reads, prints or scores."""
+"""A method is its options and a way to cut prices. It never reads, prints or scores."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self, cast
 
 from pricebands.core.checks import options_of
 from pricebands.core.details import Details
-from pricebands.core.errors import require
+from pricebands.core.errors import flag, require
 from pricebands.core.model import Floats, Json, Prices, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import counted
@@ -20,6 +20,8 @@ FEWER_BANDS = NoticeKind("fewer_bands", in_groups="Too few different prices for 
 
 @dataclass(frozen=True)
 class Cut:
+    """A cut is a method's answer: the edges, their scale, and what it has to say about them."""
+
     edges: Sequence[float]
     scale: Scale
     # Facts about the prices, which hold whichever edges are used.
@@ -31,10 +33,12 @@ class Cut:
 
     @property
     def details(self) -> Details:
+        """A band file holds the findings, the workings and the notes together, as `details`."""
         notes = {"notes": list(self.notes)} if self.notes else {}
         return cast(Details, self.findings | self.workings | notes)
 
     def noting(self, *notes: str, **workings: Any) -> "Cut":
+        """New notes go before the others, and new workings never replace those already there."""
         return replace(self, notes=(*notes, *self.notes), workings=workings | self.workings)
 
 
@@ -54,42 +58,48 @@ class Method(ABC):
     balances: ClassVar[bool] = False
 
     @abstractmethod
-    def cut(self, prices: Prices, scale: Scale | None) -> Cut: ...
+    def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """This finds the edges, on the scale that was asked for or else on the method's own."""
 
     def options(self) -> Json:
+        """A band file records every option that is set."""
         return options_of(self)
 
     @classmethod
     def compared(cls, asked: int | None, recommended: int) -> dict[str, Self]:
-        """How `compare` runs it, by the name of each line. `asked` is the user's -k."""
+        """`compare` runs these versions of the method, by name. `asked` is the user's -k."""
         return {cls.name: cls().with_k(asked or recommended)}
 
     def prepared_for(self, parts: Sequence[Prices], scale: Scale | None) -> Self:
-        """The same method, which may cut these parts sooner for knowing of them all."""
+        """A method that knows of all the parts in advance may be able to cut them sooner."""
         return self
 
     def with_k(self, k: int) -> Self:
-        """The same method, asked for k bands if it can be asked."""
+        """This returns the method asked for k bands, or unchanged if it takes no k."""
         return self
 
     def sized(self, names: int | None) -> Self:
-        """Complete, and asked for as many bands as there are names, if any."""
+        """The method fills in its defaults, and is asked for one band for each name, if any."""
         if names is None:
             return self
         k = self.options().get("k", names)
-        require(k == names, f"-k {k} does not go with {counted(names, 'name')}. Leave -k out.")
+        require(
+            k == names,
+            f"{flag('-k', k)} does not go with {counted(names, 'name')}. Leave {flag('-k')} out.",
+        )
         return self.with_k(names)
 
     def points(self, prices: Prices, scale: Scale) -> Floats:
-        """The prices as the method sees them."""
+        """These are the prices as the method sees them."""
         return to_scale(prices.values, scale)
 
     def fitness(self, prices: Prices, edges: Sequence[float], scale: Scale) -> float:
-        """The GVF by which saved edges are judged against a refit."""
+        """Saved edges are judged against a refit by this GVF."""
         return gvf(self.points(prices, scale), prices.weights, bounds_of(prices.values, edges))
 
 
 def fewer_bands(asked: int, given: int, prices: Prices, otherwise: str) -> tuple[Notice, ...]:
+    """A notice gives the cause when there are fewer bands than were asked for."""
     if given >= asked:
         return ()
     cause = otherwise

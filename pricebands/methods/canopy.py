@@ -1,11 +1,11 @@
-"""Canopies: T1 is the radius of membership, and no new centre starts within T2 of another."""
+"""A canopy holds the prices within T1 of its centre, and no centre starts within T2 of another."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pricebands.core.checks import check_positive, check_seed
-from pricebands.core.errors import DataError, require
+from pricebands.core.errors import DataError, flag, require
 from pricebands.core.limits import MAX_BANDS, MAX_K
 from pricebands.core.model import Floats, Ints, Json, Prices, Scale, to_scale
 from pricebands.core.wording import counted, listed, money, rough
@@ -22,6 +22,8 @@ MOST_LISTED = 1_000
 
 @dataclass(frozen=True)
 class Canopy(Method):
+    """This method finds the number of bands from two radii."""
+
     name = "canopy"
     t1: float | None = None
     t2: float | None = None
@@ -30,12 +32,13 @@ class Canopy(Method):
     refine: bool = False
 
     def __post_init__(self) -> None:
-        check_positive(self.t1, "--t1")
-        check_positive(self.t2, "--t2")
-        require(0 <= (self.min_size or 0) < np.inf, "--min-size takes a number of rows.")
+        check_positive(self.t1, flag("--t1"))
+        check_positive(self.t2, flag("--t2"))
+        require(0 <= (self.min_size or 0) < np.inf, f"{flag('--min-size')} takes a number of rows.")
         check_seed(self.seed)
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """The edges fall between the centres or, with `refine`, where k-means puts them."""
         scale = scale or "linear"
         values, weights = to_scale(prices.values, scale), prices.weights
         derived = self.t1 is None and self.t2 is None
@@ -55,8 +58,9 @@ class Canopy(Method):
         is_kept = sizes >= least * (1 - 1e-12)
         if not is_kept.any():
             raise DataError(
-                f"the largest canopy holds {counted(sizes.max(), 'row')}, so --min-size "
-                f"{least:g} leaves none. Lower it, or widen --t1."
+                f"the largest canopy holds {counted(sizes.max(), 'row')}, so "
+                f"{flag('--min-size', format(least, 'g'))} leaves none. Lower it, or widen "
+                f"{flag('--t1')}."
             )
         kept, size = values[centers[is_kept]], len(values) + 1
         depth = np.cumsum(np.bincount(starts, minlength=size) - np.bincount(stops, minlength=size))
@@ -73,8 +77,8 @@ class Canopy(Method):
         if self.refine:
             if len(kept) > MAX_K:
                 raise DataError(
-                    f"--refine takes at most {MAX_K} canopies, and there are {len(kept):,}. "
-                    "Widen --t2."
+                    f"{flag('--refine')} takes at most {MAX_K} canopies, and there are "
+                    f"{len(kept):,}. Widen {flag('--t2')}."
                 )
             cut = Search.over(prices, scale, "squared").cut(len(kept))
             notes += (f"The edges are those of exact k-means with k = {len(kept)}.",)
@@ -84,7 +88,7 @@ class Canopy(Method):
 
 
 def radii(t1: float | None, t2: float | None, default_t2: float) -> tuple[float, float]:
-    """Whichever is missing follows from the other, or from the data."""
+    """A missing radius follows from the other one, or else from the data."""
     if t1 and not t2:
         t2 = t1 / T1_PER_T2
     t2 = t2 or float(f"{default_t2:.2g}") or 1.0
@@ -92,7 +96,7 @@ def radii(t1: float | None, t2: float | None, default_t2: float) -> tuple[float,
 
 
 def _reach(values: Floats, centers: Floats, radius: float) -> Ints:
-    """Where the values within `radius` of each centre start and stop. 0.3 is within 0.1 of 0.2."""
+    """This finds where the values within `radius` of each centre lie. 0.3 is within 0.1 of 0.2."""
     wide = radius + 4e-16 * (np.abs(centers) + radius)
     starts = np.searchsorted(values, centers - wide, "left")
     return np.stack((starts, np.searchsorted(values, centers + wide, "right")))
@@ -112,13 +116,13 @@ def _centers(values: Floats, priority: Floats, t2: float) -> Ints:
         if len(centers) > MAX_BANDS:
             raise DataError(
                 f"a T2 of {t2:g} makes more than {MAX_BANDS:,} canopies, which is the limit. "
-                "Widen --t2, or use --scale log."
+                f"Widen {flag('--t2')}, or use {flag('--scale', 'log')}."
             )
     return np.sort(np.array(centers, dtype=np.intp))
 
 
 def _notes(found: Json, derived: bool, scale: Scale, least: float) -> tuple[str, ...]:
-    def some(kind: str, most: int = 5) -> str:
+    def prices_of(kind: str, most: int = 5) -> str:
         return listed((money(float(f"{price:.7g}")) for price in found[kind]), most)
 
     source = " (from the spread of the prices)" if derived else ""
@@ -126,12 +130,12 @@ def _notes(found: Json, derived: bool, scale: Scale, least: float) -> tuple[str,
         source += " in natural logarithms"
     notes = [
         f"T1 {rough(found['t1'])} and T2 {rough(found['t2'])}{source}.",
-        f"Centres: {some('centers', 10)}.",
+        f"Centres: {prices_of('centers', 10)}.",
     ]
     if found["suspects"]:
         rows = counted(found["suspect_rows"], "row")
-        notes.append(f"Suspects, in no canopy: {rows}, at {some('suspects')}.")
+        notes.append(f"Suspects, in no canopy: {rows}, at {prices_of('suspects')}.")
     if found["noise"]:
         rows = counted(float(np.ceil(least)), "row")
-        notes.append(f"Noise, canopies under {rows}: {some('noise')}.")
+        notes.append(f"Noise, canopies under {rows}: {prices_of('noise')}.")
     return tuple(notes)

@@ -1,4 +1,4 @@
-"""Jenks-Caspall: start from equal counts, and move boundary values until no move helps."""
+"""Jenks-Caspall starts from equal counts, and moves boundary values until no move helps."""
 
 import numpy as np
 
@@ -9,6 +9,7 @@ MAX_SWEEPS = 100_000
 
 
 def caspall(values: Floats, weights: Floats, k: int) -> Ints:
+    """This finds k bands that no single move improves, which may not be the best."""
     k = min(k, len(values))
     weight = prefix_sums(np.maximum(weights, weights.sum() * 2.0**-50))
     # Summed outwards from the median, so that a wild value spoils only its own band's sum.
@@ -31,23 +32,27 @@ def caspall(values: Floats, weights: Floats, k: int) -> Ints:
             break
         bounds = moved
 
-    def gain(at: int, source: int, target: int) -> float:
-        """What the squared error falls by if one value changes band. A last value stays."""
+    def gain_of_move(at: int, source: int, target: int) -> float:
+        """The squared error falls by this if one value changes band. A band's last one stays."""
         if bounds[source + 1] - bounds[source] == 1:
             return 0.0
         changes = []
         for band, added in (source, -weights[at]), (target, weights[at]):
-            held = weight[bounds[band + 1]] - weight[bounds[band]]
-            mean = (sums[bounds[band + 1]] - sums[bounds[band]]) / held
-            changes.append(held / max(held + added, held * 1e-15) * (values[at] - mean) ** 2)
+            band_weight = weight[bounds[band + 1]] - weight[bounds[band]]
+            mean = (sums[bounds[band + 1]] - sums[bounds[band]]) / band_weight
+            changes.append(
+                band_weight
+                / max(band_weight + added, band_weight * 1e-15)
+                * (values[at] - mean) ** 2
+            )
         return float(changes[0] - changes[1] * (1 + 1e-9))
 
     for _ in range(MAX_SWEEPS):
         before = bounds.copy()
         for cut in range(1, k):
-            while gain(bounds[cut] - 1, cut - 1, cut) > 0:
+            while gain_of_move(bounds[cut] - 1, cut - 1, cut) > 0:
                 bounds[cut] -= 1
-            while gain(bounds[cut], cut, cut - 1) > 0:
+            while gain_of_move(bounds[cut], cut, cut - 1) > 0:
                 bounds[cut] += 1
         if (before == bounds).all():
             break

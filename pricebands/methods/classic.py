@@ -1,4 +1,4 @@
-"""The map maker's classic rules, with the classes that mapclassify gives."""
+"""The map maker's classic rules give the same classes here as in mapclassify."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 
 from pricebands.core.checks import check_choice, check_k
-from pricebands.core.errors import require
+from pricebands.core.errors import flag, require
 from pricebands.core.limits import MAX_K
 from pricebands.core.model import Floats, Ints, Prices, Scale, from_scale, to_scale
 from pricebands.core.wording import listed, rough
@@ -26,23 +26,31 @@ WHISKER = 1.5
 
 @dataclass(frozen=True)
 class Classic(Method):
+    """This method cuts by head/tail breaks, standard deviations, a box plot or the widest gaps."""
+
     name = "classic"
     rule: ClassicRule = "headtail"
     k: int | None = None
 
     def __post_init__(self) -> None:
-        check_choice(self.rule, ClassicRule, "--rule")
+        check_choice(self.rule, ClassicRule, flag("--rule"))
         check_k(self.k)
-        require(self.k is None or self.rule == "maxbreaks", "-k goes with --rule maxbreaks.")
+        require(
+            self.k is None or self.rule == "maxbreaks",
+            f"{flag('-k')} goes with {flag('--rule', 'maxbreaks')}.",
+        )
 
     @classmethod
     def compared(cls, asked: int | None, recommended: int) -> dict[str, Self]:
-        return {"classic, headtail": cls()}  # the one of its rules that suits skewed prices
+        """`compare` runs only head/tail breaks, the one rule that suits skewed prices."""
+        return {"classic, headtail": cls()}
 
     def with_k(self, k: int) -> Self:
+        """Only the rule of the widest gaps takes a k."""
         return replace(self, k=k) if self.rule == "maxbreaks" else self
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """The rule gives each class's upper limit, and the edge is a round number in that gap."""
         scale = scale or "linear"
         points, k = to_scale(prices.values, scale), self.k or DEFAULT_K
         # As repeats, so that a percentile falls between two rows as it would in the raw data.
@@ -53,9 +61,8 @@ class Classic(Method):
             rules = {"headtail": _head_tail, "stddev": _deviations, "boxplot": _box_plot}
             limits = rules[self.rule](points, repeats)
         inside = np.array(sorted({limit for limit in limits if points[0] <= limit < points[-1]}))
-        edges = _edges(
-            prices.values, np.searchsorted(points, inside, "right"), from_scale(inside, scale)
-        )
+        bounds = np.searchsorted(points, inside, "right")
+        edges = _edges(prices.values, bounds, from_scale(inside, scale))
         cut = Cut(edges, scale, findings={"limits": from_scale(inside, scale).tolist()})
         if self.rule == "maxbreaks":
             cause = "the prices lie too close together"

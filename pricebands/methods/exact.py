@@ -1,4 +1,4 @@
-"""What the exact methods share: a search for the best k bands, shaped by the same options."""
+"""The exact methods share one search for the best k bands, shaped by the same options."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from pricebands.core.checks import check_k, check_share
-from pricebands.core.errors import require
+from pricebands.core.errors import flag, require
 from pricebands.core.model import Ints, Prices, Scale, to_scale
 from pricebands.core.wording import percent
 from pricebands.engine.edges import edges_of
@@ -23,6 +23,8 @@ LONG_SWEEP, SWEPT_PRICES = 16, 200_000
 
 
 class Search:
+    """A search finds the best bands of one set of prices for any k, and remembers each answer."""
+
     def __init__(self, prices: Prices, scale: Scale, solver: Solver, rounds: bool = False) -> None:
         self.prices, self.scale, self.solver, self._rounds = prices, scale, solver, rounds
         self._unrounded: dict[int, Ints] = {}
@@ -32,6 +34,7 @@ class Search:
     def over(
         cls, prices: Prices, scale: Scale, loss: Loss, min_share: float = 0, rounds: bool = False
     ) -> Self:
+        """This starts a search on a scale, in which every band must hold `min_share`."""
         floor = min_share * float(prices.weights.sum()) if min_share else 0
         solver = Solver(to_scale(prices.values, scale), prices.weights, loss, floor)
         return cls(prices, scale, solver, rounds)
@@ -43,28 +46,30 @@ class Search:
     @cached_property
     def _unpruned(self) -> Solver:
         """Pruning starts afresh for each k. Without it, one more band costs one more layer."""
-        everywhere = np.arange(len(self.prices))
-        return (
-            self.solver if self.solver.allowed is not None else self.solver.restricted(everywhere)
-        )
+        if self.solver.allowed is not None:
+            return self.solver
+        return self.solver.restricted(np.arange(len(self.prices)))
 
     def unrounded(self, k: int) -> Ints:
+        """These are the bounds of the best k bands, wherever their edges fall."""
         if k not in self._unrounded:
-            sweeping = (
-                k > LONG_SWEEP and k - 1 in self._unrounded and len(self.prices) <= SWEPT_PRICES
-            )
+            is_next_in_sweep = k > LONG_SWEEP and k - 1 in self._unrounded
+            sweeping = is_next_in_sweep and len(self.prices) <= SWEPT_PRICES
             self._unrounded[k] = (self._unpruned if sweeping else self.solver).solve(k)
         return self._unrounded[k]
 
     def bounds(self, k: int) -> Ints:
+        """These are the bounds of the best k bands, at round edges if those were asked for."""
         if self._rounds and k not in self._rounded:
             self._rounded[k] = self._rounder.round(self.unrounded(k))
         return self._rounded[k] if self._rounds else self.unrounded(k)
 
     def gvf(self, bounds: Ints) -> float:
+        """The GVF of these bounds is measured on the scale of the search."""
         return gvf(self.solver.values, self.solver.weights, bounds)
 
     def cut(self, k: int) -> Cut:
+        """This gives the best k bands as edges, and notes what rounding cost."""
         bounds = self.bounds(k)
         floor = percent(self.solver.min_weight / float(self.prices.weights.sum()))
         cause = f"no more can each hold {floor} without splitting a price"
@@ -76,11 +81,11 @@ class Search:
         return cut.noting(rounding_note(cost), rounding_cost=cost)
 
     def beside_the_optimum(self, bounds: Ints, k: int) -> Cut:
-        """A heuristic's answer, with how much it left on the table."""
+        """A heuristic's answer gets a note of how far it fell short of the exact optimum."""
         values, weights = self.solver.values, self.solver.weights
         found, best = (
-            float(band_costs(values, weights, some, "squared").sum())
-            for some in (bounds, self.unrounded(k))
+            float(band_costs(values, weights, partition, "squared").sum())
+            for partition in (bounds, self.unrounded(k))
         )
         excess: float | None = 0.0
         if best:
@@ -99,6 +104,7 @@ class Search:
 
 
 def rounding_note(cost: float) -> str:
+    """The note says how much GVF was given up for round edges."""
     if not cost:
         return "Round edges cost no GVF."
     amount = f"{cost:.3f}" if cost >= 0.0005 else "under 0.001"
@@ -108,7 +114,7 @@ def rounding_note(cost: float) -> str:
 def gvf_by_k(
     search: Search, bounds_for: Callable[[int], Ints], target: float, most: int
 ) -> dict[int, float]:
-    """Each k from 2 up to the first that reaches the target, or beyond which no band fits."""
+    """Each k from 2 is scored, until one reaches the target or no further band fits."""
     tried: dict[int, float] = {}
     for k in range(min(2, len(search.prices)), min(most, len(search.prices)) + 1):
         bounds = bounds_for(k)
@@ -121,30 +127,37 @@ def gvf_by_k(
 
 
 def reaches(fit: float, target: float) -> bool:
+    """A fit reaches a target to within rounding, except that a target of 1 must be met exactly."""
     return fit >= target - (1e-12 if target < 1 else 0)
 
 
 @dataclass(frozen=True)
 class Exact(Method):
+    """An exact method finds the best bands, and can be held to round edges and a minimum share."""
+
     k: int | None = None
     round: bool = False
     min_share: float | None = None
 
     def __post_init__(self) -> None:
         check_k(self.k)
-        check_share(self.min_share, "--min-share")
+        check_share(self.min_share, flag("--min-share"))
 
     @property
     def is_exact(self) -> bool:
-        """False when a heuristic algorithm stands in for the solver."""
+        """A method is exact unless a heuristic algorithm stands in for the solver."""
         return True
 
     def check_shaping(self) -> None:
+        """A heuristic algorithm cannot be held to round edges or a minimum share."""
         shaped = self.round or bool(self.min_share)
-        require(self.is_exact or not shaped, "--round and --min-share need the exact algorithm.")
+        require(
+            self.is_exact or not shaped,
+            f"{flag('--round')} and {flag('--min-share')} need the exact algorithm.",
+        )
 
     def shaped(self, round: bool | None, min_share: float | None) -> Self:
-        """With the shaping options that were given, and its own defaults for the rest."""
+        """The shaping options that were given replace the method's own defaults."""
         return replace(
             self,
             round=self.round if round is None else round,
@@ -152,6 +165,7 @@ class Exact(Method):
         )
 
     def with_k(self, k: int) -> Self:
+        """Every exact method takes a k."""
         return replace(self, k=k)
 
     @cached_property
@@ -159,12 +173,16 @@ class Exact(Method):
         return {}
 
     def prepared_for(self, parts: Sequence[Prices], scale: Scale | None) -> Self:
-        twin = replace(self)
-        twin._prepared.update({(part, scale): self.search(part, scale) for part in parts})
-        join(search.solver for search in twin._prepared.values())
-        return twin
+        """The searches of all the parts are set up at once, so that they can share their work."""
+        prepared_method = replace(self)
+        prepared_method._prepared.update(
+            {(part, scale): self.search(part, scale) for part in parts}
+        )
+        join(search.solver for search in prepared_method._prepared.values())
+        return prepared_method
 
     def search(self, prices: Prices, scale: Scale | None) -> Search:
+        """This returns the search that was prepared for these prices, or starts a new one."""
         if prepared := self._prepared.get((prices, scale)):
             return prepared
         return Search.over(prices, scale or "linear", self.loss, self.min_share or 0, self.round)

@@ -1,4 +1,4 @@
-"""The bands that people draw without looking: every so much, given edges, or equal widths."""
+"""Fixed bands are those that people draw without looking at the data."""
 
 import math
 from collections.abc import Sequence
@@ -11,17 +11,22 @@ from typing import Self
 import numpy as np
 
 from pricebands.core.checks import check_k, check_positive
-from pricebands.core.errors import DataError, require
+from pricebands.core.errors import DataError, flag, require
 from pricebands.core.limits import MAX_BANDS, MAX_PRICE
 from pricebands.core.model import Prices, Scale, from_scale, to_scale
 from pricebands.core.wording import tidy
 from pricebands.methods.base import Cut, Method, fewer_bands
 
-_ONE_OF = "give one of --step 100, --edges 50,100,250 or -k 5."
+
+def _require_one_rule(is_met: bool) -> None:
+    step, edges, k = flag("--step", 100), flag("--edges", "50,100,250"), flag("-k", 5)
+    require(is_met, f"give one of {step}, {edges} or {k}.")
 
 
 @dataclass(frozen=True)
 class Fixed(Method):
+    """This method cuts at the multiples of a step, at given edges, or into k equal widths."""
+
     name = "fixed"
     k: int | None = None
     step: float | None = None
@@ -29,30 +34,33 @@ class Fixed(Method):
 
     def __post_init__(self) -> None:
         given = sum(option is not None for option in (self.k, self.step, self.edges))
-        require(given <= 1, _ONE_OF)
+        _require_one_rule(given <= 1)
         check_k(self.k)
-        check_positive(self.step, "--step")
+        check_positive(self.step, flag("--step"))
         if self.edges is not None:
-            require(
-                0 < len(self.edges) < MAX_BANDS, f"--edges takes 1 to {MAX_BANDS - 1:,} prices."
-            )
+            message = f"{flag('--edges')} takes 1 to {MAX_BANDS - 1:,} prices."
+            require(0 < len(self.edges) < MAX_BANDS, message)
             require(
                 all(abs(edge) <= MAX_PRICE for edge in self.edges)
                 and all(low < high for low, high in pairwise(self.edges)),
-                "--edges takes increasing prices without thousands separators, such as 50,1000.",
+                f"{flag('--edges')} takes increasing prices without thousands separators, such as "
+                "50,1000.",
             )
 
     @classmethod
     def compared(cls, asked: int | None, recommended: int) -> dict[str, Self]:
+        """`compare` runs equal widths here, and adds the bands in use itself."""
         return {"fixed, equal widths": cls(asked or recommended)}
 
     def sized(self, names: int | None) -> Self:
+        """A step or given edges set the number of bands. Equal widths need a k or names."""
         if self.step is not None or self.edges is not None:
             return self
-        require(self.k is not None or names is not None, _ONE_OF)
+        _require_one_rule(self.k is not None or names is not None)
         return replace(super().sized(names), k=self.k or names)
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """Given edges are used as they are. Other edges lie within the range of the prices."""
         scale = scale or "linear"
         lowest, highest = prices.values[[0, -1]].tolist()
         if self.edges is not None:
@@ -79,12 +87,12 @@ def _readable(edge: float, prices: Prices) -> float:
 
 
 def _multiples(step: float, lowest: float, highest: float) -> list[float]:
-    """In decimal, so that the third multiple of 0.1 is 0.3."""
+    """The multiples are worked out in decimal, so that the third multiple of 0.1 is 0.3."""
     size, low, high = (Fraction(Decimal(repr(number))) for number in (step, lowest, highest))
     first, last = math.floor(low / size) + 1, math.floor(high / size)
     if last - first + 2 > MAX_BANDS:
         raise DataError(
             f"a step of {step:g} makes more than {MAX_BANDS:,} bands from these prices, which is "
-            "the limit. Give a larger --step."
+            f"the limit. Give a larger {flag('--step')}."
         )
     return sorted({float(size * multiple) for multiple in range(first, last + 1)})

@@ -1,4 +1,4 @@
-"""Jenks natural breaks: the least squared deviation from band means."""
+"""Jenks natural breaks have the least squared deviation from the band means."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,8 +7,8 @@ from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
-from pricebands.core.checks import check_choice, check_share
-from pricebands.core.errors import DataError, require
+from pricebands.core.checks import check_choice, check_not_both, check_share
+from pricebands.core.errors import DataError, flag
 from pricebands.core.limits import MAX_JENKSPY_ROWS, MAX_K
 from pricebands.core.model import Floats, Ints, Prices, Scale
 from pricebands.engine.solver.prefix_costs import merged
@@ -21,44 +21,53 @@ Algorithm: TypeAlias = Literal["fisher", "caspall", "jenkspy"]
 
 @dataclass(frozen=True)
 class Jenks(Exact):
+    """This method finds k bands, or the fewest that reach a GVF."""
+
     name = "jenks"
     gvf: float | None = None
     algorithm: Algorithm = "fisher"
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_share(self.gvf, "--gvf", zero=False)
-        check_choice(self.algorithm, Algorithm, "--algorithm")
-        require(self.k is None or self.gvf is None, "give -k or --gvf, not both.")
+        check_share(self.gvf, flag("--gvf"), zero=False)
+        check_choice(self.algorithm, Algorithm, flag("--algorithm"))
+        check_not_both(self.k, self.gvf, flag("-k"), flag("--gvf"))
         self.check_shaping()
 
     def sized(self, names: int | None) -> Self:
-        require(names is None or self.gvf is None, "give --names or --gvf, not both.")
+        """With no k, names or GVF given, the method aims for the default GVF."""
+        check_not_both(names, self.gvf, flag("--names"), flag("--gvf"))
         if names is None and self.k is None and self.gvf is None:
             return replace(self, gvf=DEFAULT_GVF)
         return super().sized(names)
 
     @property
     def is_exact(self) -> bool:
+        """Only Fisher's algorithm runs on the exact solver."""
         return self.algorithm == "fisher"
 
     def with_k(self, k: int) -> Self:
+        """A k replaces any GVF to reach."""
         return replace(self, k=k, gvf=None)
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """Without a k, the smallest that reaches the GVF is used.
+
+        If none does, that is an error.
+        """
         search = self.search(prices, scale)
         bounds_for: Callable[[int], Ints] = search.bounds
         if not self.is_exact:
             heuristic = caspall if self.algorithm == "caspall" else _jenkspy
             bounds_for = cache(partial(heuristic, search.solver.values, prices.weights))
 
-        def at(k: int) -> Cut:
+        def cut_into(k: int) -> Cut:
             return search.cut(k) if self.is_exact else search.beside_the_optimum(bounds_for(k), k)
 
         if self.k is not None:
-            return at(self.k)
+            return cut_into(self.k)
         if len(prices) == 1:
-            return at(2)
+            return cut_into(2)
         target = self.gvf or DEFAULT_GVF
         if len(prices) > 10 * MAX_K and target > 0.999:  # refuse without trying every k
             _require_reach(MAX_K, search.gvf(search.unrounded(MAX_K)), target, self.min_share)
@@ -68,23 +77,26 @@ class Jenks(Exact):
         digits = max(3, len(f"{target:.12f}".rstrip("0")) - 1)
         steps = ", ".join(f"{fit:.{digits}f} at k={k}" for k, fit in tried.items())
         note = f"The smallest k with a GVF of {target:g} is {k}: {steps}."
-        return at(k).noting(note, tried=[{"k": k, "gvf": fit} for k, fit in tried.items()])
+        return cut_into(k).noting(note, tried=[{"k": k, "gvf": fit} for k, fit in tried.items()])
 
 
 def _require_reach(k: int, fit: float, target: float, min_share: float | None) -> None:
     if not reaches(fit, target):
-        most = "the most that --min-share allows" if min_share else f"the limit of {k} bands"
+        most = f"the limit of {k} bands"
+        if min_share:
+            most = f"the most that {flag('--min-share')} allows"
         raise DataError(
-            f"--gvf {target:.12g} is out of reach: {most} gives {np.floor(fit * 1e6) / 1e6:g}. "
-            "Ask for less, or give -k."
+            f"{flag('--gvf', format(target, '.12g'))} is out of reach: {most} gives "
+            f"{np.floor(fit * 1e6) / 1e6:g}. Ask for less, or give {flag('-k')}."
         )
 
 
 def _jenkspy(values: Floats, weights: Floats, k: int) -> Ints:
     if weights.sum() > MAX_JENKSPY_ROWS or (weights % 1).any():
         raise DataError(
-            f"--algorithm jenkspy is quadratic: it takes at most {MAX_JENKSPY_ROWS:,} rows, and "
-            "only whole weights. The default algorithm finds the same optimum with no limit."
+            f"{flag('--algorithm', 'jenkspy')} is quadratic: it takes at most "
+            f"{MAX_JENKSPY_ROWS:,} rows, and only whole weights. The default algorithm finds the "
+            "same optimum with no limit."
         )
     ends = np.array([0, len(values)])
     if min(k, len(values)) == 1:

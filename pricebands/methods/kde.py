@@ -1,10 +1,10 @@
-"""Cut at the valleys of a Gaussian density."""
+"""`kde` cuts at the valleys of a Gaussian density."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from pricebands.core.checks import check_positive, check_share
-from pricebands.core.errors import DataError, require
+from pricebands.core.errors import DataError, flag, require
 from pricebands.core.limits import MAX_BANDS
 from pricebands.core.model import Prices, Scale, from_scale, to_scale
 from pricebands.core.notices import NoticeKind
@@ -22,19 +22,28 @@ ONE_MODE = NoticeKind("one_mode", in_groups="One peak, so one band")
 
 @dataclass(frozen=True)
 class Kde(Method):
+    """This method makes one band for each prominent peak of the density."""
+
     name = "kde"
     bandwidth: float | Rule = "scott"
     prominence: float = 0.05
 
     def __post_init__(self) -> None:
         if isinstance(self.bandwidth, str):
-            require(self.bandwidth in RULE_FACTORS, "--bandwidth is a number, scott or silverman.")
+            require(
+                self.bandwidth in RULE_FACTORS,
+                f"{flag('--bandwidth')} is a number, scott or silverman.",
+            )
         else:
-            check_positive(self.bandwidth, "--bandwidth")
-            require(1e-100 < self.bandwidth < 1e100, "--bandwidth is far from any price's size.")
-        check_share(self.prominence, "--prominence")
+            check_positive(self.bandwidth, flag("--bandwidth"))
+            require(
+                1e-100 < self.bandwidth < 1e100,
+                f"{flag('--bandwidth')} is far from any price's size.",
+            )
+        check_share(self.prominence, flag("--prominence"))
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """An edge falls in each valley, so a density with one peak gives one band."""
         scale = scale or "linear"
         values = to_scale(prices.values, scale)
         if isinstance(self.bandwidth, str):
@@ -49,7 +58,7 @@ class Kde(Method):
         if len(peaks) > MAX_BANDS:
             raise DataError(
                 f"this bandwidth finds {len(peaks):,} peaks, past the limit of {MAX_BANDS:,} "
-                "bands. Give a wider --bandwidth."
+                f"bands. Give a wider {flag('--bandwidth')}."
             )
         bounds = merged(bounds_of(values, valleys))
         tops, bottoms = (from_scale(points, scale).tolist() for points in (peaks, valleys))

@@ -1,4 +1,4 @@
-"""k-means: least squares, exactly or by Lloyd's iteration."""
+"""k-means minimises the squared error, exactly or by Lloyd's iteration."""
 
 import warnings
 from dataclasses import dataclass
@@ -7,12 +7,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from pricebands.core.checks import check_choice, check_positive, check_seed
-from pricebands.core.errors import require
+from pricebands.core.errors import flag, require
 from pricebands.core.model import Floats, Prices, Scale
 from pricebands.engine.solver.prefix_costs import merged
 from pricebands.methods.base import Cut
 from pricebands.methods.exact import Exact, Search
-from pricebands.methods.recommend import at_given_or_recommended
+from pricebands.methods.recommend import cut_at_given_or_recommended_k
 
 Algorithm: TypeAlias = Literal["exact", "lloyd"]
 Init: TypeAlias = Literal["k-means++", "random"]
@@ -21,6 +21,8 @@ DEFAULT_MAX_ITER = 300
 
 @dataclass(frozen=True)
 class KMeans(Exact):
+    """This method finds the k bands with the least squared deviation from their means."""
+
     name = "kmeans"
     algorithm: Algorithm = "exact"
     init: Init | None = None
@@ -29,24 +31,28 @@ class KMeans(Exact):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice(self.algorithm, Algorithm, "--algorithm")
-        check_choice(self.init, Init, "--init")
-        check_positive(self.max_iter, "--max-iter")
+        check_choice(self.algorithm, Algorithm, flag("--algorithm"))
+        check_choice(self.init, Init, flag("--init"))
+        check_positive(self.max_iter, flag("--max-iter"))
         check_seed(self.seed)
         self.check_shaping()
         tuned = any(option is not None for option in (self.init, self.max_iter, self.seed))
         require(
-            not (tuned and self.is_exact), "--init, --max-iter and --seed need --algorithm lloyd."
+            not (tuned and self.is_exact),
+            f"{flag('--init')}, {flag('--max-iter')} and {flag('--seed')} need "
+            f"{flag('--algorithm', 'lloyd')}.",
         )
 
     @property
     def is_exact(self) -> bool:
+        """Lloyd's iteration may stop short of the optimum."""
         return self.algorithm == "exact"
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """Without a k, the method uses the one that `choose-k` recommends."""
         search = self.search(prices, scale)
-        at = search.cut if self.is_exact else lambda k: self._by_lloyd(search, k)
-        return at_given_or_recommended(self.k, search, at)
+        cut_into = search.cut if self.is_exact else lambda k: self._by_lloyd(search, k)
+        return cut_at_given_or_recommended_k(self.k, search, cut_into)
 
     def _by_lloyd(self, search: Search, k: int) -> Cut:
         values, weights = search.solver.values, search.solver.weights
@@ -75,7 +81,7 @@ def lloyd(
     starts: int,
     tolerance: float = 0.0,
 ) -> Floats:
-    """The centres that scikit-learn ends at."""
+    """This returns the centres at which scikit-learn's k-means ends."""
     from sklearn import cluster, exceptions
 
     model = cluster.KMeans(

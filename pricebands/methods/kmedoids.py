@@ -1,18 +1,21 @@
-"""k-medoids: the least absolute deviation. Each centre is a price that occurs."""
+"""k-medoids minimises the absolute deviation. Each centre is a price that occurs."""
 
 from dataclasses import dataclass
 
 from pricebands.core.model import Prices, Scale
 from pricebands.methods.base import Cut
 from pricebands.methods.exact import Exact
-from pricebands.methods.recommend import at_given_or_recommended
+from pricebands.methods.recommend import cut_at_given_or_recommended_k
 
 
 @dataclass(frozen=True)
 class KMedoids(Exact):
+    """This method finds the k bands with the least absolute deviation from their medians."""
+
     name = "kmedoids"
     loss = "absolute"
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """Without a k, the method uses the one that `choose-k` recommends."""
         search = self.search(prices, scale)
-        return at_given_or_recommended(self.k, search, search.cut)
+        return cut_at_given_or_recommended_k(self.k, search, search.cut)

@@ -1,4 +1,4 @@
-"""Equal counts, or given percentiles, as nearly as they can be without splitting a price."""
+"""Quantile bands hold equal counts or given shares, as nearly as whole prices allow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from pricebands.core.checks import check_k
-from pricebands.core.errors import require
+from pricebands.core.checks import check_k, check_not_both
+from pricebands.core.errors import flag, require
 from pricebands.core.limits import MAX_K
 from pricebands.core.model import Prices, Scale
 from pricebands.engine.edges import edges_of
@@ -20,28 +20,36 @@ DEFAULT_K = 4
 
 @dataclass(frozen=True)
 class Quantile(Method):
+    """This method cuts into k equal counts, or at the percentiles in `at`."""
+
     name = "quantile"
     k: int | None = None
     at: Sequence[float] | None = None
 
     def __post_init__(self) -> None:
         check_k(self.k)
-        require(self.k is None or self.at is None, "give -k or --at, not both.")
+        check_not_both(self.k, self.at, flag("-k"), flag("--at"))
         if self.at is not None:
             increasing = all(low < high for low, high in pairwise([0, *self.at, 100]))
             require(
                 increasing and 0 < len(self.at) < MAX_K,
-                "--at takes increasing percentiles between 0 and 100, such as 10,50,90.",
+                f"{flag('--at')} takes increasing percentiles between 0 and 100, such as 10,50,90.",
             )
-            require(self.at[-1] >= 1, "--at takes percentiles, such as 10,50,90, not fractions.")
+            require(
+                self.at[-1] >= 1,
+                f"{flag('--at')} takes percentiles, such as 10,50,90, not fractions.",
+            )
 
     def with_k(self, k: int) -> Self:
+        """Given percentiles already set the number of bands, so they take no k."""
         return self if self.at is not None else replace(self, k=k)
 
     def sized(self, names: int | None) -> Self:
+        """With no k or names, the method cuts quartiles."""
         return super().sized(names or self.k or DEFAULT_K)
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """Each cut falls in the gap between prices that is nearest to its percentile."""
         k = (self.k or DEFAULT_K) if self.at is None else len(self.at) + 1
         bounds = np.arange(len(prices) + 1)
         if len(prices) > (k if self.at is None else 1):

@@ -1,4 +1,4 @@
-"""One k, with a reason: the number of real groups, or else the GVF rule."""
+"""One k is recommended, with a reason."""
 
 from collections.abc import Callable
 
@@ -14,6 +14,7 @@ SMALLEST_GROUP = 0.02
 def recommend(
     search: Search, max_k: int = DEFAULT_MAX_K, target: float = DEFAULT_GVF
 ) -> tuple[int, str]:
+    """The best k is the number of real groups, or else the smallest that reaches the GVF."""
     if len(search.prices) == 1:
         return 1, "Every row has the same price."
     groups = find_gaps(search.prices, search.scale, SMALLEST_GROUP).groups
@@ -29,7 +30,8 @@ def recommend(
     return k, f"No real gaps show, and no k up to {k} reaches a GVF of {target:g}."
 
 
-def at_given_or_recommended(k: int | None, search: Search, cut: Callable[[int], Cut]) -> Cut:
+def cut_at_given_or_recommended_k(k: int | None, search: Search, cut: Callable[[int], Cut]) -> Cut:
+    """This cuts at the given k, or else at the recommended one with a note of the reason."""
     if k is not None:
         return cut(k)
     k, reason = recommend(search)

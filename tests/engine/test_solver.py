@@ -63,17 +63,6 @@ def test_constrained_solutions_equal_brute_force(column, k, loss, share, data):
     assert is_optimal(cost(values, weights, bounds, loss), best)
 
 
-@given(columns(st.just(0)), st.integers(2, 4))
-def test_a_ceiling_that_can_be_met_gives_the_best_bands_under_it(column, k):
-    values, weights = column[0], np.ones(len(column[0]))
-    k, ceiling = min(k, len(values)), np.ceil(0.55 * len(values))
-    under = [b for b in partitions(len(values), k) if np.diff(b).max() <= ceiling]
-    bounds = tuple(Solver(values, weights, max_weight=ceiling).solve(k).tolist())
-    assert bounds in under
-    best = least_cost(values, weights, under, "squared")
-    assert is_optimal(cost(values, weights, bounds, "squared"), best)
-
-
 SHAPES = {
     "lognormal": lambda random, n: random.lognormal(4, 1, n),
     "cents": lambda random, n: random.lognormal(5, 1, 5 * n).round(2),

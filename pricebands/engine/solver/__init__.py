@@ -1,1 +1,1 @@
-"""The exact partition of sorted values into k bands."""
+"""The solver finds the exact partition of sorted values into k bands."""

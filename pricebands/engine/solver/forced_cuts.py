@@ -1,4 +1,4 @@
-"""Cuts that a minimum weight decides before any search, under the squared loss.
+"""Under the squared loss, a minimum weight can decide some cuts before any search.
 
 A wild price that is too light for a band of its own takes ordinary ones with it, and each of those
 costs dearly, so its band is as light as it may be. Prefix sums are blind beside such a price and
@@ -13,7 +13,7 @@ from pricebands.engine.solver.programme import WEIGHT_SLACK
 
 
 def forced_top_band(values: Floats, weights: Floats, floor: float) -> int:
-    """How many values the top band has in every optimum of three or more bands, or 0 if unknown.
+    """This counts the top band's values in every optimum of three or more bands, or gives 0.
 
     It is as light as it may be if any further values would cost more there than they possibly
     could in the band beneath, which cannot start before the end of the lightest first band.
@@ -37,4 +37,5 @@ def forced_top_band(values: Floats, weights: Floats, floor: float) -> int:
 
 
 def forced_bottom_band(values: Floats, weights: Floats, floor: float) -> int:
+    """The bottom band follows the same rule as the top one, on the mirrored values."""
     return forced_top_band(-values[::-1], weights[::-1], floor)

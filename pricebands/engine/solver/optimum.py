@@ -1,4 +1,4 @@
-"""The exact partition of sorted values into k bands, with or without constraints."""
+"""This finds the exact partition of sorted values into k bands, with or without constraints."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -10,7 +10,6 @@ from pricebands.core.model import Floats, Ints
 from pricebands.engine.scores import band_costs
 from pricebands.engine.solver.forced_cuts import forced_bottom_band, forced_top_band
 from pricebands.engine.solver.prefix_costs import (
-    Cost,
     Loss,
     PrefixCosts,
     block_bounds,
@@ -30,28 +29,26 @@ DWARFS = 1e6
 
 @dataclass(frozen=True, eq=False)
 class Solver:
-    """Gives bounds: k + 1 positions, from 0 to len(values)."""
+    """A solver gives the bounds of the best bands: k + 1 positions, from 0 to len(values)."""
 
     values: Floats
     weights: Floats
     loss: Loss = "squared"
     min_weight: float = 0.0
-    # A soft limit: the weight over it is made least first, and the loss second.
-    max_weight: float | None = None
     # The positions at which a cut is allowed, 0 and len(values) among them. None allows all.
     allowed: Ints | None = None
 
     @cached_property
-    def _in_company(self) -> Callable[[int], Ints] | None:
-        """Set by `join`: the best k bands, found along with those of other groups."""
+    def _shared_solver(self) -> Callable[[int], Ints] | None:
+        """`join` sets this to a function that finds k bands along with other groups'."""
         return None
 
     def solve(self, k: int) -> Ints:
-        """The best k bands or, if the values or the constraints allow fewer, as many as fit."""
+        """This finds the best k bands, or as many as the values and the constraints allow."""
         if self.min_weight:
             k = int(min(k, float(self.weights.sum()) / self.min_weight + 1e-9))
         for bands in range(min(k, len(self.values)), 1, -1):
-            bounds = self._precise(bands)
+            bounds = self._solve_precisely(bands)
             if bounds is not None:
                 return self._polished(bounds)
         return np.array([0, len(self.values)], dtype=np.intp)
@@ -70,53 +67,39 @@ class Solver:
         latest = latest_starts(weight, weight, self.min_weight)
         latest = np.minimum(latest, np.arange(len(weight)) - 1)
         cost = self._costs.cost_between(weight, self._costs.sum[self._positions])
-        return Programme(self._with_ceiling(cost, weight), latest)
-
-    def _with_ceiling(self, cost: Cost, weight: Floats) -> Cost:
-        ceiling = self.max_weight
-        if ceiling is None:
-            return cost
-        # A penalty that is convex in the band's weight keeps the cost Monge.
-        rate = 1e4 * self._costs.total_cost / weight[-1]
-        return lambda i, j: cost(i, j) + rate * np.maximum(weight[j] - weight[i] - ceiling, 0)
-
-    @property
-    def _is_free(self) -> bool:
-        return self.allowed is None and self.max_weight is None
+        return Programme(cost, latest)
 
     def _prunes(self, k: int) -> bool:
-        return self._is_free and len(self.values) > max(PRUNE_ABOVE, 4 * k * k)
+        return self.allowed is None and len(self.values) > max(PRUNE_ABOVE, 4 * k * k)
 
-    def _direct(self, k: int) -> Ints | None:
-        if (
-            self._prunes(k)
-            and (bounds := solve_pruned(self._costs, k, self.min_weight)) is not None
-        ):
+    def _solve_directly(self, k: int) -> Ints | None:
+        bounds = solve_pruned(self._costs, k, self.min_weight) if self._prunes(k) else None
+        if bounds is not None:
             return bounds
-        if self._in_company and k <= MOST_BANDS:
-            return self._in_company(k)
+        if self._shared_solver and k <= MOST_BANDS:
+            return self._shared_solver(k)
         path = self._programme.solve(k)
         return None if path is None else self._positions[path]
 
-    def _precise(self, k: int) -> Ints | None:
+    def _solve_precisely(self, k: int) -> Ints | None:
         """Solve, narrowing gaps that are sure to be cut until the sums can tell the rest apart."""
         if part := self._beside_a_forced_band(k):
-            inside = self._part(part.start, part.stop)._precise(k - 1)
+            inside = self._part(part.start, part.stop)._solve_precisely(k - 1)
             ends = np.array([0, len(self.values)], dtype=np.intp)
             return None if inside is None else merged(inside + part.start, ends)
         if self._prunes(k):
             # Pruning drops nothing while the sums are blind, so a rough answer goes first.
-            rough = self.restricted(block_bounds(self.values, max(32, k)))._direct(k)
+            rough = self.restricted(block_bounds(self.values, max(32, k)))._solve_directly(k)
             if rough is not None and (narrowed := self._narrowed(rough)):
-                return narrowed._precise(k)
-        bounds = self._direct(k)
+                return narrowed._solve_precisely(k)
+        bounds = self._solve_directly(k)
         if bounds is not None and (narrowed := self._narrowed(bounds)):
-            return narrowed._precise(k)
+            return narrowed._solve_precisely(k)
         return bounds
 
     def _beside_a_forced_band(self, k: int) -> range | None:
-        """The values that are left, if the minimum weight decides the top or the bottom band."""
-        if not (self.min_weight and self._is_free and self.loss == "squared" and k > 2):
+        """If the minimum weight decides the top or bottom band, these values are left."""
+        if not (self.min_weight and self.allowed is None and self.loss == "squared" and k > 2):
             return None
         if top := forced_top_band(self.values, self.weights, self.min_weight):
             return range(len(self.values) - top)
@@ -132,14 +115,14 @@ class Solver:
         return replace(self, values=values, weights=weights, allowed=allowed)
 
     def restricted(self, positions: Ints) -> "Solver":
-        """The same problem, with cuts allowed only at these positions."""
+        """The new solver has the same problem, but may cut only at these positions."""
         ends = np.array([0, len(self.values)], dtype=np.intp)
         twin = replace(self, allowed=merged(positions, ends))
         vars(twin)["_costs"] = self._costs  # the sums do not depend on where cuts may go
         return twin
 
     def _narrowed(self, bounds: Ints) -> "Solver | None":
-        """The same optimum on values whose widest gaps are narrower, if that is needed and helps.
+        """The widest gaps are narrowed if that is needed and helps, which keeps the optimum.
 
         A gap that alone would cost more than a known partition is cut in every optimum, however
         wide it is, so it may shrink to a width at which that still holds.
@@ -166,9 +149,11 @@ class Solver:
         if not (ranked[1:] > DWARFS * ranked[:-1]).any():
             return bounds
         worst = int(costs.argmax())
-        return merged(self._resolved(bounds[: worst + 1]), self._resolved(bounds[worst + 1 :]))
+        return merged(
+            self._solved_again(bounds[: worst + 1]), self._solved_again(bounds[worst + 1 :])
+        )
 
-    def _resolved(self, bounds: Ints) -> Ints:
+    def _solved_again(self, bounds: Ints) -> Ints:
         if len(bounds) < 3:
             return bounds
         start, stop = int(bounds[0]), int(bounds[-1])
@@ -177,11 +162,11 @@ class Solver:
 
 
 def join(solvers: Iterable[Solver]) -> None:
-    """Have those that gain by it share their work. Each still gives its own optimum."""
+    """Solvers that gain by it share their work. Each still gives its own optimum."""
     joined = [
         solver
         for solver in solvers
-        if solver._is_free
+        if solver.allowed is None
         and solver.loss == "squared"
         and not solver.min_weight
         and JOIN_ABOVE < len(solver.values) <= PRUNE_ABOVE
@@ -189,4 +174,4 @@ def join(solvers: Iterable[Solver]) -> None:
     if len(joined) >= FEWEST_GROUPS:
         together = Together([solver._costs for solver in joined])
         for row, solver in enumerate(joined):
-            vars(solver)["_in_company"] = partial(together.bounds_of, row)
+            vars(solver)["_shared_solver"] = partial(together.bounds_of, row)

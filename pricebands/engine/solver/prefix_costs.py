@@ -1,4 +1,4 @@
-"""Band costs from prefix sums.
+"""The cost of any band follows from prefix sums.
 
 Position i lies before the i-th distinct value. Its point (W, S) holds the weight and the weighted
 sum of the values before it. The points form a convex curve, and a band's cost follows from the
@@ -17,6 +17,7 @@ Cost: TypeAlias = Callable[[Ints, Ints], Floats]
 
 
 def prefix_sums(terms: Floats) -> Floats:
+    """The running totals start from 0, so there is one more than there are terms."""
     sums = np.empty(len(terms) + 1)
     sums[0] = 0
     np.cumsum(terms, out=sums[1:])
@@ -24,11 +25,13 @@ def prefix_sums(terms: Floats) -> Floats:
 
 
 def inner(a: Floats, b: Floats) -> float:
-    """A dot product that, unlike BLAS, does not vary with the number of threads."""
+    """Unlike that of BLAS, this dot product does not vary with the number of threads."""
     return float(np.einsum("i,i", a, b))
 
 
 class PrefixCosts:
+    """Running totals of the centred and scaled values give any band's cost from its two ends."""
+
     def __init__(self, values: Floats, weights: Floats, loss: Loss) -> None:
         self.loss = loss
         total = weights.sum()
@@ -46,7 +49,7 @@ class PrefixCosts:
         return len(self.values)
 
     def cost_between(self, weight: Floats, sums: Floats) -> Cost:
-        """The cost of bands between the given points, less a part that no partition changes."""
+        """The function gives a band's cost between two points, less a part that never changes."""
 
         def squared(i: Ints, j: Ints) -> Floats:
             gain = sums[j] - sums[i]
@@ -64,25 +67,28 @@ class PrefixCosts:
         return squared if self.loss == "squared" else absolute
 
     def score(self, bounds: Ints) -> float:
-        """The sum of `cost_between` over the bands with these bounds."""
+        """A partition's score is the sum of `cost_between` over its bands."""
         bands = np.arange(len(bounds) - 1)
         cost = self.cost_between(self.weight[bounds], self.sum[bounds])
         return float(cost(bands, bands + 1).sum())
 
     def share_left(self, bounds: Ints) -> float:
-        """The partition's cost as a share of `total_cost`."""
+        """This is the partition's cost as a share of `total_cost`."""
         constant = self.total_cost if self.loss == "squared" else 0.0
         return (self.score(bounds) + constant) / self.total_cost if self.total_cost > 0 else 0.0
 
 
 def block_bounds(values: Floats, blocks: int) -> Ints:
-    """Positions that cut the values into equal counts and also into equal widths."""
+    """These positions cut the values into equal counts, and also into equal widths."""
     by_rank = np.linspace(0, len(values), blocks + 1).astype(np.intp)
     by_width = np.searchsorted(values, np.linspace(values[0], values[-1], blocks + 1))
     return merged(by_rank, by_width)
 
 
 def merged(*positions: Ints) -> Ints:
-    """Sorted, without repeats. np.unique would import numpy.ma, a tenth of a small job."""
+    """The positions are sorted, without repeats.
+
+    np.unique would do, but it imports numpy.ma, which takes a tenth of a small job's time.
+    """
     ordered = np.sort(np.concatenate(positions))
     return ordered[np.diff(ordered, prepend=-1) > 0]

@@ -1,4 +1,4 @@
-"""The dynamic programme: one layer for each band.
+"""The dynamic programme has one layer for each band.
 
 Layer t holds, for each point, the least cost of t bands that end there. Both losses are Monge, so
 the best start never moves left as the end moves right, and a layer takes O(n log n).
@@ -24,6 +24,8 @@ WEIGHT_SLACK = 1e-12
 
 
 class Layer(NamedTuple):
+    """A layer holds, for each point, the least cost of so many bands that end there."""
+
     first: int  # the point that best[0] belongs to
     best: Floats
     start: Ints  # where the last band starts
@@ -33,13 +35,13 @@ NO_BANDS = Layer(0, np.zeros(1), np.zeros(1, dtype=np.intp))
 
 
 def latest_starts(at_start: Floats, at_end: Floats, floor: float) -> Ints:
-    """For each end, the last start that leaves a band `floor`. Both are prefix weights."""
+    """Each end gets the last start that leaves its band `floor`. Both are prefix weights."""
     limits: Floats = at_end - floor + WEIGHT_SLACK * at_end[-1]
     return np.searchsorted(at_start, limits, "right") - 1
 
 
 def advance(layer: Layer, cost: Cost, latest: Ints, first: int, stop: int) -> Layer | None:
-    """Add a band that ends at a point j in [first, stop) and starts by `latest[j]`."""
+    """This adds a band that ends at a point j in [first, stop) and starts by `latest[j]`."""
     first = max(first, int(latest.searchsorted(layer.first)))
     if first >= stop:
         return None
@@ -65,7 +67,7 @@ def _least(totals: Floats) -> tuple[Floats, Ints]:
 
 
 class _Level(NamedTuple):
-    """The ends that one level solves, and the solved ends around each. All are shifted by one."""
+    """A level holds the ends to solve, and the solved ends around each, all shifted by one."""
 
     middles: Ints
     before: Ints
@@ -89,7 +91,7 @@ def _wide_levels(count: int) -> tuple[_Level, ...]:
 
 
 def spans(firsts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Ranges of whole numbers, laid end to end, and where each begins."""
+    """This lays ranges of whole numbers end to end, and says where each begins."""
     offsets = lengths.cumsum() - lengths
     numbers = (firsts - offsets).repeat(lengths)
     numbers += np.arange(len(numbers))
@@ -99,7 +101,7 @@ def spans(firsts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
 def divide(
     layer: Layer, cost: Cost, ends: Ints, limits: Ints, earliest: Ints | None = None
 ) -> tuple[Floats, Ints]:
-    """Divide and conquer, a whole level at a time: its search ranges are laid end to end."""
+    """This divides and conquers a whole level at a time, with its search ranges end to end."""
     count = len(ends)
     best = np.empty(count)
     start = np.empty(count + 2, dtype=np.intp)  # shifted by one, with a bound at each end
@@ -120,7 +122,7 @@ def divide(
 
 
 def trace(layers: Sequence[Layer]) -> Ints:
-    """The bounds of the best partition. The last layer holds only the final point."""
+    """The best bounds are traced back from the last layer, which holds only the final point."""
     path = [layers[-1].first]
     for layer in reversed(layers[1:]):
         path.append(int(layer.start[path[-1] - layer.first]))
@@ -128,7 +130,7 @@ def trace(layers: Sequence[Layer]) -> Ints:
 
 
 class Programme:
-    """Best partitions for any k, sharing their layers."""
+    """A programme finds the best partition for any k, and reuses its layers for the next."""
 
     def __init__(self, cost: Cost, latest: Ints) -> None:
         self._cost, self._latest = cost, latest
@@ -146,6 +148,7 @@ class Programme:
         return Layer(first, best, start) if best[-1] < np.inf else None
 
     def solve(self, k: int) -> Ints | None:
+        """This returns the bounds of the best k bands, or None if no k bands are allowed."""
         while len(self._layers) < k:
             layer = self._advance(self._layers[-1], 0)
             if layer is None:

@@ -1,4 +1,4 @@
-"""The exact optimum of many values without looking at most of them.
+"""Pruning finds the exact optimum of many values without looking at most of them.
 
 Cut the values into blocks. A block's stretch of the curve lies inside a triangle: its two ends, and
 the apex where the tangents at those ends meet. Both losses are concave in a cut's point, so no cut
@@ -27,9 +27,9 @@ SLACK = 1e-11
 
 
 def solve_pruned(costs: PrefixCosts, k: int, floor: float = 0.0) -> Ints | None:
-    """Bounds of the best k bands that each weigh `floor`, for 2 <= k <= len(costs).
+    """This finds the best k bands that each weigh at least `floor`, for 2 <= k <= len(costs).
 
-    None if there are no such bands, or if the floor leaves too little to prune.
+    It returns None if there are no such bands, or if the floor leaves too little to prune.
     """
     # The range of positions that each cut may still take.
     low = _earliest_cuts(costs.weight, k, floor)
@@ -38,7 +38,7 @@ def solve_pruned(costs: PrefixCosts, k: int, floor: float = 0.0) -> Ints | None:
         return None
     bounds = merged(block_bounds(costs.values, max(32, 4 * k)), low, high)
     undecided = np.diff(bounds) > 1
-    in_hand = np.inf
+    best_known = np.inf
     while undecided.any():
         if floor and len(bounds) > len(costs) // 8:
             return None
@@ -51,13 +51,11 @@ def solve_pruned(costs: PrefixCosts, k: int, floor: float = 0.0) -> Ints | None:
             real = _best_on(costs, bounds, low, high, floor)
         else:
             real = np.searchsorted(costs.weight, weight[trace(forward)])
-        in_hand = min(in_hand, np.inf if real is None else costs.score(real))
+        best_known = min(best_known, np.inf if real is None else costs.score(real))
         alive = np.zeros(len(bounds) - 1, dtype=bool)
         for cut, totals in enumerate(through):
-            corners = np.flatnonzero(
-                totals <= max(in_hand, totals.min()) + SLACK * costs.total_cost
-            )
-            corners += first[cut]
+            limit = max(best_known, totals.min()) + SLACK * costs.total_cost
+            corners = np.flatnonzero(totals <= limit) + first[cut]
             if low[cut] < high[cut]:
                 blocks = np.concatenate(((corners - 1) // 2, corners // 2))
                 blocks = blocks.clip(first[cut] // 2, last[cut] // 2 - 1)
@@ -81,7 +79,7 @@ def _earliest_cuts(weight: Floats, k: int, floor: float) -> Ints:
 
 
 def _best_on(costs: PrefixCosts, bounds: Ints, low: Ints, high: Ints, floor: float) -> Ints | None:
-    """The best real partition that cuts only between blocks."""
+    """This finds the best real partition that cuts only between blocks."""
     weight = costs.weight[bounds]
     latest = np.minimum(latest_starts(weight, weight, floor), np.arange(len(bounds)) - 1)
     spans = np.searchsorted(bounds, low), np.searchsorted(bounds, high)
@@ -90,7 +88,7 @@ def _best_on(costs: PrefixCosts, bounds: Ints, low: Ints, high: Ints, floor: flo
 
 
 def _lenient_starts(weight: Floats, undecided: Mask, floor: float) -> tuple[Ints, Ints]:
-    """The latest corner at which a band may start, forwards and backwards.
+    """This finds the latest corner at which a band may start, forwards and backwards.
 
     A corner stands for every cut in its undecided blocks, so it meets the floor if any would.
     """
@@ -105,7 +103,7 @@ def _lenient_starts(weight: Floats, undecided: Mask, floor: float) -> tuple[Ints
 
 
 def _splits(costs: PrefixCosts, starts: Ints, stops: Ints) -> Ints:
-    """New bounds inside the loosest blocks. Until those are tight, splitting others is wasted."""
+    """Only the loosest blocks get new bounds, since splitting others is wasted until then."""
     lowest, highest = costs.values[starts], costs.values[stops - 1]
     power = 2 if costs.loss == "squared" else 1
     looseness = (costs.weight[stops] - costs.weight[starts]) * (highest - lowest) ** power
@@ -117,7 +115,7 @@ def _splits(costs: PrefixCosts, starts: Ints, stops: Ints) -> Ints:
 
 
 def _corners(costs: PrefixCosts, bounds: Ints) -> tuple[Floats, Floats]:
-    """Block ends at the even indices, and apexes between them."""
+    """The blocks' ends are at the even indices, and their apexes lie between them."""
     starts, stops = bounds[:-1], bounds[1:]
     weight, sums = np.empty((2, 2 * len(bounds) - 1))
     weight[::2], sums[::2] = costs.weight[bounds], costs.sum[bounds]
@@ -138,7 +136,7 @@ def _corners(costs: PrefixCosts, bounds: Ints) -> tuple[Floats, Floats]:
 def _bounds_through(
     cost: Cost, ahead_by: Ints, behind_by: Ints, first: Ints, last: Ints
 ) -> tuple[list[Layer], list[Floats]]:
-    """The forward layers and, for each cut, the least total through each of its corners."""
+    """This returns the forward layers and, for each cut, the least total through each corner."""
     end = len(ahead_by) - 1
     forward = _sweep(cost, ahead_by, first, last)
     backward = _sweep(

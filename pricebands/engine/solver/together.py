@@ -1,4 +1,4 @@
-"""Many groups' programmes as one, their points laid end to end.
+"""The programmes of many groups run as one, with their points laid end to end.
 
 Best partitions interleave: with one more band, cut t falls no lower than cut t − 1 was. So bands
 are added one at a time, and each layer is filled only down to that bound, which for prices with a
@@ -18,7 +18,10 @@ FEWEST_GROUPS, MOST_BANDS = 4, 16
 
 
 class Together:
-    """For the squared loss with no constraint, and groups with more values than bands."""
+    """Groups share one programme if their loss is squared and they have no constraint.
+
+    Each must have more values than bands.
+    """
 
     def __init__(self, groups: Sequence[PrefixCosts]) -> None:
         weight = np.concatenate([costs.weight for costs in groups])
@@ -34,6 +37,7 @@ class Together:
         self._partitions = [np.stack((self._firsts, self._lasts), axis=1)]
 
     def bounds_of(self, group: int, k: int) -> Ints:
+        """This returns one group's best k bands, which are found for every group at once."""
         while len(self._partitions) < k:
             self._add_band()
         return np.asarray(self._partitions[k - 1][group] - self._firsts[group])
