@@ -113,9 +113,7 @@ def measure_drift(
     """A sample has drifted if its shares or its prices moved, or if a refit is clearly better."""
     prices, baseline = sample.prices, saved.baseline
     size = chance.effective_size(prices)
-    baseline_size = max(baseline.size, 1e-9)
-    if baseline.percentiles is None:  # a file from 1.0.0 does not say how even its weights were
-        baseline_size *= size / prices.rows
+    baseline_size = baseline.size_beside(prices)
     weights = band_weights(prices.weights, bounds_of(prices.values, saved.edges))
     shares = weights / weights.sum()
     then = _with_band_0(baseline.shares, baseline.not_positive_share)

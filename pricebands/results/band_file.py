@@ -1,4 +1,4 @@
-"""Open a band file, or say why it cannot be trusted."""
+"""This opens a band file of any release, or says why it cannot be trusted."""
 
 import json
 import math
@@ -17,7 +17,7 @@ from pricebands.core.notices import Notice
 from pricebands.core.wording import printable
 from pricebands.engine.scores import Scores
 from pricebands.results.bands import Bands
-from pricebands.results.baseline import Baseline
+from pricebands.results.baseline import Baseline, MedianBaseline
 from pricebands.results.clusters import Clusters
 from pricebands.results.summary import Band, BandSummary
 
@@ -25,7 +25,7 @@ SCHEMA_PATH = Path(__file__).parent.parent / "bands.schema.json"
 
 
 def load(path: str | Path) -> Bands | Clusters:
-    """The bands, or the clusters, that a JSON file holds."""
+    """This returns the bands, or the clusters, that a JSON file holds."""
     try:
         with open(path, "rb") as file:
             content = file.read(64)
@@ -37,6 +37,7 @@ def load(path: str | Path) -> Bands | Clusters:
 
 
 def parse(content: str | bytes, name: str) -> Bands | Clusters:
+    """A band file's text must match the schema and agree with itself, or it is refused."""
     try:
         saved = json.loads(content, parse_float=_finite, parse_constant=_finite)
         _check_format(saved, name)
@@ -56,6 +57,7 @@ def parse(content: str | bytes, name: str) -> Bands | Clusters:
 
 
 def load_bands(path: str | Path) -> Bands:
+    """This opens a file of bands, and refuses one of clusters."""
     saved = load(path)
     if isinstance(saved, Clusters):
         raise DataError(f"{path} holds clusters, which only `label` can use. Give a band file.")
@@ -107,6 +109,11 @@ def _check_edges(fit: Json) -> None:
         raise ValueError("its baseline does not match its bands")
 
 
+def _baseline(saved: Json) -> Baseline:
+    """A baseline that `--previous` carried over from a file of 1.0.0 has no percentiles."""
+    return known_fields(Baseline if "percentiles" in saved else MedianBaseline, saved)
+
+
 def _restored(saved: Json) -> Bands:
     given = saved.get("reading", {})
     reading = known_fields(
@@ -126,7 +133,7 @@ def _restored(saved: Json) -> Bands:
             bands=tuple(known_fields(Band, band) for band in fit["bands"]),
             scores=known_fields(Scores, fit["scores"]),
             band_0=known_fields(Band, fit["band_0"]) if "band_0" in fit else None,
-            baseline=known_fields(Baseline, fit["baseline"]) if "baseline" in fit else None,
+            baseline=_baseline(fit["baseline"]) if "baseline" in fit else None,
         )
         return Bands(
             method=saved["method"],

@@ -15,7 +15,7 @@ from pricebands.core.notices import Notice
 from pricebands.core.wording import NOT_POSITIVE_LABEL
 from pricebands.engine.edges import band_of
 from pricebands.engine.scores import Scores
-from pricebands.results.baseline import Baseline, unpriced_of
+from pricebands.results.baseline import Baseline, MedianBaseline, unpriced_of
 from pricebands.results.result import Result, rows_by_group
 from pricebands.results.summary import Band, BandSummary
 from pricebands.results.table import Table
@@ -67,8 +67,8 @@ class Bands(Result):
 
     @property
     def baseline(self) -> Baseline:
-        """What `check` compares with. A file from 1.0.0 has only its bands' figures to give."""
-        return self._summary.baseline or Baseline(
+        """`check` compares with the recorded baseline, or else with the bands' own figures."""
+        return self._summary.baseline or MedianBaseline(
             rows=sum(band.count for band in self.bands),
             size=sum(band.count for band in self.bands),
             shares=[band.share for band in self.bands],

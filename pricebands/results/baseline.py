@@ -1,4 +1,4 @@
-"""What later prices are compared with. Under `--previous` it outlasts each day's own figures."""
+"""Later prices are compared with a baseline, which under `--previous` outlasts each run."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ LEVELS = np.arange(1, 20) / 20
 
 @dataclass(frozen=True)
 class Baseline:
+    """A baseline records enough about the fitted prices to test later ones against them."""
+
     rows: int
     size: float  # the rows, or fewer if a few of them have most of the weight
     shares: Sequence[float]
@@ -25,13 +27,12 @@ class Baseline:
     # The 5th to the 95th, by weight and, where that differs, by rows.
     percentiles: Sequence[float] | None = None
     row_percentiles: Sequence[float] | None = None
-    # Each band's. A file from 1.0.0 has only these.
-    medians: Sequence[float | None] | None = None
 
     @classmethod
     def of(
         cls, prices: Prices, shares: Sequence[float], gvf: float | None, sse: float
     ) -> "Baseline":
+        """A fit's prices, shares and scores make its baseline."""
         by_rows = None
         if prices.weights is not prices.counts:
             by_rows = quantiles(prices.values, prices.counts, *LEVELS)
@@ -46,19 +47,38 @@ class Baseline:
         )
 
     def marks(self) -> tuple[Floats, Floats, Floats]:
-        """Prices, the share of weight below each, and how much of the market each stands for."""
-        if self.percentiles is not None:
-            return np.array(self.percentiles, dtype=float), LEVELS, np.ones(len(LEVELS))
-        shares, medians = np.array(self.shares, dtype=float), np.array(self.medians, dtype=float)
-        filled = ~np.isnan(medians)
-        return medians[filled], (np.cumsum(shares) - shares / 2)[filled], shares[filled]
+        """This returns prices, the share of weight below each, and how much each stands for."""
+        return np.array(self.percentiles, dtype=float), LEVELS, np.ones(len(LEVELS))
+
+    def size_beside(self, prices: Prices) -> float:
+        """This is the sample size at which the baseline is tested against these prices."""
+        return max(self.size, 1e-9)
 
     def to_dict(self) -> Json:
+        """A band file leaves out whatever is not set, except the GVF."""
         return {
             key: value for key, value in vars(self).items() if value is not None or key == "gvf"
         }
 
 
+@dataclass(frozen=True)
+class MedianBaseline(Baseline):
+    """This baseline knows only the bands' own figures, so medians stand in for percentiles."""
+
+    medians: Sequence[float | None] = ()
+
+    def marks(self) -> tuple[Floats, Floats, Floats]:
+        """Each band that is not empty is marked by its median, and stands for its share."""
+        shares, medians = np.array(self.shares, dtype=float), np.array(self.medians, dtype=float)
+        filled = ~np.isnan(medians)
+        return medians[filled], (np.cumsum(shares) - shares / 2)[filled], shares[filled]
+
+    def size_beside(self, prices: Prices) -> float:
+        """Its weights are unknown, so they are taken to be as uneven as those of these prices."""
+        return super().size_beside(prices) * (effective_size(prices) / prices.rows)
+
+
 def unpriced_of(counts: RowCounts) -> list[int]:
+    """This counts the rows with no readable price, and all that were looked at for one."""
     unpriced = counts.skipped.blank + counts.skipped.unreadable
     return [unpriced, unpriced + counts.used + counts.skipped.not_positive]
