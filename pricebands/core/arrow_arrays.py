@@ -1,4 +1,4 @@
-"""Between Arrow and NumPy by way of buffers: the usual calls would import pandas."""
+"""Data passes between Arrow and NumPy by way of buffers, as the usual calls would import pandas."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -15,40 +15,44 @@ Cells: TypeAlias = Any  # a pyarrow BinaryArray of UTF-8 text, without nulls
 
 
 def cells_over(data: Bytes | bytes, offsets: NDArray[Any]) -> Cells:
+    """The bytes between neighbouring offsets become cells, without being copied."""
     buffers = [None, pa.py_buffer(np.asarray(offsets, dtype=np.int32)), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
 
 
 def cells_of(texts: Sequence[str]) -> Cells:
+    """Each text becomes one cell of UTF-8 bytes."""
     encoded = [text.encode(errors="surrogateescape") for text in texts]
     return cells_over(b"".join(encoded), np.cumsum([0, *map(len, encoded)]))
 
 
 def layout_of(cells: Cells) -> tuple[Bytes, Offsets]:
-    """All the cells' bytes, and where each cell starts in them."""
+    """This returns all the cells' bytes, and where each cell starts in them."""
     _, offsets, data = cells.buffers()
     starts = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
     return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
 
 
 def take(cells: Cells, rows: Ints) -> Cells:
+    """This returns the cells of these rows, in this order."""
     buffer = pa.py_buffer(np.ascontiguousarray(rows, dtype=np.int64))
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer]))
 
 
 def distinct(cells: Cells) -> tuple[list[str], Ints]:
-    """Each different text, and the one that each cell holds."""
+    """This returns each different text, and the one that each cell holds."""
     encoded = cells.dictionary_encode()
     texts = [text_of(cell) for cell in encoded.dictionary.to_pylist()]
     return texts, np.from_dlpack(encoded.indices).astype(np.intp)
 
 
 def text_of(cell: bytes) -> str:
+    """A cell is decoded as UTF-8, and any byte that is not text survives the round trip."""
     return cell.decode(errors="surrogateescape")
 
 
 def shapes_of(cells: Cells) -> tuple[list[str], Ints]:
-    """Like `distinct`, with every ASCII digit made a 1. A million cells have only a few shapes."""
+    """A shape is a text with every ASCII digit made a 1. A million cells have only a few."""
     data, offsets = layout_of(cells)
     digit = data - np.uint8(ord("0"))
     masked = data - (digit - np.uint8(1)) * (digit < 10)
@@ -63,12 +67,12 @@ def shapes_of(cells: Cells) -> tuple[list[str], Ints]:
 
 
 def mask_of(booleans: Any) -> Mask:
-    """An Arrow array of booleans, without nulls."""
+    """An Arrow array of booleans, which must have no nulls, becomes a NumPy mask."""
     return np.from_dlpack(booleans.cast(pa.uint8())).astype(bool)
 
 
 def filled_cells(cells: Cells) -> Mask:
-    """Those with more than white space."""
+    """A cell is filled if it holds more than white space."""
     data, offsets = layout_of(cells)
     visible = np.concatenate(([0], np.cumsum(data > ord(" "), dtype=np.int32)))
     return np.asarray(np.diff(visible[offsets]) > 0)

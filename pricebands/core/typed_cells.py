@@ -21,10 +21,12 @@ _TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
 def is_number(cell: object) -> bool:
+    """Any real number or decimal is a number, but True and False are not."""
     return isinstance(cell, float | int | Real | Decimal) and not isinstance(cell, bool)
 
 
 def cell_text(cell: Any) -> str:
+    """A value is written as in a CSV file: blank if missing, with no `.0` and no midnight."""
     if cell is None or isinstance(cell, str):
         return cell or ""
     if isinstance(cell, float | np.floating):
@@ -37,25 +39,28 @@ def cell_text(cell: Any) -> str:
 
 
 def is_text(kind: pa.DataType) -> bool:
+    """An Arrow type is text if it holds strings, directly or through a dictionary."""
     if pa.types.is_dictionary(kind):
         return is_text(kind.value_type)
     return kind in (pa.string(), pa.large_string(), pa.string_view())
 
 
 def is_dated(column: Any) -> bool:
+    """A column is dated if it is an Arrow array of dates or timestamps."""
     return isinstance(column, pa.Array) and (
         pa.types.is_timestamp(column.type) or pa.types.is_date(column.type)
     )
 
 
 def values_and_nulls(column: pa.Array, dtype: type[np.generic]) -> tuple[Any, Mask | None]:
-    """Its values and its nulls, by way of buffers: `to_numpy` would import pandas."""
+    """Values and nulls are read by way of buffers, because `to_numpy` would import pandas."""
     size = np.dtype(dtype).itemsize
     values = np.frombuffer(column.buffers()[1] or b"", dtype, len(column), size * column.offset)
     return values, mask_of(column.is_null()) if column.null_count else None
 
 
 def days_and_seconds(column: pa.Array) -> tuple[Ints, Ints, Mask | None]:
+    """Each value gives its local day since 1970, its second of that day, and if it is null."""
     if pa.types.is_date(column.type):
         days, nulls = values_and_nulls(column.cast(pa.date32(), safe=False), np.int32)
         return days.astype(np.intp), np.zeros(len(column), dtype=np.intp), nulls
@@ -80,7 +85,7 @@ def _dated_text(column: pa.Array) -> pa.Array:
 
 
 def text_cells(column: Any) -> Cells:
-    """A column, as an Arrow array or a Python sequence, as text."""
+    """A column becomes cells of text, whether it is an Arrow array or a Python sequence."""
     if not isinstance(column, pa.Array):
         return cells_of([cell_text(cell) for cell in column])
     kind = column.type
@@ -102,7 +107,7 @@ def text_cells(column: Any) -> Cells:
 
 
 def delimited(columns: list[Any], delimiter: str, endings: Cells) -> bytes:
-    """Rows of delimited text, each with its ending and a line end."""
+    """The columns become rows of delimited text, each with its ending and a line end."""
     join = pc.binary_join_element_wise
     fields = []
     for cells in map(text_cells, columns):

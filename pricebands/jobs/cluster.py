@@ -57,16 +57,12 @@ class ClusterOptions:
         message = f"give {flag('-k')} or {flag('--t1')} and {flag('--t2')}, not both."
         require(not by_canopy or self.k is None, message)
         if self.init_rows is not None:
-            check_k(len(self.init_rows), f"the number of {flag('--init-rows')}")
-            require(
-                not by_canopy and not self.init,
-                f"{flag('--init-rows')} replaces {flag('--init')}, {flag('--t1')} and "
-                f"{flag('--t2')}.",
-            )
-            message = f"{flag('--init-rows')} takes one row a cluster."
-            require(self.k in (None, len(self.init_rows)), message)
-            message = f"{flag('--init-rows')} counts rows from 1, under the header."
-            require(min(self.init_rows) >= 1, message)
+            option = flag("--init-rows")
+            check_k(len(self.init_rows), f"the number of {option}")
+            others = f"{flag('--init')}, {flag('--t1')} and {flag('--t2')}"
+            require(not by_canopy and not self.init, f"{option} replaces {others}.")
+            require(self.k in (None, len(self.init_rows)), f"{option} takes one row a cluster.")
+            require(min(self.init_rows) >= 1, f"{option} counts rows from 1, under the header.")
 
     def run(self, data: Points, scale: Scale | None) -> Clusters:
         """This clusters the rows.
@@ -77,9 +73,8 @@ class ClusterOptions:
         scale = scale or "linear"
         usable = ((data.values > 0) | (scale != "log")).all(axis=1)
         if not usable.any():
-            raise DataError(
-                f"no row is above zero in every column. Leave out {flag('--scale', 'log')}."
-            )
+            log_scale = flag("--scale", "log")
+            raise DataError(f"no row is above zero in every column. Leave out {log_scale}.")
         rows = WeightedPoints.of(data.values[usable], data.weights[usable])
         scaling = self._scaling(WeightedPoints(to_scale(rows.points, scale), rows.weights), scale)
         placed = WeightedPoints(scaling.place(rows.points), rows.weights)
@@ -129,17 +124,15 @@ class ClusterOptions:
     ) -> tuple[Floats | None, list[Notice]]:
         if self.init_rows is not None:
             at = np.searchsorted(data.row_numbers, np.minimum(self.init_rows, 2**62))
-            at = at.clip(0, len(data.row_numbers) - 1)
+            at, option = at.clip(0, len(data.row_numbers) - 1), flag("--init-rows")
             missing = (data.row_numbers[at] != self.init_rows) | ~scaling.holds(data.values[at])
             if missing.any():
                 raise DataError(
-                    f"row {self.init_rows[int(missing.argmax())]} of {flag('--init-rows')} is "
+                    f"row {self.init_rows[int(missing.argmax())]} of {option} is "
                     "past the end or was skipped. Rows count from 1, under the header."
                 )
             if len(np.unique(data.values[at], axis=0)) < len(at):
-                raise DataError(
-                    f"two of the {flag('--init-rows')} are equal. Give rows that differ."
-                )
+                raise DataError(f"two of the {option} are equal. Give rows that differ.")
             return scaling.place(data.values[at]), []
         if self.t1 is None and self.t2 is None:
             return None, []

@@ -16,6 +16,8 @@ WEIGHTED_PART = 0.25
 
 
 class _Move(NamedTuple):
+    """A move says how far prices lie from the baseline's marks, in three ways."""
+
     level: float | None  # the mean ratio of the percentiles, if any are positive
     travel: float  # their mean log ratio, whichever way each went
     distance: float  # Kolmogorov and Smirnov's

@@ -1,4 +1,4 @@
-"""A method turns prices into edges. Each has one file here and one line below."""
+"""A method turns prices into edges. Each has one file here and one entry below."""
 
 from pricebands.methods.auto import Auto
 from pricebands.methods.base import Method
@@ -11,15 +11,7 @@ from pricebands.methods.kmeans import KMeans
 from pricebands.methods.kmedoids import KMedoids
 from pricebands.methods.quantile import Quantile
 
-_REGISTERED: tuple[type[Method], ...] = (
-    Jenks,
-    KMeans,
-    KMedoids,
-    Kde,
-    Canopy,
-    Auto,
-    Classic,
-    Quantile,
-    Fixed,
-)
-METHODS = {method.name: method for method in _REGISTERED}
+METHODS: dict[str, type[Method]] = {
+    method.name: method
+    for method in (Jenks, KMeans, KMedoids, Kde, Canopy, Auto, Classic, Quantile, Fixed)
+}

@@ -92,13 +92,11 @@ class Auto(Exact):
         clipped = _clipped(prices)
         if not (extreme := clipped != prices.values).any():
             return cut
-        return replace(
-            cut,
-            findings=cut.findings | {"extreme_rows": int(prices.counts[extreme].sum())},
-            workings=cut.workings
-            | {"gvf_with_extremes_clamped": self.fitness(prices, cut.edges, cut.scale)},
-            notices=(*cut.notices, _extremes_notice(prices, clipped)),
-        )
+        findings = cut.findings | {"extreme_rows": int(prices.counts[extreme].sum())}
+        fit = self.fitness(prices, cut.edges, cut.scale)
+        workings = cut.workings | {"gvf_with_extremes_clamped": fit}
+        notices = (*cut.notices, _extremes_notice(prices, clipped))
+        return replace(cut, findings=findings, workings=workings, notices=notices)
 
 
 class _TierChooser:

@@ -70,9 +70,8 @@ class Candidates:
         With `ladder_only`, a narrow gap gets one only on a rung that stands apart from the others.
         """
         gaps = [self._widest_gap(valley) for valley in valleys]
-        edges = [
-            self._in_valley(valley, gap, rounds) for valley, gap in zip(valleys, gaps, strict=True)
-        ]
+        pairs = zip(valleys, gaps, strict=True)
+        edges = [self._in_valley(valley, gap, rounds) for valley, gap in pairs]
         if not ladder_only:
             return sorted(set(edges))
         prices = self._prices

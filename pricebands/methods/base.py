@@ -83,10 +83,8 @@ class Method(ABC):
         if names is None:
             return self
         k = self.options().get("k", names)
-        require(
-            k == names,
-            f"{flag('-k', k)} does not go with {counted(names, 'name')}. Leave {flag('-k')} out.",
-        )
+        conflict = f"{flag('-k', k)} does not go with {counted(names, 'name')}"
+        require(k == names, f"{conflict}. Leave {flag('-k')} out.")
         return self.with_k(names)
 
     def points(self, prices: Prices, scale: Scale) -> Floats:

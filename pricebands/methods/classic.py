@@ -35,10 +35,8 @@ class Classic(Method):
     def __post_init__(self) -> None:
         check_choice(self.rule, ClassicRule, flag("--rule"))
         check_k(self.k)
-        require(
-            self.k is None or self.rule == "maxbreaks",
-            f"{flag('-k')} goes with {flag('--rule', 'maxbreaks')}.",
-        )
+        message = f"{flag('-k')} goes with {flag('--rule', 'maxbreaks')}."
+        require(self.k is None or self.rule == "maxbreaks", message)
 
     @classmethod
     def compared(cls, asked: int | None, recommended: int) -> dict[str, Self]:

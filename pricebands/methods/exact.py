@@ -83,10 +83,8 @@ class Search:
     def beside_the_optimum(self, bounds: Ints, k: int) -> Cut:
         """A heuristic's answer gets a note of how far it fell short of the exact optimum."""
         values, weights = self.solver.values, self.solver.weights
-        found, best = (
-            float(band_costs(values, weights, partition, "squared").sum())
-            for partition in (bounds, self.unrounded(k))
-        )
+        found = float(band_costs(values, weights, bounds, "squared").sum())
+        best = float(band_costs(values, weights, self.unrounded(k), "squared").sum())
         excess: float | None = 0.0
         if best:
             excess = max(found / best - 1, 0.0)
@@ -151,18 +149,13 @@ class Exact(Method):
     def check_shaping(self) -> None:
         """A heuristic algorithm cannot be held to round edges or a minimum share."""
         shaped = self.round or bool(self.min_share)
-        require(
-            self.is_exact or not shaped,
-            f"{flag('--round')} and {flag('--min-share')} need the exact algorithm.",
-        )
+        message = f"{flag('--round')} and {flag('--min-share')} need the exact algorithm."
+        require(self.is_exact or not shaped, message)
 
     def shaped(self, round: bool | None, min_share: float | None) -> Self:
         """The shaping options that were given replace the method's own defaults."""
-        return replace(
-            self,
-            round=self.round if round is None else round,
-            min_share=self.min_share if min_share is None else min_share,
-        )
+        min_share = self.min_share if min_share is None else min_share
+        return replace(self, round=self.round if round is None else round, min_share=min_share)
 
     def with_k(self, k: int) -> Self:
         """Every exact method takes a k."""

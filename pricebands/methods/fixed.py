@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 from typing import Self
@@ -88,7 +87,7 @@ def _readable(edge: float, prices: Prices) -> float:
 
 def _multiples(step: float, lowest: float, highest: float) -> list[float]:
     """The multiples are worked out in decimal, so that the third multiple of 0.1 is 0.3."""
-    size, low, high = (Fraction(Decimal(repr(number))) for number in (step, lowest, highest))
+    size, low, high = (Fraction(repr(number)) for number in (step, lowest, highest))
     first, last = math.floor(low / size) + 1, math.floor(high / size)
     if last - first + 2 > MAX_BANDS:
         raise DataError(

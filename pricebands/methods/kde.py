@@ -30,16 +30,12 @@ class Kde(Method):
 
     def __post_init__(self) -> None:
         if isinstance(self.bandwidth, str):
-            require(
-                self.bandwidth in RULE_FACTORS,
-                f"{flag('--bandwidth')} is a number, scott or silverman.",
-            )
+            message = f"{flag('--bandwidth')} is a number, scott or silverman."
+            require(self.bandwidth in RULE_FACTORS, message)
         else:
             check_positive(self.bandwidth, flag("--bandwidth"))
-            require(
-                1e-100 < self.bandwidth < 1e100,
-                f"{flag('--bandwidth')} is far from any price's size.",
-            )
+            message = f"{flag('--bandwidth')} is far from any price's size."
+            require(1e-100 < self.bandwidth < 1e100, message)
         check_share(self.prominence, flag("--prominence"))
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:

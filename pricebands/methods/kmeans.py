@@ -37,11 +37,8 @@ class KMeans(Exact):
         check_seed(self.seed)
         self.check_shaping()
         tuned = any(option is not None for option in (self.init, self.max_iter, self.seed))
-        require(
-            not (tuned and self.is_exact),
-            f"{flag('--init')}, {flag('--max-iter')} and {flag('--seed')} need "
-            f"{flag('--algorithm', 'lloyd')}.",
-        )
+        tuning = f"{flag('--init')}, {flag('--max-iter')} and {flag('--seed')}"
+        require(not (tuned and self.is_exact), f"{tuning} need {flag('--algorithm', 'lloyd')}.")
 
     @property
     def is_exact(self) -> bool:
@@ -56,15 +53,8 @@ class KMeans(Exact):
 
     def _by_lloyd(self, search: Search, k: int) -> Cut:
         values, weights = search.solver.values, search.solver.weights
-        found = lloyd(
-            values[:, None],
-            weights,
-            k,
-            init=self.init,
-            max_iter=self.max_iter,
-            seed=self.seed,
-            starts=1,
-        )
+        points = values[:, None]
+        found = lloyd(points, weights, k, init=self.init, max_iter=self.max_iter, seed=self.seed)
         centers = np.sort(found[:, 0])
         cuts = np.searchsorted(values, (centers[:-1] + centers[1:]) / 2, "right")
         return search.beside_the_optimum(merged(cuts, np.array([0, len(values)])), k)
@@ -78,7 +68,7 @@ def lloyd(
     init: Init | Floats | None,
     max_iter: int | None,
     seed: int | None,
-    starts: int,
+    starts: int = 1,
     tolerance: float = 0.0,
 ) -> Floats:
     """This returns the centres at which scikit-learn's k-means ends."""

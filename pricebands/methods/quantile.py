@@ -35,10 +35,8 @@ class Quantile(Method):
                 increasing and 0 < len(self.at) < MAX_K,
                 f"{flag('--at')} takes increasing percentiles between 0 and 100, such as 10,50,90.",
             )
-            require(
-                self.at[-1] >= 1,
-                f"{flag('--at')} takes percentiles, such as 10,50,90, not fractions.",
-            )
+            message = f"{flag('--at')} takes percentiles, such as 10,50,90, not fractions."
+            require(self.at[-1] >= 1, message)
 
     def with_k(self, k: int) -> Self:
         """Given percentiles already set the number of bands, so they take no k."""

@@ -122,9 +122,8 @@ def _corners(costs: PrefixCosts, bounds: Ints) -> tuple[Floats, Floats]:
     lowest, highest = costs.values[starts], costs.values[stops - 1]
     # The weight that sits on the lowest value when the block is spread to its two ends.
     surplus = highest * np.diff(weight[::2]) - np.diff(sums[::2])
-    on_lowest = np.divide(
-        surplus, highest - lowest, out=np.zeros(len(starts)), where=highest > lowest
-    )
+    widths = highest - lowest
+    on_lowest = np.divide(surplus, widths, out=np.zeros(len(starts)), where=highest > lowest)
     apex = np.minimum(costs.weight[starts] + on_lowest, costs.weight[stops - 1])
     weight[1::2] = np.maximum(apex, costs.weight[starts + 1])
     sums[1::2] = costs.sum[starts] + (weight[1::2] - costs.weight[starts]) * lowest
