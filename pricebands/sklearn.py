@@ -14,7 +14,7 @@ from pricebands.core.model import Floats, Json, Scale
 from pricebands.jobs.fit import fit
 from pricebands.jobs.fit_options import FitOptions
 from pricebands.methods import METHODS
-from pricebands.reading.python.given import Given
+from pricebands.reading import Given
 
 
 class PriceBander(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]

@@ -9,9 +9,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from pricebands.reading.collect import read_prices
-from pricebands.reading.formats.files import open_files
-from pricebands.reading.options import ReadOptions
+from pricebands.reading import ReadOptions, read_files
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "examples" / "orders.csv"
@@ -52,8 +50,8 @@ def counts(bands):
 def read(*paths, **options):
     options.setdefault("columns", ("price",))
     options = ReadOptions(tuple(map(str, paths)), **options)
-    with open_files(options) as inputs:
-        return read_prices(options, inputs)
+    with read_files(options) as reader:
+        return reader.prices()
 
 
 def all_prices(dataset):

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypedDict
 from numpy.typing import ArrayLike
 
 from pricebands.core.model import DateOrder, Mark, Scale
-from pricebands.reading.python.given import Given
+from pricebands.reading import Given
 from pricebands.results.bands import Bands
 
 # A list, an array or a Series of prices; a frame of any kind; or a path, or a list of Paths.

@@ -65,14 +65,9 @@ def report(
         guesses=not no_guess,
         **shaping,
     )
-    reading = data.fitted_to(settings.reading(data.options))
-    if data.kind == "lazy":
-        from pricebands.reading.python.lazy import LazyRows
-
-        return Report.of(reporting.report_lazily(LazyRows(orders, reading), settings))
-    with data.inputs(reading, read_twice=True) as inputs:
-        files = reading.files if data.kind == "files" else ()
-        return Report.of(reporting.report(reading, inputs, settings, files))
+    with data.reader(settings.reading(data.options)) as reader:
+        files = data.options.files if data.kind == "files" else ()
+        return Report.of(reporting.report(reader, settings, files))
 
 
 def _names(columns: str | Sequence[str]) -> Sequence[str]:

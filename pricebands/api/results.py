@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from pricebands.api.labelling import label
 from pricebands.core.errors import in_keywords, require
-from pricebands.reading.python import columns
+from pricebands.reading import python_columns as columns
 from pricebands.results import band_file, bands, choice, clusters, comparison, drift
 from pricebands.results.report import report
 from pricebands.results.result import Result

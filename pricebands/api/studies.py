@@ -13,7 +13,7 @@ from pricebands.jobs.choose_k import ChooseK, Objective
 from pricebands.jobs.cluster import ClusterOptions
 from pricebands.jobs.compare import Compare
 from pricebands.methods.kmeans import Init
-from pricebands.reading.python.columns import named_columns
+from pricebands.reading import python_columns
 
 
 @in_keywords
@@ -96,7 +96,6 @@ def cluster(
     >>> cluster([[1, 1], [2, 1], [9, 9], [9, 8]], k=2).centers
     [[1.5, 1.0], [9.0, 8.5]]
     """
-    from pricebands.reading.collect import read_points
 
     settings = ClusterOptions(
         k=k,
@@ -114,11 +113,12 @@ def cluster(
     if isinstance(rows, list | tuple | np.ndarray) and np.ndim(rows) == 2:
         import pandas as pd
 
-        rows = pd.DataFrame(named_columns(rows))
+        rows = pd.DataFrame(python_columns.named_columns(rows))
     data, rest = given(rows, options, ScaleKeywords)
     require(data.kind != "column", "give a DataFrame or a two-dimensional array.")
+    require(data.kind != "lazy", "this needs the rows in memory. Collect the frame first.")
     require(data.kind == "frame" or bool(columns), "name the columns= to cluster on.")
-    reading = replace(data.fitted_to(data.options), columns=tuple(columns or named_columns(rows)))
-    with data.inputs(reading) as inputs:
-        points = read_points(reading, inputs)
+    reading = replace(data.options, columns=tuple(columns or python_columns.named_columns(rows)))
+    with data.reader(reading) as reader:
+        points = reader.points()
     return Clusters.of(settings.run(points, rest.get("scale")))

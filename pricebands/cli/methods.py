@@ -39,7 +39,6 @@ from pricebands.methods.kmeans import KMeans
 from pricebands.methods.kmedoids import KMedoids
 from pricebands.methods.quantile import Quantile
 from pricebands.output.formats import format_of
-from pricebands.reading.collect import read_prices
 
 FIND = "Find bands"
 
@@ -52,8 +51,8 @@ def _find(method: Method, source: InputOptions, shaping: Naming, output: Output)
         is_rewritten = output.file.resolve() == options.previous.resolve()
         is_json = format_of(output.file, output.format) == "json"
         require(is_json or not is_rewritten, "--previous reads only JSON files.")
-    with opened(options.reading(reading), output.quiet) as (reading, inputs):
-        dataset = read_prices(reading, inputs, watch_extremes=method.clips_extremes)
+    with opened(options.reading(reading), output.quiet) as reader:
+        dataset = reader.prices(watch_extremes=method.clips_extremes)
     deliver(fit(dataset, method, options), output)
 
 

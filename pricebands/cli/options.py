@@ -17,7 +17,7 @@ from pricebands.jobs import choose_k
 from pricebands.jobs.fit_options import FitOptions
 from pricebands.methods.kmeans import Init
 from pricebands.output.formats import TextFormat
-from pricebands.reading.options import ReadOptions
+from pricebands.reading import ReadOptions
 
 _Number = TypeVar("_Number")
 

@@ -85,6 +85,6 @@ def report(
     )
     reading = options.reading(source.options(reads_dates=bool(date) or not no_guess))
     check_delivery(output, [*reading.files, bands] if bands else reading.files)
-    with opened(reading, output.quiet, read_twice=True) as (reading, inputs):
-        result = reporting.report(reading, inputs, options, reading.files)
+    with opened(reading, output.quiet) as reader:
+        result = reporting.report(reader, options, reading.files)
     deliver(result, output)

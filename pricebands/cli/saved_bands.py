@@ -22,9 +22,8 @@ from pricebands.cli.streams import opened, tell_notices, write_out
 from pricebands.core import atomic
 from pricebands.core.document import to_json
 from pricebands.core.errors import require
-from pricebands.jobs.saved_reading import for_check, for_label
+from pricebands.jobs.saved_reading import for_check
 from pricebands.output.formats import NOT_TEXT
-from pricebands.reading.collect import read_prices
 from pricebands.results.band_file import load, load_bands
 from pricebands.results.clusters import Clusters
 
@@ -67,7 +66,9 @@ def label(source: InputOptions, bands: BandFile, output: Output) -> None:
     from pricebands.output.labelled import TextSink, file_sink
 
     saved = load(bands)
-    options = for_label(saved, source.options(several_columns=isinstance(saved, Clusters)))
+    options = labelling.reading_for(
+        saved, source.options(several_columns=isinstance(saved, Clusters))
+    )
     check_targets(output, (*options.files, bands))
     with ExitStack() as stack:
         if output.file:
@@ -75,10 +76,8 @@ def label(source: InputOptions, bands: BandFile, output: Output) -> None:
         else:
             sink = TextSink(stack.enter_context(_writer(output)), is_file=False)
         no_bar = output.quiet or output.file is None
-        options, inputs = stack.enter_context(
-            opened(options, no_bar, read_twice=bool(options.sum_per))
-        )
-        notices = labelling.label(saved, options, inputs, sink)
+        reader = stack.enter_context(opened(options, no_bar))
+        notices = labelling.label(saved, reader, sink)
     tell_notices(notices, output.quiet)
 
 
@@ -103,8 +102,8 @@ def check(
     limits = checking.limits_of(saved, tolerance, max_shift)
     options = for_check(saved, source.options(reads_dates=bool(saved.reading.where)))
     check_delivery(output, (*options.files, bands))
-    with opened(options, output.quiet) as (options, inputs):
-        dataset = read_prices(options, inputs)
+    with opened(options, output.quiet) as reader:
+        dataset = reader.prices()
     result = checking.check(dataset, saved, limits)
     deliver(result, output)
     return DRIFTED if result.drifted else 0

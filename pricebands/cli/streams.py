@@ -11,9 +11,7 @@ from dataclasses import replace
 from pricebands.core.errors import DataError
 from pricebands.core.notices import Notice
 from pricebands.core.wording import printable
-from pricebands.reading.formats.files import open_files
-from pricebands.reading.formats.source import Inputs
-from pricebands.reading.options import ReadOptions
+from pricebands.reading import Reader, ReadOptions, read_files
 
 PROGRESS_AFTER_SECONDS = 0.5
 IS_WINDOWS = os.name == "nt"
@@ -53,12 +51,10 @@ def write_out(content: bytes) -> None:
 
 
 @contextmanager
-def opened(
-    options: ReadOptions, quiet: bool, read_twice: bool = False
-) -> Iterator[tuple[ReadOptions, Inputs]]:
-    """This opens the files, and gives them with options that show the progress of reading."""
-    with _with_progress(options, quiet) as watched, open_files(watched, read_twice) as inputs:
-        yield watched, inputs
+def opened(options: ReadOptions, quiet: bool) -> Iterator[Reader]:
+    """The files are opened, and a terminal shows the progress of reading them."""
+    with _with_progress(options, quiet) as watched, read_files(watched) as reader:
+        yield reader
 
 
 @contextmanager

@@ -27,7 +27,6 @@ from pricebands.core.errors import require
 from pricebands.core.model import Dataset
 from pricebands.jobs.choose_k import ChooseK
 from pricebands.jobs.compare import Compare
-from pricebands.reading.collect import read_points, read_prices
 
 WEIGH = "Weigh the choices"
 
@@ -35,8 +34,8 @@ WEIGH = "Weigh the choices"
 def _read(source: InputOptions, output: Output) -> Dataset:
     options = source.options()
     check_delivery(output, options.files)
-    with opened(options, output.quiet) as (options, inputs):
-        return read_prices(options, inputs)
+    with opened(options, output.quiet) as reader:
+        return reader.prices()
 
 
 @command(FIND, without=("by", "divide_by", "sum_per"))
@@ -81,8 +80,8 @@ def cluster(
     options = source.options(several_columns=True)
     require(bool(options.columns), "name each column to cluster on, as in -c close -c volume.")
     check_delivery(output, options.files)
-    with opened(options, output.quiet) as (options, inputs):
-        points = read_points(options, inputs)
+    with opened(options, output.quiet) as reader:
+        points = reader.points()
     deliver(settings.run(points, scale), output)
 
 

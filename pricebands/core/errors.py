@@ -1,6 +1,5 @@
-"""The failures that a user can act on. Each message names the cause and the cure."""
+"""A user can act on these failures. Each message names the cause and the cure."""
 
-import re
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import wraps
@@ -8,18 +7,21 @@ from typing import ParamSpec, TypeVar
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
-_FLAG = re.compile(r'"[^"]*"|(?<![\w/-])(?P<flag>--[a-z][a-z\d-]*|-[ko]\b)(?: (?=[\d\'"]))?')
 _CALLED_FROM_PYTHON = ContextVar("called_from_python", default=False)
 # The options whose names in Python are not their flags' words.
 _KEYWORDS = {"--weight": "weights=", "-o": "save() to "}
 
 
 class PriceBandsError(ValueError):
-    """Base of every error that pricebands raises on purpose."""
+    """Every error that pricebands raises on purpose is one of these."""
 
 
 class DataError(PriceBandsError):
     """The data, or a file, cannot give a trustworthy result."""
+
+
+class ColumnError(DataError):
+    """The fault lies in one column, so a report can do without it if it was only guessed."""
 
 
 class UsageError(PriceBandsError):
@@ -41,24 +43,14 @@ def require(condition: bool, message: str) -> None:
 
 
 def in_keywords(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    """Messages are written with flags. For a caller in Python, `--min-share` is `min_share=`."""
+    """Within a function of the Python API, errors name keywords and not flags."""
 
     @wraps(function)
-    def translating(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+    def called_from_python(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
         outer = _CALLED_FROM_PYTHON.set(True)
         try:
             return function(*arguments, **keywords)
-        except PriceBandsError as error:
-            error.args = (_FLAG.sub(_as_keyword, str(error)),)
-            raise
         finally:
             _CALLED_FROM_PYTHON.reset(outer)
 
-    return translating
-
-
-def _as_keyword(found: re.Match[str]) -> str:
-    if found["flag"] is None:  # the user's own text, in quotes
-        return found[0]
-    name = found["flag"].lstrip("-").replace("-", "_")
-    return {"weight": "weights=", "o": "save() to"}.get(name, f"{name}=")
+    return called_from_python

@@ -1,4 +1,4 @@
-"""What reading produces and every method consumes."""
+"""Reading produces these types, and every method consumes them."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -12,6 +12,9 @@ from pricebands.core.notices import Notice
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
+# Ids are held as 64-bit numbers, and a blank one as NO_ID.
+Fingerprints: TypeAlias = NDArray[np.uint64]
+NO_ID = np.uint64(0)
 Json: TypeAlias = dict[str, Any]
 Scale: TypeAlias = Literal["linear", "log"]
 Mark: TypeAlias = Literal[".", ","]
@@ -23,16 +26,18 @@ DAY_SECONDS = 86_400
 
 
 def to_scale(prices: Floats, scale: Scale) -> Floats:
+    """Prices become points on a scale."""
     return np.log(prices) if scale == "log" else prices
 
 
 def from_scale(points: Floats, scale: Scale) -> Floats:
+    """Points on a scale become prices."""
     return np.exp(points) if scale == "log" else points
 
 
 @dataclass(frozen=True, eq=False)
 class Prices:
-    """A price column as its sorted distinct values, with the rows and the weight at each."""
+    """A price column is its sorted distinct values, with the rows and the weight at each."""
 
     values: Floats
     counts: Floats
@@ -42,7 +47,7 @@ class Prices:
 
     @classmethod
     def of(cls, prices: Floats) -> Self:
-        """Tally unweighted prices."""
+        """Unweighted prices are tallied."""
         values = np.sort(prices)
         values += 0.0  # -0.0 becomes 0.0
         changes = values[1:] != values[:-1]
@@ -64,20 +69,24 @@ class Prices:
 
     @property
     def rows(self) -> int:
+        """So many rows have these prices."""
         return int(self.counts.sum())
 
     @property
     def sample_size(self) -> float:
-        """Observations: whole weights are repeats, and fractional ones only emphasis."""
+        """Whole weights count as repeated observations, and fractional ones only as emphasis."""
         repeats = self.weights is self.counts or bool((self.weights % 1 == 0).all())
         return float(self.weights.sum()) if repeats else self.rows
 
     def positive(self) -> "Prices":
+        """Prices at or below zero are left out."""
         return self[int(np.searchsorted(self.values, 0, "right")) :]
 
 
 @dataclass(frozen=True)
 class Skipped:
+    """The rows that were not used are counted by their reason."""
+
     blank: int = 0
     unreadable: int = 0
     filtered: int = 0
@@ -87,35 +96,39 @@ class Skipped:
 
 @dataclass(frozen=True)
 class RowCounts:
-    """Where the rows went. `rows` is derived, so the books always balance."""
+    """Every row is used or skipped. `rows` is derived, so the books always balance."""
 
     used: int
     skipped: Skipped = Skipped()
 
     @property
     def rows(self) -> int:
+        """The input had so many rows."""
         return self.used + sum(asdict(self.skipped).values())
 
     def setting_aside(self, not_positive: int) -> "RowCounts":
+        """So many used rows are counted as skipped, since their price is zero or less."""
         return RowCounts(self.used - not_positive, replace(self.skipped, not_positive=not_positive))
 
     def taking_back(self) -> "RowCounts":
-        """With the rows that were set aside counted as used."""
+        """The rows that were set aside are counted as used again."""
         used = self.used + self.skipped.not_positive
         return RowCounts(used, replace(self.skipped, not_positive=0))
 
     def to_dict(self) -> Json:
+        """This is `input` in JSON."""
         return {"rows": self.rows, **asdict(self)}
 
     @classmethod
     def from_dict(cls, saved: Json) -> Self:
+        """The counts are read back from JSON."""
         skipped = {reason: saved["skipped"][reason] for reason in asdict(Skipped())}
         return cls(saved["used"], Skipped(**skipped))
 
 
 @dataclass(frozen=True)
 class Currency:
-    """The column's currency sign, on the side where its cells have it."""
+    """A column's currency sign stands on the side where its cells have it."""
 
     prefix: str = ""
     suffix: str = ""
@@ -123,7 +136,7 @@ class Currency:
 
 @dataclass(frozen=True)
 class ReadSettings:
-    """How the prices were read, so that a later file can be read the same way."""
+    """This says how the prices were read, so that a later file can be read the same way."""
 
     column: str | None = None
     decimal: Mark | None = None
@@ -140,11 +153,12 @@ class ReadSettings:
 
     @property
     def is_derived(self) -> bool:
+        """The prices were worked out, and are not the column's own."""
         return self.divide_by is not None or self.sum_per is not None
 
     @property
     def subject(self) -> str:
-        """What was banded, in the user's own names: `Sales ÷ Quantity`."""
+        """This names what was banded in the user's own words, such as `Sales ÷ Quantity`."""
         subject = self.column or "price"
         if self.divide_by is not None:
             return f"{subject} ÷ {self.divide_by}"
@@ -155,13 +169,13 @@ class ReadSettings:
 
     @property
     def noun(self) -> str:
-        """What a band counts."""
+        """A band counts rows, or orders."""
         return "row" if self.sum_per is None else "order"
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """One price column, read."""
+    """A dataset is one price column that has been read."""
 
     prices: Prices
     input: RowCounts
@@ -178,7 +192,7 @@ class Dataset:
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Several numeric columns, read: one row of `values` for each usable row."""
+    """Several numeric columns have been read, with one row of `values` for each usable row."""
 
     columns: tuple[str, ...]
     decimals: tuple[Mark | None, ...]

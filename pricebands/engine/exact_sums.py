@@ -1,8 +1,10 @@
 """This arithmetic gives what decimal arithmetic would, in any order of rows."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pricebands.core.model import Floats
 
@@ -49,3 +51,11 @@ def joined(parts: Sequence[Floats] | Floats) -> Floats:
     for part, unit in zip(parts[2:], UNITS[2:], strict=False):
         total = total + part / unit
     return total
+
+
+def widened(numbers: NDArray[Any]) -> Floats:
+    """A float32 is taken as it is written, so that 19.99 stays 19.99 and is not 19.9899997."""
+    if numbers.dtype.kind != "f" or numbers.dtype.itemsize >= 8:
+        return numbers.astype(np.float64, copy=False)
+    values, value_of_row = np.unique(numbers, return_inverse=True)
+    return np.asarray(values.astype(str).astype(np.float64)[value_of_row])

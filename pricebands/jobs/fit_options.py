@@ -14,7 +14,7 @@ from pricebands.jobs.change import Limits
 from pricebands.jobs.saved_reading import for_refit
 from pricebands.methods.base import Method
 from pricebands.methods.exact import Exact
-from pricebands.reading.options import ReadOptions
+from pricebands.reading import ReadOptions
 from pricebands.results.band_file import load_previous
 from pricebands.results.bands import Bands
 

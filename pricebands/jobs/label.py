@@ -1,4 +1,4 @@
-"""`label`: every row, with its band."""
+"""`label` copies every row, and adds its band."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -6,17 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from pricebands.core.errors import DataError, require
+from pricebands.core.errors import DataError, flag, require
 from pricebands.core.group_names import clean, folded
-from pricebands.core.model import Floats, Ints
+from pricebands.core.model import Ints
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import counted, group_name, listed, quoted
-from pricebands.reading.collect import read_prices_and_orders
-from pricebands.reading.formats.source import Inputs, Source
-from pricebands.reading.options import ReadOptions
-from pricebands.reading.orders import Orders
-from pricebands.reading.rows.groups import group_texts
-from pricebands.reading.scan import Rows, Scan
+from pricebands.jobs.saved_reading import for_label
+from pricebands.reading import Reader, ReadOptions, Source, WholeRows
 from pricebands.results.bands import Bands
 from pricebands.results.clusters import Clusters
 
@@ -28,27 +24,29 @@ MOST_UNSEEN_NAMED = 1_000
 
 
 class Sink(ABC):
-    """Where labelled rows go."""
+    """A sink takes the labelled rows, and writes them somewhere."""
 
     @abstractmethod
     def start(self, source: Source, added: list[str], choices: Sequence[Sequence[object]]) -> None:
-        """Before each file's rows. `choices` are the cells that a row may get under `added`."""
+        """This comes before each file's rows. A row may get any of `choices` under `added`."""
 
     @abstractmethod
-    def write(self, rows: Rows, chosen: Ints) -> None:
+    def write(self, rows: WholeRows, chosen: Ints) -> None:
         """A row that gets no band has the index `len(choices)`."""
 
 
-def label(
-    saved: Bands | Clusters, options: ReadOptions, inputs: Inputs, sink: Sink
-) -> list[Notice]:
-    """`options` follow the band file. With `sum_per`, the inputs are read twice."""
+def reading_for(saved: Bands | Clusters, options: ReadOptions) -> ReadOptions:
+    """Whole rows are read, in the way that the band file's rows were."""
+    options = for_label(saved, options)
     require(
         options.weight is None or options.sum_per is not None,
-        "--weight is ignored by label, unless the bands are of --sum-per.",
+        f"{flag('--weight')} is ignored by label, unless the bands are of {flag('--sum-per')}.",
     )
-    orders = None if options.sum_per is None else read_prices_and_orders(options, inputs)[1]
-    scan = Scan(replace(options, whole_rows=True), inputs)
+    return replace(options, whole_rows=True)
+
+
+def label(saved: Bands | Clusters, reader: Reader, sink: Sink) -> list[Notice]:
+    """Every row goes to the sink with its band. The reader was opened with `reading_for`."""
     choices: Sequence[Sequence[object]]
     if isinstance(saved, Clusters):
         added, choices = ["cluster"], [(number,) for number in range(saved.k + 1)]
@@ -57,41 +55,33 @@ def label(
     notices: list[Notice] = []
     unseen: set[str] = set()
     first: Source | None = None
-    for source in inputs.sources():
+    for source, batches in reader.whole_rows():
         if first is None:
-            first, added = source, free_names(added, source.header.names, notices)
+            first, added = source, _free_names(added, source.header.names, notices)
         _require_same_columns(first, source)
         sink.start(source, added, choices)
-        for rows in scan.rows(source):
-            sink.write(
-                rows, np.where(rows.usable, _choose(saved, rows, orders, unseen), len(choices))
-            )
+        for rows in batches:
+            sink.write(rows, np.where(rows.usable, _choose(saved, rows, unseen), len(choices)))
         notices += _changes_to(source)
-    scan.finish()
     if unseen:
         message = f"Used the bands of all rows for {listed(map(group_name, sorted(unseen)))}"
         notices.append(UNSEEN_GROUPS.says(f"{message}, which the band file does not know."))
-    return [*scan.notices("Gave no band to"), *notices]
+    return [*reader.notices("Gave no band to"), *notices]
 
 
-def banded_prices(rows: Rows, orders: Orders | None) -> Floats:
-    return rows.prices if orders is None else orders.values_of(rows)
-
-
-def _choose(saved: Bands | Clusters, rows: Rows, orders: Orders | None, unseen: set[str]) -> Ints:
+def _choose(saved: Bands | Clusters, rows: WholeRows, unseen: set[str]) -> Ints:
     if isinstance(saved, Clusters):
-        return saved.choose(np.stack(rows.written, axis=1))
-    prices = banded_prices(rows, orders)
-    if "by" not in rows.columns.at:
-        return saved.choose(prices, [""], np.zeros(len(prices), dtype=np.intp))
-    texts, text_of_row = group_texts(rows.batch, rows.columns.at["by"])
+        return saved.choose(np.stack(list(rows.written.values()), axis=1))
+    if rows.groups is None:
+        return saved.choose(rows.prices, [""], np.zeros(len(rows.prices), dtype=np.intp))
+    texts, text_of_row = rows.groups
     if len(unseen) < MOST_UNSEEN_NAMED:
         present = (texts[at] for at in np.flatnonzero(np.bincount(text_of_row[rows.usable])))
         unseen.update(clean(text) for text in present if saved.saved_groups.find(text) is None)
-    return saved.choose(prices, texts, text_of_row)
+    return saved.choose(rows.prices, texts, text_of_row)
 
 
-def free_names(added: list[str], columns: Sequence[str], notices: list[Notice]) -> list[str]:
+def _free_names(added: list[str], columns: Sequence[str], notices: list[Notice]) -> list[str]:
     """A column that is already there is never overwritten or doubled."""
     taken = set(map(folded, columns))
     names, number = added, 1

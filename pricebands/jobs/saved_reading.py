@@ -6,7 +6,7 @@ from pricebands.core.errors import DataError, flag, require
 from pricebands.core.group_names import folded
 from pricebands.core.model import ReadSettings
 from pricebands.core.wording import counted, quoted
-from pricebands.reading.options import ReadOptions
+from pricebands.reading import ReadOptions
 from pricebands.results.bands import Bands
 from pricebands.results.clusters import Clusters
 

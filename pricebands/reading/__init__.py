@@ -1,1 +1,44 @@
-"""Files and frames to the rows that count, and those to `Prices`."""
+"""The reader turns files and frames into the rows that count. This module is its only door."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from pricebands.reading.options import ReadOptions, ReportRequest
+from pricebands.reading.python import columns as python_columns
+from pricebands.reading.python.given import Given
+
+if TYPE_CHECKING:
+    from pricebands.reading.cells.dates import iso_days
+    from pricebands.reading.formats.source import Source
+    from pricebands.reading.kept import Cells, KeptRows, Measures, Rows
+    from pricebands.reading.reader import Reader, WholeRows, read_files
+
+__all__ = [
+    "Cells",
+    "Given",
+    "KeptRows",
+    "Measures",
+    "ReadOptions",
+    "Reader",
+    "ReportRequest",
+    "Rows",
+    "Source",
+    "WholeRows",
+    "iso_days",
+    "python_columns",
+    "read_files",
+]
+
+# These are loaded on first use, because a plain list of numbers needs none of them, nor pyarrow.
+_MODULES = {
+    "iso_days": "cells.dates",
+    "Source": "formats.source",
+    **dict.fromkeys(("Cells", "KeptRows", "Measures", "Rows"), "kept"),
+    **dict.fromkeys(("Reader", "WholeRows", "read_files"), "reader"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,183 +1,90 @@
-"""The columns of one file that a job asked for, each read the way that all of its cells show."""
+"""The planned columns of one file are each read in the way that all of their cells show."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import numpy as np
 
-from pricebands.core.arrow_arrays import filled_cells, take, text_of
 from pricebands.core.model import Floats, Ints, Mask
-from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import quoted
+from pricebands.core.plan import CellType, Planned, Role
 from pricebands.reading.cells.currencies import sign_named
-from pricebands.reading.cells.date_spans import DateSpan
-from pricebands.reading.cells.names import NAMES
-from pricebands.reading.conventions.base import Convention, layout_of
+from pricebands.reading.conventions.base import Convention, PooledProof
 from pricebands.reading.conventions.date_order import DateOrdering
 from pricebands.reading.conventions.decimal_mark import DecimalMark
-from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Inputs, Kind, Needs, Source
+from pricebands.reading.formats.source import Batch, Needs, Source
 from pricebands.reading.lookahead import Lookahead
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.rows.conditions import Condition, condition_for
-from pricebands.reading.rows.filters import DateFilter, Filter, filter_for, needs_cells
 from pricebands.reading.rows.shopify import CarriedDown
+from pricebands.reading.rows.where import Where
 
-UNFILTERED = NoticeKind("unfiltered")
-
-
-@dataclass(frozen=True)
-class Wanted:
-    """A column that a job asks for."""
-
-    role: str
-    name: str
-    kind: Kind
-    # A file that lacks it is read without it.
-    is_optional: bool = False
-
-
-class PooledProof:
-    """What the other files prove of a column, looked up once for each layout."""
-
-    def __init__(self, inputs: Inputs) -> None:
-        self._inputs = inputs
-        self._proofs: dict[object, str | None] = {}
-
-    def of(self, convention: Convention) -> str | None:
-        key = layout_of(convention.source), convention.column, type(convention)
-        if key not in self._proofs:
-            self._proofs[key] = convention.proven_by(self._inputs.others(convention.source))
-        return self._proofs[key]
+_ADDED_UP: tuple[CellType, ...] = ("amount", "count")
 
 
 class Columns:
+    """This gives one file's batches, and the values of each planned column in them."""
+
     def __init__(
-        self,
-        source: Source,
-        prices: Sequence[int],
-        wanted: Sequence[Wanted],
-        options: ReadOptions,
-        pooled: PooledProof,
+        self, source: Source, at: Mapping[Planned, int], options: ReadOptions, pooled: PooledProof
     ) -> None:
-        self.source, self._options, self._pooled = source, options, pooled
-        self.notices: list[Notice] = []
-        self.prices = [self._price_mark(column, at) for at, column in enumerate(prices)]
-        self.at = {one.role: source.header.find(one.name, source.name) for one in wanted}
-        self._kinds = {one.role: one.kind for one in wanted}
-        self._marks = {one.role: self._mark(one) for one in wanted if one.kind == "count"}
-        self._orders = {
-            one.role: DateOrdering(source, self.at[one.role], options.date_order)
-            for one in wanted
-            if one.kind == "date"
+        self.source, self.at, self._options, self._pooled = source, at, options, pooled
+        prices = [column for planned, column in at.items() if planned.role == "price"]
+        self.prices = [self._price_mark(column, index) for index, column in enumerate(prices)]
+        first = next(iter(self.prices), None)
+        self._marks = {
+            planned: DecimalMark(source, column, "count", beside=first)
+            for planned, column in at.items()
+            if planned.cell_type == "count"
         }
-        # Each condition's filter is made once there are cells to tell what it compares.
-        self.conditions: dict[Condition, Filter | None] = {}
-        for written in options.where:
-            self._add_condition(condition_for(written, source.header))
+        self._orders = {
+            planned: DateOrdering(source, column, options.date_order)
+            for planned, column in at.items()
+            if planned.cell_type == "date"
+        }
+        self.where = Where(source, options, first)
         self.batches = Lookahead(self._read, source.can_read_again)
+
+    def one(self, role: Role) -> Planned | None:
+        """This is the file's column with the role, if it has one."""
+        return next((planned for planned in self.at if planned.role == role), None)
 
     def _price_mark(self, column: int, index: int) -> DecimalMark:
         options = self._options
-        mark = DecimalMark(self.source, column, "amount", options.decimal)
-        mark.fallback = lambda: options.saved[index].decimal if options.saved else None
+        saved = options.saved[index].decimal if options.saved else None
+        mark = DecimalMark(self.source, column, "amount", options.decimal, saved=saved)
         if options.currency is not None and (stated := sign_named(options.currency)):
             mark.currencies.add(stated.codes)
         return mark
 
-    def _mark(self, wanted: Wanted) -> DecimalMark:
-        mark, price = DecimalMark(self.source, self.at[wanted.role], "count"), self.prices[0]
-        mark.fallback = lambda: price.choice or price.fallback()
-        return mark
-
-    def _add_condition(self, condition: Condition) -> None:
-        header = self.source.header
-        if self._options.where_is_saved and not header.has(condition.column):
-            message = (
-                f"The fit's --where {quoted(condition.written)} does not apply: no such column."
-            )
-            self.notices.append(UNFILTERED.says(message))
-            return
-        cells = self.source.sample(header.find(condition.column, self.source.name))
-        if self._options.where_is_saved and self._picks_a_period(condition, cells):
-            return
-        waits = needs_cells(condition) and not cells
-        self.conditions[condition] = None if waits else self._filter(condition, cells)
-
-    def _picks_a_period(self, condition: Condition, cells: list[str]) -> bool:
-        """Applied again, it would hide all that has come since the fit."""
-        if not all(value.text for value in condition.values):
-            return False
-        if NAMES["period"].rank(condition.column) is not None:
-            return True
-        texts = [value.text for value in condition.values]
-        is_a_date = all(DateSpan.of(text) and not text.isdigit() for text in texts)
-        names_dates = NAMES["date"].rank(condition.column) is not None and texts[0][0].isdigit()
-        return is_a_date or names_dates or isinstance(self._filter(condition, cells), DateFilter)
-
-    def _filter(self, condition: Condition, cells: list[str]) -> Filter:
-        return filter_for(condition, self.source, cells, self.prices[0], self._options)
-
     def _read(self) -> Iterator[Batch]:
-        header = self.source.header
-        parsed: set[tuple[int, Kind]] = {(mark.column, "amount") for mark in self.prices}
-        parsed |= {(self.at[role], kind) for role, kind in self._kinds.items()}
-        added_up = {column for column, kind in parsed if kind in ("amount", "count")}
-        parsed |= {
-            (one.column, kind) for one in self.conditions.values() if one for kind in one.kinds
-        }
-        columns = {column for column, _ in parsed}
-        columns |= {header.find(one.column, self.source.name) for one in self.conditions}
-        carried = CarriedDown.among(header, columns - added_up)
+        planned = {(column, one.cell_type) for one, column in self.at.items()}
+        added_up = {pair for pair in planned if pair[1] in _ADDED_UP}
+        filters = self.where.filters
+        describing = (planned - added_up) | {(one.column, one.cell_type) for one in filters}
+        carried = CarriedDown.among(self.source.header, {column for column, _ in describing})
+        columns = {column for column, _ in added_up | describing}
+        timed = {column for column, cell_type in planned if cell_type != "date"}
+        timed |= {one.column for one in filters if not one.goes_by_day}
         if carried:
-            columns.add(carried.key)
-            parsed = {pair for pair in parsed if pair[0] not in carried.columns}
+            describing = {pair for pair in describing if pair[0] not in carried.columns}
         needs = Needs(
-            price=self.prices[0].column,
+            price=next(iter(self.at.values()), 0),
             columns=frozenset(columns),
-            parsed=frozenset(parsed),
+            parsed=frozenset(added_up | describing),
+            by_day=frozenset(columns - timed),
             whole_rows=self._options.whole_rows,
         )
-        batches = self.source.batches(needs)
-        return carried.fill(batches) if carried else batches
-
-    def filters(self, batch: Batch) -> Iterator[Filter | Condition]:
-        """A bare condition stands for one whose column has been blank so far."""
-        for condition, known in self.conditions.items():
-            if known is None:
-                cells = batch.cells(self.source.header.find(condition.column, self.source.name))
-                some = take(cells, np.flatnonzero(filled_cells(cells))[:SAMPLED_ROWS]).to_pylist()
-                if some:
-                    self.conditions[condition] = self._filter(condition, list(map(text_of, some)))
-            yield self.conditions[condition] or condition
-
-    def _passing(self, batch: Batch, before: Filter | None = None) -> Mask:
-        """By the conditions as they read so far, up to one of them."""
-        rows = np.ones(batch.size, dtype=bool)
-        for one in self.filters(batch):
-            if one is before:
-                return one.evidence(batch, rows)
-            rows &= one.passes(batch) if isinstance(one, Filter) else one.negated
-        return rows
+        return carried.read(self.source, needs) if carried else self.source.batches(needs)
 
     def wanted_rows(self, batch: Batch) -> Mask:
-        """Those that meet every condition."""
+        """These rows meet every condition."""
         rows = np.ones(batch.size, dtype=bool)
-        for one in self.filters(batch):
-            if isinstance(one, Filter) and one.convention:
-                self.prices[0].observe(batch, np.zeros(batch.size, dtype=bool))  # for its hint
-                evidence = partial(self._passing, before=one)
+        for one in self.where.filters_for(batch):
+            if one.convention:
+                self.prices[0].observe_left_out(batch.as_written)
+                evidence = partial(self.where.passing, up_to=one)
                 self._settle(one.convention, batch, one.evidence(batch, rows), evidence)
-            rows &= one.passes(batch) if isinstance(one, Filter) else one.negated
+            rows &= one.passes(batch)
         return rows
-
-    def check_conditions(self, batch: Batch, rows: Mask) -> None:
-        """Each condition judges the rows that those before it have kept."""
-        filters = [one for one in self.filters(batch) if isinstance(one, Filter)]
-        for one in filters:
-            one.check(batch, rows)
-            if one is not filters[-1]:
-                rows = rows & one.passes(batch)
 
     def _settle(
         self, convention: Convention, batch: Batch, rows: Mask, rows_of: Callable[[Batch], Mask]
@@ -191,25 +98,29 @@ class Columns:
         if convention.is_open:
             convention.conclude(self._pooled.of(convention))
 
-    def price(self, index: int, batch: Batch, rows: Mask) -> Floats:
-        mark = self.prices[index]
-        if "currency" in self.at and mark.choice is None and mark.amounts(batch).ambiguous:
-            texts, text_of_row = batch.texts(self.at["currency"])
+    def price(self, mark: DecimalMark, batch: Batch, rows: Mask) -> Floats:
+        """A price column is NaN where a cell is no price. A currency may hint at its mark."""
+        own, currency = batch.as_written, self.one("currency")
+        if currency and mark.choice is None and mark.amounts(own).ambiguous:
+            texts, text_of_row = batch.texts(self.at[currency])
             signs = (sign_named(texts[at]) for at in set(text_of_row[rows].tolist()))
             mark.currencies |= {sign.codes for sign in signs if sign}
-        self._settle(mark, batch, rows, self._passing)
-        return mark.read(batch)
+        self._settle(mark, own, rows, self.where.passing)
+        return mark.read(own)
 
-    def following_prices(self) -> Iterator[tuple[Batch, Floats]]:
+    def later_prices(self) -> Iterator[tuple[Batch, Floats]]:
+        """The batches that are still to come are given with their prices, and not used up."""
         mark = self.prices[0]
         if mark.choice is None:
-            self._look_further(mark, self._passing)
-        return ((batch, mark.read(batch)) for batch in self.batches.following())
+            self._look_further(mark, self.where.passing)
+        return ((batch, mark.read(batch.as_written)) for batch in self.batches.following())
 
-    def numbers(self, role: str, batch: Batch, rows: Mask) -> Floats:
-        self._settle(self._marks[role], batch, rows, self._passing)
-        return self._marks[role].read(batch)
+    def numbers(self, planned: Planned, batch: Batch, rows: Mask) -> Floats:
+        """A column of counts or sums is NaN where a cell is no number."""
+        self._settle(self._marks[planned], batch.as_written, rows, self.where.passing)
+        return self._marks[planned].read(batch.as_written)
 
-    def days(self, role: str, batch: Batch, rows: Mask) -> Ints:
-        self._settle(self._orders[role], batch, rows, self._passing)
-        return self._orders[role].read(batch)
+    def days(self, planned: Planned, batch: Batch, rows: Mask) -> Ints:
+        """A column of dates is given as days since 1970."""
+        self._settle(self._orders[planned], batch, rows, self.where.passing)
+        return self._orders[planned].read(batch)

@@ -1,19 +1,18 @@
-"""Which column has a role, going by its name and by what its first cells hold."""
+"""A column's role is guessed from its name, and from what its first cells hold."""
 
 import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from pricebands.core.arrow_arrays import cells_of
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells import dates
 from pricebands.reading.cells.counts import parse_count
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.cells.money import CellKind, parse
-from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Role, is_currency, words_of
+from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named, is_currency, words_of
 from pricebands.reading.formats.source import Source
-from pricebands.reading.rows.shopify import is_order_export
 
 # A column named like a total that holds only bare whole numbers under this may well be a count.
 SMALL_COUNT = 100
@@ -37,11 +36,12 @@ def holds_amounts(cells: list[str]) -> bool:
 
 
 def holds_dates(cells: list[str]) -> bool:
+    """Most of the cells that have digits are dates."""
     numeric = [cell for cell in cells if re.search(r"\d", cell)]
     return bool(numeric) and 2 * dates.of_cells(cells_of(numeric)).readable().sum() > len(numeric)
 
 
-_HOLDS: dict[Role, Callable[[list[str]], bool]] = {
+_HOLDS: dict[Named, Callable[[list[str]], bool]] = {
     "price": holds_amounts,
     "qty": lambda cells: _mostly(cells, lambda cell: parse_count(cell).kind < CellKind.BLANK),
     "date": holds_dates,
@@ -50,8 +50,8 @@ _HOLDS: dict[Role, Callable[[list[str]], bool]] = {
 }
 
 
-def _candidates(source: Source, role: Role) -> list[_Candidate]:
-    """Best first."""
+def _candidates(source: Source, role: Named) -> list[_Candidate]:
+    """The best come first."""
     found = []
     for column, name in enumerate(source.header.names):
         rank = NAMES[role].rank(name)
@@ -60,14 +60,13 @@ def _candidates(source: Source, role: Role) -> list[_Candidate]:
     return sorted(found)
 
 
-def guess(source: Source, role: Role, taken: Collection[int] = ()) -> int | None:
-    """For a role in which a tie does no harm: the first column wins it."""
-    if role == "order" and is_order_export(source.header):
-        return source.header.find("Name", source.name)
+def guess(source: Source, role: Named, taken: Collection[int] = ()) -> int | None:
+    """This is for a role in which a tie does no harm, so the first column wins it."""
     return next((one.column for one in _candidates(source, role) if one.column not in taken), None)
 
 
 def guess_price(source: Source) -> int:
+    """The best named column of amounts is the price. A tie, or no match, is an error."""
     found = [
         one
         for one in _candidates(source, "price")
@@ -94,19 +93,23 @@ def _may_be_counts(cells: list[str]) -> bool:
 def _no_one_price(source: Source, tied: list[int]) -> str:
     header = source.header
     if not header.present:
-        return f"{source.name} has no header. Give --column a number from 1 to {len(header.names)}."
+        numbers = f"a number from 1 to {len(header.names)}"
+        return f"{source.name} has no header. Give {flag('--column')} {numbers}."
     others = (at for at in range(len(header.names)) if at not in tied)
     columns = [*tied, *(at for at in others if holds_amounts(source.sample(at)))]
     if not columns:
         names = listed(map(quoted, filter(str.strip, header.names)))
-        return f"no column of {source.name} holds amounts. Name the price with --column: {names}."
+        cure = f"Name the price with {flag('--column')}: {names}."
+        return f"no column of {source.name} holds amounts. {cure}"
     samples = (f"{quoted(header.title(at))} ({quoted(source.sample(at)[0], 16)})" for at in columns)
     trouble = "several columns that could be the price" if tied else "no column named like a price"
-    return f"{source.name} has {trouble}. Choose one with --column: {listed(samples, 12)}."
+    return (
+        f"{source.name} has {trouble}. Choose one with {flag('--column')}: {listed(samples, 12)}."
+    )
 
 
 def currency_column(source: Source, price: int) -> int | None:
-    """The one that belongs to the price: `Fee Currency` belongs to `Fee`."""
+    """The one that belongs to the price is taken: `Fee Currency` belongs to `Fee`."""
     names = source.header.names
     named_in_price = re.findall(
         r"[^\W_]+|[^\w\s]", re.sub("(?<=[a-z])(?=[A-Z])", " ", names[price])

@@ -1,12 +1,12 @@
-"""What to read, and how. The command line and the Python API are both checked here."""
+"""The options for reading are checked here, for the command line and the Python API alike."""
 
 import codecs
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from pricebands.core.checks import check_choice
-from pricebands.core.errors import UsageError, require
+from pricebands.core.errors import UsageError, flag, require
 from pricebands.core.model import DateOrder, Mark, ReadSettings
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.currencies import sign_named
@@ -16,8 +16,21 @@ Progress: TypeAlias = Callable[[int, float | None], None]
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 
 
+class ReportRequest(NamedTuple):
+    """A report names these columns, and may let the others be guessed."""
+
+    qty: str | None
+    sums: Sequence[str]
+    counts: Sequence[str]
+    across: Sequence[str]
+    date: str | None
+    guesses: bool
+
+
 @dataclass(frozen=True)
 class ReadOptions:
+    """These options say what to read, and how."""
+
     files: tuple[str, ...] = ("-",)
     columns: tuple[str, ...] = ()
     weight: str | None = None
@@ -44,19 +57,23 @@ class ReadOptions:
     where_is_saved: bool = False
     # Every column will be asked for.
     whole_rows: bool = False
+    report: ReportRequest | None = None
     progress: Progress | None = None
 
     def __post_init__(self) -> None:
         require(self.files.count("-") <= 1, "standard input (-) can be read only once.")
-        require(self.skip_lines >= 0, "--skip-lines cannot be negative.")
+        require(self.skip_lines >= 0, f"{flag('--skip-lines')} cannot be negative.")
         require(
             self.divide_by is None or self.sum_per is None,
-            "give --divide-by or --sum-per, not both: line totals add up as they are.",
+            f"give {flag('--divide-by')} or {flag('--sum-per')}, not both: line totals add up as "
+            "they are.",
         )
-        check_choice(self.decimal, Mark, "--decimal")
-        check_choice(self.date_order, DateOrder, "--date-order")
+        check_choice(self.decimal, Mark, flag("--decimal"))
+        check_choice(self.date_order, DateOrder, flag("--date-order"))
         if self.currency is not None and sign_named(self.currency) is None:
-            raise UsageError(f"--currency {quoted(self.currency)} is unknown. Try USD, EUR or '$'.")
+            raise UsageError(
+                f"{flag('--currency')} {quoted(self.currency)} is unknown. Try USD, EUR or '$'."
+            )
         if self.delimiter is not None:
             self._check_delimiter(_DELIMITER_NAMES.get(self.delimiter.lower(), self.delimiter))
         if self.encoding is not None:
@@ -65,18 +82,18 @@ class ReadOptions:
                 codecs.getincrementaldecoder(self.encoding)
             except LookupError:
                 raise UsageError(
-                    f"--encoding {self.encoding} is unknown. Try utf-8, cp1252 or gbk."
+                    f"{flag('--encoding')} {self.encoding} is unknown. Try utf-8, cp1252 or gbk."
                 ) from None
 
     def _check_delimiter(self, delimiter: str) -> None:
         require(
             len(delimiter.encode(errors="replace")) == 1 and delimiter not in '"\r\n\0',
-            "--delimiter takes one ASCII character, such as ';', or the word tab.",
+            f"{flag('--delimiter')} takes one ASCII character, such as ';', or the word tab.",
         )
         object.__setattr__(self, "delimiter", delimiter)
 
     def layout_flags(self) -> set[str]:
-        """Those that were given of the options which only some formats use."""
+        """These options were given, and only some formats use them."""
         given = {
             "--delimiter": self.delimiter is not None,
             "--encoding": self.encoding is not None,

@@ -1,29 +1,28 @@
-"""`--sum-per`: each order's lines added up, in whatever order they come."""
+"""With `--sum-per`, each order's lines are added up, in whatever order they come."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.limits import MAX_PRICE
-from pricebands.core.model import Floats, Ints
+from pricebands.core.model import Fingerprints, Floats, Ints
 from pricebands.core.wording import counted
 from pricebands.engine.exact_sums import denoised, joined, split
 from pricebands.engine.keyed_sums import KeyedSums, Run, combined
-from pricebands.reading.cells.fingerprints import Fingerprints
-from pricebands.reading.scan import Rows
 
 
 @dataclass(frozen=True, eq=False)
 class Orders:
+    """Each order has a value and a group."""
+
     ids: Fingerprints  # sorted
     values: Floats
     groups: Ints
     rows_not_positive: int
 
-    def values_of(self, rows: Rows) -> Floats:
-        """The value of each usable row's order."""
-        ids = rows.batch.ids(rows.columns.at["sum_per"])
+    def values_of(self, ids: Fingerprints) -> Floats:
+        """Each line gets the value of its order."""
         order = np.argsort(ids)  # looking up in order spares the cache
         values = np.empty(len(ids))
         values[order] = self.values.take(np.searchsorted(self.ids, ids[order]), mode="clip")
@@ -31,31 +30,34 @@ class Orders:
 
 
 class OrderSums:
+    """The sums are exact, so the order of lines cannot change them."""
+
     def __init__(self) -> None:
         self._sums = KeyedSums()
 
-    def add(self, rows: Rows, groups: Ints | None) -> None:
-        ids = rows.batch.ids(rows.columns.at["sum_per"])[rows.usable]
+    def add(
+        self, ids: Fingerprints, prices: Floats, groups: Ints | None, repeats: Floats | None
+    ) -> None:
+        """Each line is added to its order, as many times as it stands for."""
         numbers = np.zeros(len(ids), np.int16) if groups is None else groups.astype(np.int16)
-        sums = [np.ones(len(ids)), *split(rows.prices[rows.usable])]
+        lines = np.ones(len(ids)) if repeats is None else repeats
+        sums = [lines, *(part * lines for part in split(prices))]
         self._sums.add(combined(Run(numbers, ids, sums)))
 
     def finish(self) -> Orders:
+        """An order must lie in one group."""
         groups, ids, (lines, *parts) = self._sums.merged()
         values = denoised(joined(parts))
         if np.abs(values).max(initial=0) > MAX_PRICE:
-            raise DataError("an order's sum is past the limit of 1e15. Check --sum-per.")
+            raise DataError(f"an order's sum is past the limit of 1e15. Check {flag('--sum-per')}.")
         rows_not_positive = int(lines[values <= 0].sum())
         if groups.any():
             order = np.argsort(ids)
             ids, values, groups = ids[order], values[order], groups[order]
             if split_orders := len(set(ids[1:][ids[1:] == ids[:-1]].tolist())):
-                raise order_in_several_groups(split_orders)
+                raise DataError(
+                    f"the lines of {counted(split_orders, 'order')} lie in several groups, so "
+                    f"their sums belong to none. With {flag('--sum-per')}, give {flag('--by')} a "
+                    "column of the whole order, such as its country."
+                )
         return Orders(ids, values, groups.astype(np.intp), rows_not_positive)
-
-
-def order_in_several_groups(orders: int) -> DataError:
-    return DataError(
-        f"the lines of {counted(orders, 'order')} lie in several groups, so their sums belong to "
-        "none. With --sum-per, give --by a column of the whole order, such as its country."
-    )

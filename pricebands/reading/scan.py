@@ -1,38 +1,40 @@
-"""One pass over the input. A job names the columns that it wants, and gets the rows that count."""
+"""One pass over the input decides which rows count, and what each one's price is."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.limits import MAX_PRICE
-from pricebands.core.model import Floats, Ints, Mark, Mask, ReadSettings
+from pricebands.core.model import NO_ID, Floats, Ints, Mark, Mask, ReadSettings
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted, listed, quoted
+from pricebands.core.plan import SPLITTING, Plan, Planned
+from pricebands.core.wording import listed, quoted
 from pricebands.engine.exact_sums import denoised
-from pricebands.reading.cells.counts import AT_LEAST
-from pricebands.reading.cells.fingerprints import BLANK
 from pricebands.reading.cells.money import CellKind
-from pricebands.reading.columns import Columns, PooledProof, Wanted
+from pricebands.reading.columns import Columns
+from pricebands.reading.conventions.base import PooledProof
 from pricebands.reading.conventions.currency import Currencies
 from pricebands.reading.formats.source import Batch, Inputs, Source
-from pricebands.reading.guess import currency_column, guess_price
 from pricebands.reading.options import ReadOptions
+from pricebands.reading.planning import locate, locate_currency
 from pricebands.reading.rows import ledger
 from pricebands.reading.rows.totals import Totals
+from pricebands.reading.values import Values
 
-GUESSED_COLUMN = NoticeKind("guessed_column")
 MIXED_UNITS = NoticeKind("mixed_units", when_quiet=True)
-LOWER_BOUNDS = NoticeKind("lower_bounds")
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class Judged:
+    """A batch has been judged when each row is known to be usable or has been counted."""
+
     batch: Batch
     columns: Columns
+    first: int  # how many rows came before it
     usable: Mask
     empty: Ints  # lines that are not rows
     written: list[Floats]  # each price column, as its cells have it
@@ -42,144 +44,121 @@ class Rows:
 
 
 class Scan:
-    def __init__(self, options: ReadOptions, inputs: Inputs, more: Sequence[Wanted] = ()) -> None:
-        self._options, self.inputs, self._pooled = options, inputs, PooledProof(inputs)
-        self._wanted = [*_wanted_by(options), *more]
-        saved = options.saved or [None] * max(len(options.columns), 1)
+    """A scan reads the sources by the plan, and keeps the books on their rows."""
+
+    def __init__(
+        self, plan: Plan, options: ReadOptions, inputs: Inputs, notices: Iterable[Notice] = ()
+    ) -> None:
+        self._plan, self._options, self._pooled = plan, options, PooledProof(inputs)
+        saved = options.saved or [None] * len(plan.of("price"))
         self._currencies = [Currencies(options.currency, settings) for settings in saved]
         self._marks: list[set[str | None]] = [set() for _ in saved]
-        self._titles: dict[str, str] = {}  # by role, as the first file has them
-        self._price_titles: list[str] = []
         self._units: Counter[str] = Counter()
-        self._lower_bounds: Counter[str] = Counter()
         self._rows_seen = 0
-        self._notices: list[Notice] = []
-        self.ledger = ledger.Ledger(options.strict)
+        self._notices: dict[Notice, None] = dict.fromkeys((*inputs.notices(), *notices))
+        self.ledger, self.values = ledger.Ledger(options.strict), Values()
 
-    def all_rows(self) -> Iterator[Rows]:
-        for source in self.inputs.sources():
-            yield from self.rows(source)
-        self.ledger.check_fit_for_use(", ".join(self._price_titles))
-        self.finish()
+    def all_batches(self, sources: Iterable[Source]) -> Iterator[Judged]:
+        """The input as a whole is checked after its last batch, and must have a usable row."""
+        for source in sources:
+            yield from self.batches(source)
+        self.ledger.check_fit_for_use(", ".join(self._plan.names("price")))
+        self.check_currency()
 
-    def finish(self) -> None:
+    def check_currency(self) -> None:
+        """The currency columns of all files must agree."""
         self._currencies[0].check_column()
 
-    def rows(self, source: Source) -> Iterator[Rows]:
-        columns = self.columns_of(source)
-        totals = Totals(columns.prices[0].column, source.own_width, columns.following_prices)
+    def batches(self, source: Source) -> Iterator[Judged]:
+        """One source's batches are judged in order."""
+        columns = self._columns_of(source)
+        totals = Totals(columns.prices[0].column, source.own_width, columns.later_prices)
         with columns.batches as batches:
             for batch in batches:
-                rows = self._rows_of(batch, columns, totals)
-                self.ledger.used += batch.count(rows.usable)
+                judged = self._judged(batch, columns, totals)
+                self.ledger.used += batch.count(judged.usable)
                 self._rows_seen += batch.size
                 if self._options.progress:
                     self._options.progress(self._rows_seen, source.share_read())
-                yield rows
+                yield judged
         for marks, mark in zip(self._marks, columns.prices, strict=True):
-            marks.add(mark.choice or mark.hint() or mark.fallback())
-        found = (*source.notices(), *columns.notices, *totals.close())
-        self._notices += [notice for notice in found if notice not in self._notices]
+            marks.add(mark.known())
+        self._notices |= dict.fromkeys((*source.notices(), *columns.where.notices, *totals.close()))
 
-    def price_columns(self, source: Source) -> list[int]:
-        header = source.header
-        if self._options.columns:
-            return [header.find(name, source.name) for name in self._options.columns]
-        if (column := header.default_column(source.name)) is not None:
-            return [column]
-        if self._price_titles and header.has(self._price_titles[0]):
-            return [header.find(self._price_titles[0], source.name)]
-        column = guess_price(source)
-        message = f"Took {quoted(header.title(column))} for the price. --column picks another."
-        self._notices.append(GUESSED_COLUMN.says(message))
-        return [column]
+    def _columns_of(self, source: Source) -> Columns:
+        at: dict[Planned, int] = {}
+        for planned in self._plan.columns:
+            if source.is_in_an_engine and planned.role in SPLITTING:
+                continue  # the engine splits the rows later, once their bands are known
+            with self.values.dropping_a_bad_guess(planned):
+                if (column := locate(planned, source)) is not None:
+                    at[planned] = column
+        at |= locate_currency(source, at[self._plan.columns[0]], self._options)
+        return Columns(source, at, self._options, self._pooled)
 
-    def columns_of(self, source: Source) -> Columns:
-        header, prices = source.header, self.price_columns(source)
-        wanted = [one for one in self._wanted if not one.is_optional or header.has(one.name)]
-        if (currency := self._currency_column(source, prices[0])) is not None:
-            wanted.append(Wanted("currency", header.title(currency), "text"))
-        columns = Columns(source, prices, wanted, self._options, self._pooled)
-        self._price_titles = self._price_titles or [header.title(column) for column in prices]
-        for role, column in columns.at.items():
-            self._titles.setdefault(role, header.title(column))
-        return columns
-
-    def _currency_column(self, source: Source, price: int) -> int | None:
-        options = self._options
-        if options.currency or any(settings.currency_stated for settings in options.saved):
-            return None
-        column = currency_column(source, price)
-        by = None if options.by is None else source.header.find(options.by, source.name)
-        return None if column == by else column
-
-    def _rows_of(self, batch: Batch, columns: Columns, totals: Totals) -> Rows:
-        wanted, first = columns.wanted_rows(batch), columns.prices[0].column
-        written = [columns.price(index, batch, wanted) for index in range(len(columns.prices))]
+    def _judged(self, batch: Batch, columns: Columns, totals: Totals) -> Judged:
+        own, first = batch.as_written, columns.prices[0].column
+        wanted = columns.wanted_rows(batch)
+        written = [columns.price(mark, batch, wanted) for mark in columns.prices]
         usable, empty = np.ones(batch.size, dtype=bool), np.empty(0, dtype=np.intp)
-        if batch.amounts(first).worst >= CellKind.BLANK:
+        if own.amounts(first).worst >= CellKind.BLANK:
             empty = batch.empty_among(np.flatnonzero(np.isnan(written[0])))
             usable[empty] = False
         if columns.source.may_have_formulas:
             _require_calculated(written[0], columns)
-        if columns.source.may_have_totals and len(found := totals.find(batch, written[0], wanted)):
+        if columns.source.may_have_totals and len(found := totals.find(own, written[0], wanted)):
             is_total = np.bincount(found, minlength=batch.size) > 0
-            self.ledger.skip(ledger.TOTALS, batch, is_total, usable, first)
+            self.ledger.skip(ledger.TOTALS, own, is_total, usable, first)
         if self._options.where:
-            columns.check_conditions(batch, usable & ~np.isnan(written[0]))
-            self.ledger.skip(ledger.FILTERED, batch, ~wanted, usable, first)
+            columns.where.check(batch, usable & ~np.isnan(written[0]))
+            self.ledger.skip(ledger.FILTERED, own, ~wanted, usable, first)
         for mark in columns.prices:
-            self.ledger.skip_unpriced(batch, mark.column, usable)
+            self.ledger.skip_unpriced(own, mark.column, usable)
         for mark, values in zip(columns.prices, written, strict=True):
-            _check_size(batch, values, mark.column, usable)
-        weights = self._weights(batch, columns, usable) if "weight" in columns.at else None
+            _check_size(own, values, mark.column, usable)
+        weight = columns.one("weight")
+        weights = self._weights(weight, batch, columns, usable) if weight else None
         prices = self._derived(batch, columns, written[0], weights, usable)
         self._observe_money(batch, columns, usable)
-        return Rows(batch, columns, usable, empty, written, prices, weights)
+        return Judged(batch, columns, self._rows_seen, usable, empty, written, prices, weights)
 
-    def counts(self, role: str, batch: Batch, columns: Columns, usable: Mask) -> Floats:
-        """A column of counts, noting those such as `500+`."""
-        for money, alike in batch.amounts(columns.at[role], "count").shapes_among(usable):
-            if money.unit == AT_LEAST:
-                self._lower_bounds[role] += batch.count(alike)
-        return columns.numbers(role, batch, usable)
-
-    def _weights(self, batch: Batch, columns: Columns, usable: Mask) -> Floats:
-        weights, column = self.counts("weight", batch, columns, usable), columns.at["weight"]
+    def _weights(self, planned: Planned, batch: Batch, columns: Columns, usable: Mask) -> Floats:
+        weights = self.values.counts(planned, columns, batch, usable)
         if weights.min() > 0 and weights.max() <= MAX_PRICE:
             return weights
-        is_blank = batch.amounts(column, "count").cell_kinds == int(CellKind.BLANK)
-        self.ledger.skip(ledger.BLANK_WEIGHT, batch, is_blank, usable, column)
+        own, column = batch.as_written, columns.at[planned]
+        is_blank = own.amounts(column, "count").cell_kinds == int(CellKind.BLANK)
+        self.ledger.skip(ledger.BLANK_WEIGHT, own, is_blank, usable, column)
         if (bad := usable & ~(np.abs(weights) <= MAX_PRICE)).any():
-            example = batch.example(int(bad.argmax()), column)
             raise DataError(
-                f"the weight {example} is not a number up to 1e15. Mend the cell, or blank it to "
-                "skip its row."
+                f"the weight {own.example(int(bad.argmax()), column)} is not a number up to 1e15. "
+                "Mend the cell, or blank it to skip its row."
             )
         if self._options.sum_per is not None:  # a return is part of its order's sum
             return weights
         if (negative := usable & (weights < 0)).any():
             raise DataError(
-                f"the weight {batch.example(int(negative.argmax()), column)} is negative, and a "
-                "row cannot count less than never. To net returns or losses, leave --weight out "
-                "and give the column to `pricebands report` as --qty or --sum."
+                f"the weight {own.example(int(negative.argmax()), column)} is negative, and a row "
+                f"cannot count less than never. To net returns or losses, leave {flag('--weight')} "
+                f"out and give the column to `pricebands report` as {flag('--qty')} or "
+                f"{flag('--sum')}."
             )
-        self.ledger.skip(ledger.ZERO_WEIGHT, batch, weights == 0, usable, column)
+        self.ledger.skip(ledger.ZERO_WEIGHT, own, weights == 0, usable, column)
         return weights
 
     def _derived(
         self, batch: Batch, columns: Columns, written: Floats, weights: Floats | None, usable: Mask
     ) -> Floats:
-        if "sum_per" in columns.at:
-            column = columns.at["sum_per"]
-            self.ledger.skip(ledger.NO_ORDER, batch, batch.ids(column) == BLANK, usable, column)
+        if order := columns.one("sum_per"):
+            column = columns.at[order]
+            self.ledger.skip(ledger.NO_ORDER, batch, batch.ids(column) == NO_ID, usable, column)
             if weights is None:
                 return written
             prices = np.where(usable, written, 0) * np.where(usable, weights, 0)
-        elif "divide_by" in columns.at:
-            quantities = self.counts("divide_by", batch, columns, usable)
+        elif divisor := columns.one("divide_by"):
+            quantities = self.values.counts(divisor, columns, batch, usable)
             missing = ~(np.abs(quantities) > 0) | np.isinf(quantities)
-            self.ledger.skip(ledger.NO_QUANTITY, batch, missing, usable, columns.at["divide_by"])
+            self.ledger.skip(ledger.NO_QUANTITY, batch, missing, usable, columns.at[divisor])
             with np.errstate(over="ignore"):
                 prices = np.divide(written, quantities, out=np.zeros(batch.size), where=usable)
         else:
@@ -189,28 +168,27 @@ class Scan:
 
     def _observe_money(self, batch: Batch, columns: Columns, usable: Mask) -> None:
         for currencies, mark in zip(self._currencies, columns.prices, strict=True):
-            currencies.observe_signs(batch, mark.column, usable, mark.name)
-        if "currency" in columns.at:
-            name = self._titles["currency"]
-            self._currencies[0].observe_column(batch, columns.at["currency"], usable, name)
-        amounts = columns.prices[0].amounts(batch)
+            currencies.observe_signs(batch.as_written, mark.column, usable, mark.name)
+        if currency := columns.one("currency"):
+            self._currencies[0].observe_column(batch, columns.at[currency], usable, currency.name)
+        amounts = columns.prices[0].amounts(batch.as_written)
         if any(money.unit for money in amounts.shapes):
             for money, alike in amounts.shapes_among(usable):
                 if money.unit:
                     self._units[money.unit] += batch.count(alike)
 
     def settings(self, index: int = 0) -> ReadSettings:
-        """How one of the price columns was read."""
-        marks, currencies = self._marks[index] - {None}, self._currencies[index]
+        """This says how one of the price columns was read, for a band file to keep."""
+        marks, currencies, plan = self._marks[index] - {None}, self._currencies[index], self._plan
         settings = ReadSettings(
-            column=self._price_titles[index],
+            column=plan.of("price")[index].name,
             decimal=cast(Mark, marks.pop()) if len(marks) == 1 else None,
             currency=currencies.for_labels(),
-            by=self._titles.get("by"),
-            weight=self._titles.get("weight"),
+            by=plan.name("by"),
+            weight=plan.name("weight"),
             where=self._options.where,
-            divide_by=self._titles.get("divide_by"),
-            sum_per=self._titles.get("sum_per"),
+            divide_by=plan.name("divide_by"),
+            sum_per=plan.name("sum_per"),
             currency_stated=currencies.stated is not None,
             currency_code=currencies.code(),
         )
@@ -219,37 +197,18 @@ class Scan:
             return replace(settings, currency=saved.currency, currency_stated=True)
         return settings
 
-    def title(self, role: str) -> str | None:
-        return self._titles.get(role)
-
     def notices(self, fate: str = "Skipped") -> list[Notice]:
-        notices = [*self.ledger.notices(fate), *self.inputs.notices(), *self._notices]
+        """`fate` words what became of the rows that were not used."""
+        notices = [*self.ledger.notices(fate), *self._notices]
         if len(self._units) > 1:
             units = sorted(self._units.items(), key=lambda pair: (-pair[1], pair[0]))
             counts = listed((f"{rows:,} {unit}" for unit, rows in units), 8)
             notices.append(MIXED_UNITS.says(f"The prices are for different units: {counts}."))
-        for role, rows in self._lower_bounds.items():
-            message = f"A + is a lower bound: in {counted(rows, 'row')} of"
-            notices.append(
-                LOWER_BOUNDS.says(f"{message} {quoted(self._titles[role])}, 500+ is 500.")
-            )
-        return notices
-
-
-def _wanted_by(options: ReadOptions) -> Iterator[Wanted]:
-    if options.weight is not None:
-        may_lack = options.weight_is_saved and options.sum_per is None
-        yield Wanted("weight", options.weight, "count", is_optional=may_lack)
-    if options.by is not None:
-        yield Wanted("by", options.by, "text")
-    if options.divide_by is not None:
-        yield Wanted("divide_by", options.divide_by, "count")
-    if options.sum_per is not None:
-        yield Wanted("sum_per", options.sum_per, "id")
+        return [*notices, *self.values.notices()]
 
 
 def _require_calculated(prices: Floats, columns: Columns) -> None:
-    """A sheet comes as one batch."""
+    """A sheet comes as one batch, so these are all of its prices."""
     if np.nan_to_num(prices).any():
         return
     if not any(cell.strip("0") for cell in columns.source.sample(columns.prices[0].column)):
@@ -266,5 +225,5 @@ def _check_size(batch: Batch, values: Floats, column: int, usable: Mask) -> None
     if (huge := usable & (np.abs(values) > MAX_PRICE)).any():
         raise DataError(
             f"{batch.example(int(huge.argmax()), column)} is past the limit of 1e15 for a price. "
-            "Check --column, or leave the row out with --where."
+            f"Check {flag('--column')}, or leave the row out with {flag('--where')}."
         )

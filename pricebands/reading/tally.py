@@ -1,4 +1,4 @@
-"""Rows to distinct prices, so that memory follows prices and not rows."""
+"""Rows are reduced to distinct prices, so that memory follows prices and not rows."""
 
 import numpy as np
 
@@ -26,12 +26,11 @@ class Tally:
         groups: Ints | None = None,
         weights: Floats | None = None,
         repeats: Floats | None = None,
-        squares: Floats | None = None,
     ) -> None:
-        """`repeats` and `squares` come with rows that an engine has already counted."""
+        """With `repeats`, each row stands for so many, which an engine has counted."""
         sums = [] if weights is None else [weights * weights, *split(weights)]
-        if squares is not None:
-            sums[0] = squares
+        if repeats is not None:
+            sums = [column * repeats for column in sums]
         if repeats is None and len(prices) >= TABLE_FROM_ROWS and len(sums) <= 2:
             rest = self._tables.add(prices, groups, sums)
             prices, sums = prices[rest], [column[rest] for column in sums]
@@ -50,7 +49,7 @@ class Tally:
         self._sums.add(Run(np.zeros(len(prices), np.int16), prices.values, [prices.counts]))
 
     def finish(self, grouped: bool) -> tuple[Prices, dict[int, Prices]]:
-        """All rows, and the rows of each group."""
+        """It gives the prices of all rows, and those of each group."""
         if self._plain:
             self._sort_plain()
         if in_cents := self._tables.run():

@@ -5,12 +5,8 @@ from collections import Counter
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias
 
-import numpy as np
-
-from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.group_names import folded, typed_spellings
-from pricebands.core.model import NO_DATE
-from pricebands.reading.cells import dates
+from pricebands.reading import iso_days
 from pricebands.results.bands import Bands
 
 GroupKind: TypeAlias = Literal["text", "day", "time", "zoned time"]
@@ -59,7 +55,7 @@ def _as_moments(names: list[str]) -> tuple[GroupKind, dict[str, list[str]]]:
     """If the names are all different days or times, this gives the ways that engines show each."""
     is_iso = all(name[4:5] == name[7:8] == "-" for name in names)
     try:
-        moments = [datetime.fromisoformat(name) for name in (names if is_iso else _iso_days(names))]
+        moments = [datetime.fromisoformat(name) for name in (names if is_iso else iso_days(names))]
         in_utc = [one.astimezone(UTC) if one.tzinfo else one for one in moments]
     except (ValueError, OverflowError):
         return "text", {}
@@ -76,13 +72,3 @@ def _shown(moment: datetime) -> list[str]:
     seconds, decimals = f"{moment:%Y-%m-%d %H:%M:%S}", f"{moment:%f}".rstrip("0")
     texts = [f"{seconds}.{decimals.ljust(size, '0')}".rstrip(".") for size in (0, 3, 6, 7, 9)]
     return [*texts, texts[0].removesuffix(" 00:00:00")]
-
-
-def _iso_days(names: list[str]) -> list[str]:
-    """Names are read as days only if just one order of day and month fits them all."""
-    cells = dates.of_cells(cells_of(names))
-    readings = {tuple(cells.read_with(order).tolist()) for order in dates.ORDERS}
-    fitting = [days for days in readings if NO_DATE not in days]
-    if len(fitting) != 1 or cells.seconds().any():
-        return []
-    return list(np.array(fitting[0], dtype="datetime64[D]").astype(str))

@@ -17,16 +17,16 @@ from pricebands.sklearn import PriceBander
 
 
 def test_a_lazy_frame_gives_up_only_its_distinct_prices(monkeypatch):
-    sizes, fetch = [], lazy.fetched
+    sizes, fetch = [], lazy.LazySource._fetched
 
-    def counting(frame):
-        columns = fetch(frame)
-        sizes.extend(map(len, columns.values()))
-        return columns
+    def counting(source, frame):
+        table = fetch(source, frame)
+        sizes.append(len(table))
+        return table
 
-    monkeypatch.setattr(lazy, "fetched", counting)
+    monkeypatch.setattr(lazy.LazySource, "_fetched", counting)
     bands = pricebands.jenks(duckdb.sql("select '$' || range % 10 as price from range(1000000)"), 2)
-    assert (bands.input.used, bands.labels[1], max(sizes)) == (1_000_000, "Under $5", 10)
+    assert (bands.input.used, bands.labels[1], sizes) == (1_000_000, "Under $5", [1_000, 10])
 
 
 def test_a_path_goes_through_the_reader(cli):

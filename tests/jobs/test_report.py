@@ -110,13 +110,9 @@ def test_every_cell_is_exact_in_any_row_order(file, monkeypatch, rows, every, de
 
 def test_with_no_options_it_finds_the_columns_and_auto_s_tiers():
     report = pricebands.report(SHOP)
-    columns = report.columns
-    assert (columns.price, columns.qty, columns.date) == ("Unit price", "Quantity", "Date")
-    assert (columns.product, columns.order, columns.across) == (
-        "Product",
-        "Order",
-        ("Category", "Brand"),
-    )
+    roles = "price", "qty", "date", "product", "order", "across"
+    found = [report.to_dict()["columns"][role] for role in roles]
+    assert found == ["Unit price", "Quantity", "Date", "Product", "Order", ["Category", "Brand"]]
     assert report.edges == pricebands.auto(SHOP).edges and report.over_time.every == "month"
     assert pricebands.report(SHOP, no_guess=True).columns.guessed == ("Unit price",)
 

@@ -1,81 +1,71 @@
-"""From what a pass gathered to a `Report`."""
+"""The gathered sums are put together as a `Report`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from pricebands.core.model import Prices
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted, quoted
 from pricebands.engine.edges import bounds_of
-from pricebands.jobs.report.columns import ColumnError
 from pricebands.jobs.report.findings import findings_of
+from pricebands.jobs.report.gather import Gathering
 from pricebands.jobs.report.options import DEFAULT_TOP, ReportOptions
 from pricebands.jobs.report.periods import over_time
-from pricebands.jobs.report.sums import CellSums, Gathered
+from pricebands.jobs.report.sums import CellSums
+from pricebands.methods.auto import EXTREMES
+from pricebands.reading import KeptRows
 from pricebands.results.bands import Bands
-from pricebands.results.report.figures import BandFigures, Cell, Line, PricePoint, ReportColumns
+from pricebands.results.report.figures import BandFigures, Line, PricePoint
 from pricebands.results.report.report import Report
 
 TOP_PRICES = 3
-UNREAD_CELLS = NoticeKind("unread_cells", when_quiet=True)
+IDLE_OPTION = NoticeKind("column_left_out", when_quiet=True)
 
 
-def assemble(
-    gathered: Gathered,
-    fit: Bands,
-    columns: ReportColumns,
-    options: ReportOptions,
-    files: Sequence[str],
-    notices: Sequence[Notice],
-) -> Report:
-    everything = gathered.totals.totals()[0]
-    _require_readable(gathered, columns, everything.rows)
-    by_band = {band: cell for (_, band), cell in gathered.totals.cells().items()}
+def assemble(kept: KeptRows, fit: Bands, options: ReportOptions, files: Sequence[str]) -> Report:
+    """The rows are added up by the fit's bands, and what stands out in the sums is noted."""
+    gathered = Gathering(kept, fit)
+    plan = kept.plan
+    across = {one: _lines(kept.names(one), gathered.split[one]) for one in plan.of("across")}
+    # A guessed column with one value would only repeat the band table.
+    plan = plan.without([one for one, lines in across.items() if one.is_guess and len(lines) < 2])
+    counts = {one.name: gathered.counts(one) for one in plan.of("product", "order", "count")}
+    date = plan.one("date")
+    extremes = (notice for notice in fit.notices if notice.kind == EXTREMES)
     report = Report(
         files=files,
-        columns=columns,
+        columns=plan,
         fit=fit,
-        input=gathered.dataset.input,
-        bands=list(_bands(gathered, fit, by_band, everything.added(()))),
-        all=everything,
-        counts={name: total for name, (_, total) in gathered.counts.items()},
-        across={column: _lines(*pair) for column, pair in gathered.across.items()},
-        over_time=over_time(columns.date, gathered.by_day, options.every) if columns.date else None,
-        unread=dict(sorted((+gathered.unread).items())),
+        input=kept.dataset.input,
+        bands=list(_bands(gathered, kept.dataset.prices, fit, counts)),
+        all=gathered.totals.totals()[0],
+        counts={name: total for name, (_, total) in counts.items()},
+        across={one.name: across[one] for one in plan.of("across")},
+        over_time=over_time(date.name, gathered.split[date], options.every) if date else None,
+        unread=kept.unread,
         top=options.top or DEFAULT_TOP,
-        notices=(*gathered.dataset.notices, *notices, *_unread(gathered, columns)),
+        notices=(*kept.notices(), *extremes, *_idle_options(options, bool(date), bool(across))),
     )
     return replace(report, findings=findings_of(report))
 
 
-def _require_readable(gathered: Gathered, columns: ReportColumns, rows: int) -> None:
-    for name, unread in gathered.unread.items():
-        # A guess that leaves most rows out would mislead. A named column need only have something.
-        if unread == rows or (name in columns.guessed and 2 * unread > rows):
-            kind = "date" if name == columns.date else "number"
-            where = "any row" if unread == rows else "most rows"
-            raise ColumnError(name, f"column {quoted(name)} has no readable {kind} in {where}.")
-
-
-def _unread(gathered: Gathered, columns: ReportColumns) -> Iterator[Notice]:
-    for name, rows in sorted((+gathered.unread).items()):
-        fate = "add nothing to its sum"
-        if name == columns.date:
-            fate = "stand under No date"
-        elif name == columns.qty:
-            fate = "add no units or revenue"
-        yield UNREAD_CELLS.says(
-            f"{quoted(name)} is blank or unreadable in {counted(rows, 'row')}. Such rows {fate}, "
-            "and count in all else."
-        )
+def _idle_options(options: ReportOptions, has_date: bool, has_across: bool) -> Iterator[Notice]:
+    for name, value, applies in (
+        ("--every", options.every, has_date),
+        ("--top", options.top, has_across),
+    ):
+        if value and not applies:
+            yield IDLE_OPTION.says(f"No column was found for {name} to apply to.")
 
 
 def _bands(
-    gathered: Gathered, fit: Bands, by_band: dict[int, Cell], nothing: Cell
+    gathered: Gathering,
+    prices: Prices,
+    fit: Bands,
+    counts: Mapping[str, tuple[dict[int, int], int]],
 ) -> Iterator[BandFigures]:
-    prices = gathered.dataset.prices
+    cells, nothing = gathered.totals.cells(), gathered.totals.totals()[0].added(())
     aside = len(prices) - len(prices.positive()) if fit.positive_only else 0
     bounds = [0, *np.maximum(bounds_of(prices.values, fit.edges), aside).tolist()]
     for band in (fit.band_0, *fit.bands):
@@ -84,13 +74,11 @@ def _bands(
                 band=band.band,
                 label=band.label,
                 range=band.range,
-                cell=by_band.get(band.band, nothing),
+                cell=cells.get((0, band.band), nothing),
                 median=band.median,
-                counts={
-                    name: each.get(band.band, 0) for name, (each, _) in gathered.counts.items()
-                },
+                counts={name: each.get(band.band, 0) for name, (each, _) in counts.items()},
                 top_prices=_top_prices(prices[bounds[band.band] : bounds[band.band + 1]]),
-                largest_row=gathered.largest_rows.get(band.band),
+                largest_row=gathered.largest_row(band.band),
             )
 
 

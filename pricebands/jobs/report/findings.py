@@ -42,16 +42,17 @@ def _earns_most(report: Report) -> Json | None:
 def _demand_and_range(report: Report) -> Json | None:
     columns, everything = report.columns, report.all
     # Without one of these the rows may be a catalogue, which says nothing of demand.
-    are_sales = any(column is not None for column in (columns.qty, columns.order, columns.date))
-    if columns.product is None or not are_sales or not everything.observations:
+    are_sales = bool(columns.of("qty", "order", "date"))
+    product = columns.name("product")
+    if product is None or not are_sales or not everything.observations:
         return None
-    products = report.counts[columns.product]
-    listings = sum(band.counts[columns.product] for band in report.bands)
+    products = report.counts[product]
+    listings = sum(band.counts[product] for band in report.bands)
     if products < TRUSTED_ROWS or (everything.units is None and listings == everything.rows):
         return None
     best, largest = None, 0.0
     for band in (band for band in report.bands if band.band):
-        demand, count = band.cell.volume / everything.volume, band.counts[columns.product]
+        demand, count = band.cell.volume / everything.volume, band.counts[product]
         # A product in two bands counts in both, so the gap must show whichever way that is taken.
         offered = sorted((count / listings, count / products), key=lambda one: abs(one - demand))[0]
         low, high = sorted((demand, offered))
@@ -62,7 +63,7 @@ def _demand_and_range(report: Report) -> Json | None:
             best, largest = band, high - low
     if best is None:
         return None
-    demand, offered = best.cell.volume / everything.volume, best.counts[columns.product] / products
+    demand, offered = best.cell.volume / everything.volume, best.counts[product] / products
     return {"band": best.band, "share_of_volume": demand, "share_of_products": offered}
 
 

@@ -14,7 +14,7 @@ from pricebands.jobs.saved_reading import for_label
 from pricebands.methods.auto import Auto
 from pricebands.methods.base import Method
 from pricebands.methods.fixed import Fixed
-from pricebands.reading.options import ReadOptions
+from pricebands.reading import ReadOptions, ReportRequest
 from pricebands.results.band_file import load_bands
 from pricebands.results.bands import Bands
 from pricebands.results.report.figures import Every
@@ -79,6 +79,10 @@ class ReportOptions:
     def reading(self, options: ReadOptions) -> ReadOptions:
         """Rows are read as those of the saved bands were, but any groups there are ignored."""
         require(options.by is None, f"a report takes {flag('--across')}, not {flag('--by')}.")
+        request = ReportRequest(
+            self.qty, self.sums, self.counts, self.across, self.date, self.guesses
+        )
+        options = replace(options, report=request)
         if self.saved is None:
             return options
         return replace(for_label(self.saved, options), by=None, saved_groups=())

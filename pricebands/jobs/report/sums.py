@@ -1,21 +1,16 @@
 """A report's running sums. They are exact, so the order of rows cannot change them."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pricebands.core.model import Dataset, Floats, Ints
+from pricebands.core.model import NO_ID, Fingerprints, Floats, Ints
 from pricebands.core.wording import tidy
 from pricebands.engine.exact_sums import UNITS, joined, split
 from pricebands.engine.keyed_sums import KeyedSums, Run, combined
-from pricebands.reading.cells.fingerprints import BLANK, Fingerprints
+from pricebands.reading import Measures, Rows
 from pricebands.results.report.figures import Cell
 
-# Each measure of some rows, as parts that add up exactly. None is a 1 for each row.
-Measures: TypeAlias = Mapping[str, Sequence[Floats | None]]
 ROWS, UNITS_SOLD, AMOUNT = "rows", "units", "amount"
 SQUARED_UNITS, SQUARED_AMOUNT = "squared units", "squared amount"
 _SUM = "sum:"
@@ -23,17 +18,17 @@ _SUM = "sum:"
 DENSE_CELLS = 1 << 18
 
 
-def measures_of(
-    amounts: Floats, units: Floats | None, sums: Mapping[str, Floats]
-) -> dict[str, Sequence[Floats | None]]:
-    measures: dict[str, Sequence[Floats | None]] = {ROWS: [None], AMOUNT: split(amounts)}
-    if units is not None:
-        measures[UNITS_SOLD] = split(units)
-    return measures | {_SUM + name: split(values) for name, values in sums.items()}
+def measures_of(rows: Rows) -> Measures:
+    """Each row adds these to its cell. The squares tell a difference from chance."""
+    measures: dict[str, Sequence[Floats | None]] = {ROWS: [None], AMOUNT: split(rows.amounts)}
+    measures[SQUARED_AMOUNT] = [rows.amounts * rows.amounts]
+    if rows.units is not None:
+        measures |= {UNITS_SOLD: split(rows.units), SQUARED_UNITS: [rows.units * rows.units]}
+    return measures | {_SUM + name: split(values) for name, values in rows.sums.items()}
 
 
 class CellSums:
-    """By band, and by a whole number that stands for a value or a day."""
+    """Sums are kept by band, and by a whole number that stands for a value or a day."""
 
     def __init__(self, bands: int) -> None:
         self._slots = bands + 1  # with band 0
@@ -41,6 +36,7 @@ class CellSums:
         self._names: list[str] = []
 
     def add(self, keys: Ints | int, bands: Ints, measures: Measures) -> None:
+        """Each row adds its measures to the cell of its key and band."""
         self._names = list(measures)
         cells = keys * self._slots + bands
         lowest = int(cells.min())
@@ -58,16 +54,17 @@ class CellSums:
         self._sums.add(Run(np.zeros(len(found), np.int16), found, sums))
 
     def keys(self) -> Ints:
+        """These keys have rows."""
         return np.unique(self._sums.merged().keys // self._slots)
 
     def cells(self, regroup: Callable[[Ints], Ints] | None = None) -> dict[tuple[int, int], Cell]:
-        """By key and band, in order. `regroup` gives keys new ones, as days become months."""
+        """Cells come by key and band, in order. `regroup` gives keys new ones, such as months."""
         run = self._sums.merged()
         keys, bands = np.divmod(run.keys, self._slots)
         return self._by(regroup(keys) if regroup else keys, bands)
 
     def totals(self, regroup: Callable[[Ints], Ints] | None = None) -> dict[int, Cell]:
-        """By key, over all bands."""
+        """Each key has one cell over all bands."""
         keys = self._sums.merged().keys // self._slots
         cells = self._by(regroup(keys) if regroup else keys, keys * 0)
         return {key: cell for (key, _), cell in cells.items()}
@@ -103,12 +100,13 @@ def _cell(totals: dict[str, float]) -> Cell:
 
 
 class DistinctValues:
-    """Of one column, in each band. This alone grows with the data: 8 bytes a value."""
+    """A column's different values are kept for each band, at 8 bytes a value."""
 
     def __init__(self) -> None:
         self._parts: dict[int, list[Fingerprints]] = {}
 
     def add(self, ids: Fingerprints, bands: Ints) -> None:
+        """Each id is noted in its row's band."""
         order = np.argsort(bands.astype(np.int16), kind="stable")
         for band, some in enumerate(np.split(ids[order], np.cumsum(np.bincount(bands))[:-1])):
             if len(some):
@@ -118,7 +116,7 @@ class DistinctValues:
                     parts[:] = [_distinct(parts)]
 
     def counts(self) -> tuple[dict[int, int], int]:
-        """For each band, and for all. It can be asked once."""
+        """There are so many in each band, and in all. It can be asked once."""
         by_band = {band: _distinct(parts) for band, parts in self._parts.items()}
         sizes = {band: len(values) for band, values in by_band.items()}
         return sizes, len(_distinct([by_band.pop(band) for band in sizes]))
@@ -129,19 +127,5 @@ def _distinct(parts: list[Fingerprints]) -> Fingerprints:
     values = np.concatenate(parts)
     parts.clear()
     values.sort()
-    is_new = np.append(values[:1] != BLANK, values[1:] != values[:-1])
+    is_new = np.append(values[:1] != NO_ID, values[1:] != values[:-1])
     return values if is_new.all() else values[is_new]
-
-
-@dataclass
-class Gathered:
-    """All that a pass over the rows finds."""
-
-    dataset: Dataset
-    totals: CellSums
-    # For each column, its values' names by key.
-    across: dict[str, tuple[list[str], CellSums]]
-    by_day: CellSums
-    counts: dict[str, tuple[dict[int, int], int]]
-    largest_rows: dict[int, float]
-    unread: Counter[str] = field(default_factory=Counter)

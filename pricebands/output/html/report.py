@@ -110,7 +110,7 @@ def _total(report: Report, measure: tables.Measure) -> str:
 
 def _shares(report: Report, measures: list[tables.Measure]) -> list[Stack]:
     """The bars show what is on offer, then what sells, and then what that earns."""
-    products = [one for one in measures if one.key == f"count:{report.columns.product}"]
+    products = [one for one in measures if one.key == f"count:{report.columns.name('product')}"]
     summed = [one for one in measures if not one.key.startswith("count:")]
     shown = products + (summed if report.all.units is None else summed[1:])
     stacks = (_stack(report, one.column.title, one.by_band, one.total) for one in shown)

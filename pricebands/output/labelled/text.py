@@ -8,8 +8,7 @@ from pricebands.core.csv_text import csv_line, defused
 from pricebands.core.model import Ints
 from pricebands.core.typed_cells import delimited
 from pricebands.jobs.label import Sink
-from pricebands.reading.formats.source import Source
-from pricebands.reading.scan import Rows
+from pricebands.reading import Source, WholeRows
 
 
 class TextSink(Sink):
@@ -38,7 +37,7 @@ class TextSink(Sink):
             line += "\n" if self._converts else source.line_end
             self._write(line.encode(errors="surrogateescape"))
 
-    def write(self, rows: Rows, chosen: Ints) -> None:
+    def write(self, rows: WholeRows, chosen: Ints) -> None:
         endings = take(self._endings, chosen)
         if self._converts:
             self._write(delimited(rows.batch.all_columns(), self._delimiter, endings))

@@ -18,13 +18,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pricebands.core.arrow_arrays import Cells, filled_cells, mask_of
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Floats, Ints
 from pricebands.core.typed_cells import cell_text, text_cells
 from pricebands.core.wording import quoted
 from pricebands.jobs.label import Sink
-from pricebands.reading.formats.source import Source
-from pricebands.reading.scan import Rows
+from pricebands.reading import Source, WholeRows
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 # A leading zero, or more digits than a number keeps.
@@ -59,7 +58,7 @@ class _Column:
             return text_cells(array).cast(pa.string())
         except pa.ArrowInvalid:
             raise DataError(
-                f"column {quoted(self.name)} is not readable text. Name the --encoding."
+                f"column {quoted(self.name)} is not readable text. Name the {flag('--encoding')}."
             ) from None
 
     @property
@@ -78,16 +77,13 @@ class TypedSink(Sink):
         titles = (source.header.title(at) for at in range(len(source.header.names)))
         self._columns = self._columns or [_Column(name) for name in (*titles, *added)]
 
-    def write(self, rows: Rows, chosen: Ints) -> None:
+    def write(self, rows: WholeRows, chosen: Ints) -> None:
         batch, source = rows.batch, self._source
         arrays = [self._as_array(column) for column in batch.all_columns()]
         arrays += [batch.cells(at) for at in range(source.own_width, len(source.header.names))]
         arrays += [choices.take(chosen) for choices in self._choices]
-        prices = {
-            mark.column: values
-            for mark, values in zip(rows.columns.prices, rows.written, strict=True)
-        }
-        mark = rows.columns.prices[0].choice or ("" if source.delimiter == ";" else ".")
+        prices = rows.written
+        mark = rows.decimal or ("" if source.delimiter == ";" else ".")
         kept, parts = np.setdiff1d(np.arange(batch.size), rows.empty), []
         for index, (column, array) in enumerate(zip(self._columns, arrays, strict=True)):
             array, numbers = array.take(kept), None
@@ -144,7 +140,7 @@ class ParquetSink(TypedSink):
 
 
 class SheetSink(TypedSink):
-    def write(self, rows: Rows, chosen: Ints) -> None:
+    def write(self, rows: WholeRows, chosen: Ints) -> None:
         super().write(rows, chosen)
         if self.rows >= SHEET_ROWS or len(self._columns) > SHEET_COLUMNS:
             raise DataError(

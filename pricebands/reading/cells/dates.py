@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from pricebands.core.arrow_arrays import Bytes, Cells, Offsets, layout_of, shapes_of
+from pricebands.core.arrow_arrays import Bytes, Cells, Offsets, cells_of, layout_of, shapes_of
 from pricebands.core.model import NO_DATE, DateOrder, Ints, Mask
 from pricebands.reading.cells.date_shapes import ABSENT, DateShape, Field, date_shape
 
@@ -133,3 +133,13 @@ def days_of(year: Ints, month: Ints, day: Ints) -> Ints:
     exists = (year > 0) & (month >= 1) & (month <= 12) & (day >= 1)
     exists &= days < _month_starts().take(index + 1, mode="clip")
     return np.where(exists, days, NO_DATE)
+
+
+def iso_days(names: list[str]) -> list[str]:
+    """Names are read as days only if just one order of day and month fits them all."""
+    cells = of_cells(cells_of(names))
+    readings = {tuple(cells.read_with(order).tolist()) for order in ORDERS}
+    fitting = [days for days in readings if NO_DATE not in days]
+    if len(fitting) != 1 or cells.seconds().any():
+        return []
+    return list(np.array(fitting[0], dtype="datetime64[D]").astype(str))

@@ -3,17 +3,12 @@
 Among five million different ids, the chance that any two share a number is about one in a million.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from pricebands.core.arrow_arrays import Cells, layout_of
-
-Fingerprints: TypeAlias = NDArray[np.uint64]
-BLANK = np.uint64(0)
+from pricebands.core.model import Fingerprints
 
 
 def fingerprints(cells: Cells) -> Fingerprints:

@@ -11,18 +11,21 @@ from typing import Literal, TypeAlias
 
 from pricebands.reading.cells.currencies import spellings
 
-Role: TypeAlias = Literal[
+Named: TypeAlias = Literal[
     "price", "qty", "date", "order", "product", "brand", "category", "currency", "period"
 ]
 
 
 @dataclass(frozen=True)
 class Names:
+    """These are the names that shops give to one kind of column."""
+
     ranks: tuple[str, ...]
     # A name with one of these words anywhere in it never has the role.
     never: str = "(?!)"
 
     def rank(self, name: str) -> int | None:
+        """A name's rank is that of the first pattern that it matches, or None."""
         words = " ".join(words_of(name))
         if re.search(self.never, words):
             return None
@@ -31,7 +34,7 @@ class Names:
 
 
 def words_of(name: str) -> list[str]:
-    """Without accents on Latin letters, and without currencies such as `$` and `USD`."""
+    """A name is split into words, without Latin accents or currencies such as `$` and `USD`."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:200]))
     text = re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", text))
     text = unicodedata.normalize("NFC", text).replace("%", " percent ").replace("#", " no ")
@@ -40,18 +43,19 @@ def words_of(name: str) -> list[str]:
 
 
 def is_currency(word: str) -> bool:
+    """Short Latin words such as `kr` are too often something else."""
     return word in spellings() and (len(word) > 2 or not word.isascii())
 
 
 def _any(words: str) -> str:
-    """Whole words, but for scripts that put no spaces between them."""
+    """It matches whole words, except in scripts that put no spaces between them."""
     spaced = [word.replace("_", " ?") for word in words.split() if word[0] < "\u0e00"]
     unspaced = [word for word in words.split() if word[0] >= "\u0e00"]
     return "(?:" + "|".join([rf"\b(?:{'|'.join(spaced)})\b", *unspaced]) + ")"
 
 
 def _made_of(main: str, others: str) -> str:
-    """One of the `main` words, with any of the `others` around it, spaced or run together."""
+    """It matches one of the `main` words, with any of the `others` around it."""
     head, rest = (f"(?:{'|'.join(words.split()).replace('_', ' ?')})" for words in (main, others))
     return rf"(?:{rest} ?){{0,4}}{head}(?: ?{rest}){{0,4}}"
 
@@ -95,7 +99,7 @@ CURRENCY_WORDS = """currency ccy wahrung waehrung devise moneda divisa moeda val
 币种 货币 通貨 통화"""
 
 UNIT_PRICE, PRICE, OTHER_PRICE, TOTAL = range(4)
-NAMES: dict[Role, Names] = {
+NAMES: dict[Named, Names] = {
     "price": Names(
         (
             _made_of(_UNIT_PRICE, _SOLD_AT),

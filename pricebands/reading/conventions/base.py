@@ -13,63 +13,83 @@ import numpy as np
 
 from pricebands.core.errors import DataError
 from pricebands.core.model import Mask
-from pricebands.reading.formats.source import Batch, Needs, Source
+from pricebands.reading.formats.source import Batch, Inputs, Needs, Source
 
 
 class Convention(ABC):
+    """A convention is the way in which one column of one file is written."""
+
     def __init__(self, source: Source, column: int) -> None:
         self.source, self.column, self.name = source, column, source.header.title(column)
         self._concluded: str | None = None
 
     @abstractmethod
     def observe(self, batch: Batch, rows: Mask) -> None:
-        """Learn from these rows, and refuse contradictions. Seeing a batch again does no harm."""
+        """It learns from these rows, and refuses contradictions. Seeing rows again does no harm."""
 
     @abstractmethod
     def proven(self) -> str | None:
-        """The way that the user named, or that a cell proves."""
+        """The user named this way, or a cell proves it."""
 
     @abstractmethod
     def matters(self) -> bool:
-        """Whether some cell seen so far would read differently another way."""
+        """Some cell seen so far would read differently another way."""
 
     @abstractmethod
     def last_resort(self, pooled: str | None) -> str:
-        """When no cell proves it. `pooled` is what other files prove. It may refuse."""
+        """This decides, or refuses, when no cell proves it. Other files prove `pooled`."""
 
     @abstractmethod
     def fresh(self) -> Self:
-        """For the same column, with nothing observed."""
+        """A fresh one is for the same column, and has observed nothing."""
 
     @property
     def choice(self) -> str | None:
+        """The column is read this way, once that is settled."""
         return self.proven() or self._concluded
 
     @property
     def is_open(self) -> bool:
+        """The way is not settled, and the cells so far need it."""
         return self.choice is None and self.matters()
 
     def look_through(self, later: Iterable[tuple[Batch, Mask]]) -> None:
-        """Until a cell proves the way."""
+        """Later rows are observed until a cell proves the way."""
         for batch, rows in later:
             self.observe(batch, rows)
             if self.choice is not None:
                 return
 
     def conclude(self, pooled: str | None) -> None:
+        """The way is settled without proof."""
         self._concluded = self.last_resort(pooled)
 
     def proven_by(self, others: Iterable[Source]) -> str | None:
-        """What files of the same layout agree on."""
+        """Files of the same layout agree on this way."""
         pooled, needs = self.fresh(), Needs(self.column, frozenset({self.column}))
         with suppress(DataError):  # they disagree, or one has a fault that its own turn reports
             for other in others:
-                if layout_of(other) == layout_of(self.source):
+                if _layout(other) == _layout(self.source):
                     batches = other.batches(needs)
                     pooled.look_through((one, np.ones(one.size, dtype=bool)) for one in batches)
             return pooled.proven()
         return None
 
 
-def layout_of(source: Source) -> tuple[object, ...]:
+class PooledProof:
+    """What the other files prove of a column is looked up once for each layout."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self._inputs = inputs
+        self._proofs: dict[object, str | None] = {}
+
+    def of(self, convention: Convention) -> str | None:
+        """It is None if they prove nothing, or disagree."""
+        key = _layout(convention.source), convention.column, type(convention)
+        if key not in self._proofs:
+            self._proofs[key] = convention.proven_by(self._inputs.others(convention.source))
+        return self._proofs[key]
+
+
+def _layout(source: Source) -> tuple[object, ...]:
     return source.delimiter, source.header.names

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Currency, Mask, ReadSettings
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells.currencies import Sign, sign_named, sign_of
@@ -12,7 +12,7 @@ from pricebands.reading.formats.source import Batch
 
 
 class Currencies:
-    """Follows one price column through all files."""
+    """This follows one price column through all files."""
 
     def __init__(self, stated: str | None, saved: ReadSettings | None) -> None:
         self.stated = None if stated is None else sign_named(stated)
@@ -21,9 +21,10 @@ class Currencies:
         self._named: Counter[Sign] = Counter()  # rows, by what their currency column says
         self._column = ""
         if self.stated:
-            self._check_against_saved(self.stated, f"--currency is {self.stated.text}")
+            self._check_against_saved(self.stated, f"{flag('--currency')} is {self.stated.text}")
 
     def observe_signs(self, batch: Batch, column: int, rows: Mask, name: str) -> None:
+        """The signs in these rows' cells must fit all that came before."""
         amounts = batch.amounts(column)
         if all(money.sign is None or money.sign in self._signs for money in amounts.shapes):
             return
@@ -36,10 +37,12 @@ class Currencies:
             if not sign.codes & other.codes:
                 raise DataError(
                     f"column {quoted(name)} mixes currencies: {other_example} and {example}. "
-                    "Convert them to one, or pick one with --where."
+                    f"Convert them to one, or pick one with {flag('--where')}."
                 )
         if self.stated and not sign.codes & self.stated.codes:
-            raise DataError(f"--currency {self.stated.text} does not fit {example}. Leave it out.")
+            raise DataError(
+                f"{flag('--currency')} {self.stated.text} does not fit {example}. Leave it out."
+            )
         self._check_against_saved(sign, f"column {quoted(name)} has {example}")
         self._signs[sign] = example
 
@@ -51,6 +54,7 @@ class Currencies:
             )
 
     def observe_column(self, batch: Batch, column: int, rows: Mask, name: str) -> None:
+        """The rows are counted by what their currency column says."""
         self._column = name
         texts, text_of_row = batch.texts(column)
         repeats = None if batch.repeats is None else batch.repeats[rows]
@@ -59,23 +63,25 @@ class Currencies:
                 self._named[sign] += int(count)
 
     def check_column(self) -> None:
+        """The currency columns must name one currency, which fits the saved bands."""
         if self._named and not frozenset.intersection(*(sign.codes for sign in self._named)):
             counts = (f"{sign.text} {rows:,}" for sign, rows in self._named.most_common())
             raise DataError(
                 f"column {quoted(self._column)} names several currencies, in so many rows: "
-                f"{listed(counts, 8)}. Pick one with --where, or band each with --by "
-                f"{quoted(self._column)}. If the prices are all in one, name it with --currency."
+                f"{listed(counts, 8)}. Pick one with {flag('--where')}, or band each with "
+                f"{flag('--by')} {quoted(self._column)}. If the prices are all in one, name it "
+                f"with {flag('--currency')}."
             )
         for sign in self._named:
             self._check_against_saved(sign, f"column {quoted(self._column)} says {sign.text}")
 
     def code(self) -> str | None:
-        """What the currency column says of all rows, at its most exact."""
+        """The currency column says this of all rows, at its most exact."""
         exact = sorted((len(sign.codes), sign.text) for sign in self._named)
         return exact[0][1] if exact else None
 
     def for_labels(self) -> Currency:
-        """As stated, or else the shortest spelling, so that the order of rows does not matter."""
+        """Labels take the stated currency, or else the shortest spelling, in any order of rows."""
         if self.stated:
             return self.stated.display()
         signs = sorted(self._signs, key=lambda sign: (len(sign.text), sign.text, not sign.leads))

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from pricebands.core.errors import DataError, flag
+from pricebands.core.errors import ColumnError, flag
 from pricebands.core.model import NO_DATE, Ints, Mask
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.dates import ORDERS, Dates
@@ -86,13 +86,13 @@ class DateOrdering(Convention):
 
     def _check(self) -> None:
         if self._told in self._ruled_out:
-            raise DataError(
+            raise ColumnError(
                 f"{flag('--date-order', self._told)} does not fit "
                 f"{self._ruled_out[str(self._told)]}. Leave {flag('--date-order')} out."
             )
         if not self._possible():
             cells = dict.fromkeys(self._ruled_out[order] for order in ("dmy", "mdy"))
-            raise DataError(
+            raise ColumnError(
                 f"column {quoted(self.name)} mixes orders of day and month: {' and '.join(cells)}. "
                 "Write them one way."
             )
@@ -111,7 +111,7 @@ class DateOrdering(Convention):
         doubts = [self._differences[p] for p in combinations(likely, 2) if p in self._differences]
         if not doubts:
             return likely[0]
-        raise DataError(
+        raise ColumnError(
             f"{doubts[0]} could be read as {' or '.join(likely)}, and no cell of column "
             f"{quoted(self.name)} settles it. "
             f"Name the order with {flag('--date-order', 'dmy|mdy|ymd')}."

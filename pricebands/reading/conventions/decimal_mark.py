@@ -1,28 +1,37 @@
-"""Whether the point or the comma marks decimals in a column of amounts or counts."""
+"""Either the point or the comma marks the decimals in a column of amounts or counts."""
 
-from collections.abc import Callable
 from typing import Self
 
 import numpy as np
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import ColumnError, flag
 from pricebands.core.model import Floats, Mask
+from pricebands.core.plan import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.amounts import Amounts
 from pricebands.reading.cells.currencies import DECIMAL_COMMA, NO_CENTS
 from pricebands.reading.cells.money import CellKind
 from pricebands.reading.conventions.base import Convention
-from pricebands.reading.formats.source import Batch, Kind, Source
+from pricebands.reading.formats.source import Batch, Source
 
 _PROOF = {".": CellKind.POINT, ",": CellKind.COMMA}
 
 
 class DecimalMark(Convention):
-    def __init__(self, source: Source, column: int, kind: Kind, told: str | None = None) -> None:
+    """Cells such as 12.99 prove the mark, and it decides how to read those such as 1,299."""
+
+    def __init__(
+        self,
+        source: Source,
+        column: int,
+        kind: CellType,
+        told: str | None = None,
+        saved: str | None = None,
+        beside: "DecimalMark | None" = None,
+    ) -> None:
+        """If the cells say nothing, a band file's `saved` mark or that of the price decides."""
         super().__init__(source, column)
-        self.kind, self._told = kind, told
-        # What a band file or the price column says, for when this column's cells say nothing.
-        self.fallback: Callable[[], str | None] = lambda: None
+        self.kind, self._told, self._saved, self._beside = kind, told, saved, beside
         # The codes that each currency named for the rows may stand for.
         self.currencies: set[frozenset[str]] = set()
         self._all_currencies: set[frozenset[str]] = set()  # of the rows left out too
@@ -34,9 +43,11 @@ class DecimalMark(Convention):
         return type(self)(self.source, self.column, self.kind)
 
     def amounts(self, batch: Batch) -> Amounts:
+        """The column is parsed, though cells such as 1,299 still depend on the mark."""
         return batch.amounts(self.column, self.kind)
 
     def read(self, batch: Batch) -> Floats:
+        """The numbers are read with the mark that was chosen."""
         return self.amounts(batch).read_with(self.choice)
 
     def observe(self, batch: Batch, rows: Mask) -> None:
@@ -48,6 +59,10 @@ class DecimalMark(Convention):
                 self._proved_anywhere |= {mark for mark in _PROOF if _PROOF[mark] == kind}
         if self.proven() is None:
             self._observe_hints(amounts, rows)
+
+    def observe_left_out(self, batch: Batch) -> None:
+        """Rows that may be left out give only a hint."""
+        self.observe(batch, np.zeros(batch.size, dtype=bool))
 
     def _observe_hints(self, amounts: Amounts, rows: Mask) -> None:
         self._all_currencies |= {money.sign.codes for money in amounts.shapes if money.sign}
@@ -64,37 +79,39 @@ class DecimalMark(Convention):
         proofs = {mark: examples[kind] for mark, kind in _PROOF.items() if kind in examples}
         # Prices that are written two ways are from two places. Other columns need only be clear.
         if len(proofs) == 2 and (self.kind == "amount" or self.matters()):
-            raise DataError(
+            raise ColumnError(
                 f"column {quoted(self.name)} mixes decimal marks: {proofs['.']} and {proofs[',']}. "
                 "Write them one way."
             )
         for mark, example in proofs.items():
             if self._told not in (None, mark):
-                raise DataError(
-                    f"--decimal '{self._told}' does not fit {example}. Leave --decimal out."
+                raise ColumnError(
+                    f"{flag('--decimal', repr(self._told))} does not fit {example}. Leave "
+                    f"{flag('--decimal')} out."
                 )
         return self._told or next(iter(proofs), None)
 
-    def hint(self) -> str | None:
-        """What rows that were left out prove, unless they may be another country's."""
+    def known(self) -> str | None:
+        """Rows that were left out show the mark too, unless they may be another country's."""
         one_currency = not self._all_currencies or frozenset.intersection(*self._all_currencies)
         marks = list(self._proved_anywhere)
-        return marks[0] if len(marks) == 1 and one_currency else None
+        return self.choice or (marks[0] if len(marks) == 1 and one_currency else self._saved)
 
     def last_resort(self, pooled: str | None) -> str:
-        if known := self.hint() or self.fallback():
+        if known := self.known() or (self._beside and self._beside.known()):
             return known
         marks = {pooled, self._customary()} - {None}
         if len(marks) == 1:
             return str(marks.pop())
         cell = self._examples.get(CellKind.EITHER_POINT) or self._examples[CellKind.EITHER_COMMA]
-        raise DataError(
+        raise ColumnError(
             f"{cell} in column {quoted(self.name)} could have decimals or thousands, and no cell "
-            "of its file settles it. Name the mark with --decimal '.' or --decimal ','."
+            f"of its file settles it. Name the mark with {flag('--decimal', repr('.'))} or "
+            f"{flag('--decimal', repr(','))}."
         )
 
     def _customary(self) -> str | None:
-        """The mark, where only one reading of such cells is usual."""
+        """Where only one reading of such cells is usual, that gives the mark."""
         has_point = CellKind.EITHER_POINT in self._examples
         has_comma = CellKind.EITHER_COMMA in self._examples
         if has_point and has_comma:

@@ -1,12 +1,12 @@
-"""Open each file as the source that its first bytes call for."""
+"""Each file is opened as the source that its first bytes call for."""
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from itertools import chain
 
-from pricebands.core.errors import DataError, UsageError
+from pricebands.core.errors import DataError, UsageError, flag
 from pricebands.core.notices import Notice
 from pricebands.reading.formats.csv.delimited import DelimitedSource
 from pricebands.reading.formats.header import EmptyFileError
@@ -24,15 +24,19 @@ _MARKUP = re.compile(
 
 
 class Files(Inputs):
+    """The files are opened one at a time."""
+
     def __init__(self, options: ReadOptions, parts: list[Part], notices: list[Notice]) -> None:
         self._options, self._parts, self._notices = options, parts, notices
 
-    def sources(self) -> Iterator[Source]:
+    def sources(self) -> Generator[Source]:
         ignored, opened = self._options.layout_flags(), 0
         for source in self._opened(self._parts):
             ignored, opened = ignored - source.honours, opened + 1
             if source.name == self._parts[-1].name and ignored:
-                raise UsageError(f"{min(ignored)} does not apply to {source.name}. Leave it out.")
+                raise UsageError(
+                    f"{flag(min(ignored))} does not apply to {source.name}. Leave it out."
+                )
             yield source
         if not opened:
             raise EmptyFileError(self._parts[0].name)
@@ -54,28 +58,12 @@ class Files(Inputs):
                     raise
 
 
-class _OneSource(Inputs):
-    def __init__(self, source: Source, notices: list[Notice]) -> None:
-        self._source, self._notices = source, notices
-
-    def sources(self) -> Iterator[Source]:
-        yield self._source
-
-    def notices(self) -> list[Notice]:
-        return self._notices
-
-
 @contextmanager
-def open_files(options: ReadOptions, read_twice: bool = False) -> Iterator[Inputs]:
-    """With `read_twice`, a pipe is copied to a temporary file first."""
+def open_files(options: ReadOptions) -> Iterator[Inputs]:
+    """Whole rows by their orders' values take two passes, so a pipe is then copied first."""
     with Parts() as parts:
-        found = parts.of(options.files, read_twice)
-        files = Files(options, found, parts.notices)
-        if not read_twice or len(found) > 1:
-            yield files
-            return
-        for source in files.sources():  # opening a workbook or JSON is most of reading it
-            yield _OneSource(source, parts.notices)
+        found = parts.of(options.files, options.whole_rows and options.sum_per is not None)
+        yield Files(options, found, parts.notices)
 
 
 @contextmanager

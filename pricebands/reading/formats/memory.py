@@ -1,6 +1,7 @@
-"""Columns that are already in memory."""
+"""Columns that are already in memory are read as a file's are."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from pricebands.core.arrow_arrays import text_of
@@ -12,53 +13,55 @@ from pricebands.reading.formats.typed import BATCH_ROWS, ColumnBatch
 
 
 class MemorySource(Source, Inputs):
+    """Loose columns are no printout, so they have no rows of totals."""
+
     may_have_totals = False
 
     def __init__(self, names: list[str]) -> None:
         self.name, self.header = "the data", Header(tuple(names))
         self.delimiter = ","
         self._columns: dict[int, Any] = {}
-        self._repeats: Floats | None = None
-        self._squared_weights: Floats | None = None
 
     @classmethod
-    def of(
-        cls,
-        columns: dict[str, Any],
-        repeats: Floats | None = None,
-        squared_weights: Floats | None = None,
-    ) -> "MemorySource":
-        """With `repeats`, each row stands for so many, which an engine has counted."""
+    def of(cls, columns: dict[str, Any]) -> "MemorySource":
+        """The columns are given by name, and are equally long."""
         source = cls(list(columns))
         source._columns = dict(enumerate(columns.values()))
-        source._repeats, source._squared_weights = repeats, squared_weights
         return source
 
     def column(self, index: int) -> Any:
+        """A column is an Arrow array, a NumPy array or a list."""
         return self._columns[index]
 
-    def sources(self) -> Iterator[Source]:
+    def sources(self) -> Generator[Source]:
         yield self
 
     def _first_rows(self) -> list[Row]:
         return []
 
     def sample(self, column: int) -> list[str]:
-        cells = text_cells(self.column(column)[:SAMPLED_ROWS]).to_pylist()
+        cells = text_cells(self.part(slice(SAMPLED_ROWS), column)).to_pylist()
         return [text_of(cell) for cell in cells if cell.strip()]
 
+    def part(self, rows: slice, index: int) -> Any:
+        """Some rows of a column are given without converting the rest."""
+        return self.column(index)[rows]
+
     def _batches(self, needs: Needs) -> Iterator[Batch]:
-        columns = {index: self.column(index) for index in needs.columns}
-        rows = len(columns[needs.price])
+        return self.in_batches({index: self.column(index) for index in needs.columns})
+
+    def in_batches(
+        self, columns: Mapping[int, Any], repeats: Floats | None = None
+    ) -> Iterator[Batch]:
+        """With `repeats`, each row stands for so many, which an engine has counted."""
+        rows = len(next(iter(columns.values())) if repeats is None else repeats)
         for first in range(0, rows, BATCH_ROWS):
             some = slice(first, first + BATCH_ROWS)
-            batch = ColumnBatch(
+            yield ColumnBatch(
                 size=min(BATCH_ROWS, rows - first),
                 columns={index: column[some] for index, column in columns.items()},
-                first_row=first + 1 if self._repeats is None else None,
+                width=len(self.header.names),
+                first_row=first + 1 if repeats is None else None,
+                repeats=None if repeats is None else repeats[some],
+                fetch=partial(self.part, some) if repeats is None else None,
             )
-            if self._repeats is not None:
-                batch.repeats = self._repeats[some]
-            if self._squared_weights is not None:
-                batch.squared_weights = self._squared_weights[some]
-            yield batch

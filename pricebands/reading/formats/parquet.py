@@ -1,7 +1,8 @@
-"""Parquet, a batch at a time and only the columns that are needed."""
+"""A Parquet file is opened as a source."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 from typing import IO, Any
 
 import pyarrow as pa
@@ -24,6 +25,8 @@ from pricebands.reading.formats.typed import BATCH_ROWS, ColumnBatch
 
 
 class ParquetSource(Source):
+    """Only the columns that are needed are read, a batch at a time."""
+
     def __init__(self, part: Part, file: IO[bytes]) -> None:
         self.name, self._of_file, self._done = part.name, part.of_file, 0
         self._bytes = pa.PythonFile(file, mode="r")
@@ -77,21 +80,18 @@ class ParquetSource(Source):
                 columns=columns,
                 first_row=first + 1,
                 of_file=self._of_file,
-                fetch=partial(self._words, first),
+                width=len(self._schema),
+                fetch=partial(self._column, first),
             )
             self._done = first = first + size
 
-    def _words(self, first: int) -> dict[int, Any]:
-        """The text columns of the batch that starts at this row."""
-        columns = [at for at, kind in enumerate(self._schema.types) if is_text(kind)]
+    def _column(self, first: int, column: int) -> Any:
+        """It gives one more column of the batch that starts at this row."""
         group = 0
         while first >= (size := self._file.metadata.row_group(group).num_rows):
             first, group = first - size, group + 1
-        for part in self._parts(columns, BATCH_ROWS, first_group=group) if columns else ():
-            if first <= 0:
-                return part
-            first -= len(part[columns[0]])
-        return {}
+        parts = self._parts([column], BATCH_ROWS, first_group=group)
+        return next(islice(parts, first // BATCH_ROWS, None))[column]
 
     def _first_rows(self) -> list[Row]:
         return []

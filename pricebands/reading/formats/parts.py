@@ -1,4 +1,4 @@
-"""From the paths that were given to the files to read: folders and zips hold several."""
+"""The paths that were given lead to the files to read. Folders and zips hold several."""
 
 import os
 import shutil
@@ -7,9 +7,10 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 from urllib.parse import unquote
@@ -24,17 +25,19 @@ _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".
 _COMPRESSED = (".gz", ".bz2", ".zst")
 # A workbook is a zip too, and has one of these.
 _IN_A_WORKBOOK = {"[Content_Types].xml", "mimetype"}
+_VERSION = attrgetter("st_ino", "st_size", "st_mtime_ns")
 _NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__"
 
 
 class Parts(ExitStack):
-    """Keeps pipes, zips and temporary copies open for as long as their parts are in use."""
+    """This keeps pipes, zips and temporary copies open while their parts are in use."""
 
     def __init__(self) -> None:
         super().__init__()
         self.notices: list[Notice] = []
 
     def of(self, paths: tuple[str, ...], read_twice: bool) -> list[Part]:
+        """With `read_twice`, a pipe is copied to a temporary file."""
         parts: list[Part] = []
         for path in paths:
             name = "standard input" if path == "-" else path
@@ -62,7 +65,7 @@ class Parts(ExitStack):
         return _on_disk(name, copy)
 
     def _unpacked(self, part: Part) -> list[Part]:
-        """The members of a zip that is not a workbook. Anything else is one part."""
+        """A zip that is not a workbook gives its members. Anything else is one part."""
         if part.size is None:
             return [part]
         with part.open() as file:
@@ -100,7 +103,7 @@ class Parts(ExitStack):
             yield replace(part, is_optional=True, constants=_named_by_folders(path))
 
     def _tables(self, paths: list[PurePath], container: str) -> list[PurePath]:
-        """Those named as tables or, if none is, all. A readme beside the data is not data."""
+        """Those named as tables are read or, if none is, all. A readme is not data."""
         visible = sorted(path for path in paths if not any(map(_is_hidden, path.parts)))
         if not visible:
             raise DataError(f"{container} holds no file to read. Check the export that made it.")
@@ -111,7 +114,22 @@ class Parts(ExitStack):
 
 
 def _on_disk(name: str, path: str | Path) -> Part:
-    return Part(name, lambda: open(path, "rb"), os.path.getsize(path))
+    """A run reads one version of a file: the one that was there when it was listed."""
+    listed_as = os.stat(path)
+
+    def require_unchanged(file: IO[bytes]) -> None:
+        if _VERSION(os.fstat(file.fileno())) != _VERSION(listed_as):
+            raise DataError(f"{name} changed while it was being read. Run again when it is whole.")
+
+    @contextmanager
+    def opened() -> Iterator[IO[bytes]]:
+        # Whoever unpacks the stream may close it, so it does not own the descriptor.
+        with open(path, "rb") as file, open(file.fileno(), "rb", closefd=False) as stream:
+            require_unchanged(file)
+            yield stream
+            require_unchanged(file)
+
+    return Part(name, opened, listed_as.st_size)
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> IO[bytes]:

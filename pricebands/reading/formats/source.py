@@ -1,31 +1,32 @@
-"""What every kind of file looks like once it is open: a header, then batches of rows."""
+"""Once it is open, every kind of file is a header and then batches of rows."""
 
 import os
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, Literal, TypeAlias, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from pricebands.core.arrow_arrays import Cells, cells_of, distinct, take, text_of
 from pricebands.core.errors import DataError
-from pricebands.core.model import Floats, Ints, Mask
+from pricebands.core.model import Fingerprints, Floats, Ints, Mask
 from pricebands.core.notices import Notice
+from pricebands.core.plan import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts, dates
 from pricebands.reading.cells.amounts import Amounts, Parser
 from pricebands.reading.cells.counts import parse_count
 from pricebands.reading.cells.dates import Dates
-from pricebands.reading.cells.fingerprints import Fingerprints, fingerprints
+from pricebands.reading.cells.fingerprints import fingerprints
 from pricebands.reading.cells.money import parse
 from pricebands.reading.formats.header import Header, Row
 
-# An id is text with too many different values to keep: only its fingerprint is.
-Kind: TypeAlias = Literal["amount", "count", "date", "text", "id"]
 WORKERS = min(4, os.cpu_count() or 1)
 # How many rows are looked at to tell what a column holds.
 SAMPLED_ROWS = 1_000
@@ -35,68 +36,80 @@ _Result = TypeVar("_Result")
 
 @dataclass(frozen=True)
 class Needs:
-    """The columns that a run looks at."""
+    """A run looks at these columns."""
 
     price: int
     columns: frozenset[int]
     # These are parsed ahead, on the worker threads.
-    parsed: frozenset[tuple[int, Kind]] = frozenset()
+    parsed: frozenset[tuple[int, CellType]] = frozenset()
+    # Of the dates in these, only the day is looked at.
+    by_day: frozenset[int] = frozenset()
     whole_rows: bool = False
 
 
 @dataclass(eq=False, kw_only=True)
 class Batch(ABC):
-    """Some rows. A column is parsed on first use, and only once."""
+    """A batch is some rows. A column is parsed on first use, and only once."""
 
     size: int
-    # Where each row stands for several that an engine counted: how many, and the sum of their
-    # squared weights.
+    # Where an engine has counted equal rows: how many each row stands for.
     repeats: Floats | None = None
-    squared_weights: Floats | None = None
     # Cells that stand in for the file's own: carried down, or named by a folder.
     supplied: dict[int, Cells] = field(default_factory=dict)
-    _parsed: dict[tuple[int, Kind], Any] = field(default_factory=dict)
+    _unfilled: "Batch | None" = None
+    _parsed: dict[tuple[int, CellType], Any] = field(default_factory=dict)
 
     @abstractmethod
     def written(self, column: int) -> Cells:
-        """A column's cells as the file has them."""
+        """A column's cells are given as the file has them."""
 
     @abstractmethod
-    def row(self, index: int) -> list[str]: ...
+    def row(self, index: int) -> list[str]:
+        """A row is given as the text of its cells."""
 
     @abstractmethod
     def all_text(self) -> list[Cells]:
-        """Arrays, with a cell for each row, that between them hold all of the rows' words."""
+        """These arrays have a cell for each row, and between them hold all of the rows' words."""
 
     @abstractmethod
     def place(self, index: int) -> str:
-        """Such as "line 12", as an editor would count."""
+        """A place is worded as an editor would count it, such as "line 12"."""
 
     @abstractmethod
     def appending(self, endings: Cells) -> bytes:
-        """The rows as delimited text, each with its ending added."""
+        """The rows are written as delimited text, each with its ending added."""
 
     @abstractmethod
     def all_columns(self) -> list[Any]:
-        """The file's own: `Cells`, or with its types an Arrow array or a Python sequence."""
+        """The file's own columns come as `Cells`, or typed as Arrow arrays or sequences."""
 
     def empty_among(self, rows: Ints) -> Ints:
-        """Those that are no rows at all: only spaces and separators."""
+        """Lines of only spaces and separators are no rows at all."""
         return np.empty(0, dtype=np.intp)
 
     def cells(self, column: int) -> Cells:
+        """A column's cells are given as text, with any that stand in for the file's own."""
         return self.supplied[column] if column in self.supplied else self.written(column)
 
-    def supply(self, column: int, cells: Cells) -> None:
-        self.supplied[column] = cells
-        self._parsed = {key: value for key, value in self._parsed.items() if key[0] != column}
+    def filled(self, columns: Mapping[int, Cells]) -> "Batch":
+        """In the copy, a cell that speaks for several rows stands on each of them."""
+        batch = copy(self)
+        batch.supplied, batch._unfilled = {**self.supplied, **columns}, self
+        batch._parsed = {key: value for key, value in self._parsed.items() if key[0] not in columns}
+        return batch
 
-    def parsed(self, column: int, kind: Kind) -> Any:
+    @property
+    def as_written(self) -> "Batch":
+        """Amounts are read from this, where such a cell stands only once."""
+        return self._unfilled or self
+
+    def parsed(self, column: int, kind: CellType) -> Any:
+        """A column is parsed as one type of cell."""
         if (column, kind) not in self._parsed:
             self._parsed[column, kind] = self._parse(column, kind)
         return self._parsed[column, kind]
 
-    def _parse(self, column: int, kind: Kind) -> Any:
+    def _parse(self, column: int, kind: CellType) -> Any:
         if kind == "text":
             return distinct(self.cells(column))
         if kind == "id":
@@ -111,34 +124,42 @@ class Batch(ABC):
     def _dates(self, column: int) -> Dates:
         return dates.of_cells(self.cells(column))
 
-    def amounts(self, column: int, kind: Kind = "amount") -> Amounts:
+    def amounts(self, column: int, kind: CellType = "amount") -> Amounts:
+        """A column is parsed as amounts or counts."""
         found: Amounts = self.parsed(column, kind)
         return found
 
     def dates(self, column: int) -> Dates:
+        """A column is parsed as dates."""
         found: Dates = self.parsed(column, "date")
         return found
 
     def texts(self, column: int) -> tuple[list[str], Ints]:
-        """Each different text, and the one that each row holds."""
+        """It gives each different text, and the one that each row holds."""
         found: tuple[list[str], Ints] = self.parsed(column, "text")
         return found
 
     def ids(self, column: int) -> Fingerprints:
+        """Each cell is reduced to its fingerprint."""
         found: Fingerprints = self.parsed(column, "id")
         return found
 
     def count(self, rows: Mask) -> int:
+        """These rows stand for so many of the input."""
         return int(np.count_nonzero(rows) if self.repeats is None else self.repeats[rows].sum())
 
     def cell(self, index: int, column: int) -> str:
+        """One cell is given as text."""
         return text_of(self.cells(column)[int(index)].as_py())
 
     def example(self, index: int, column: int) -> str:
+        """A cell is quoted with its place, for a message."""
         return f"{quoted(self.cell(index, column))} on {self.place(index)}"
 
 
 class Source(ABC):
+    """A source is one open table: a header, and then batches of rows."""
+
     name: str
     header: Header
     # The separator, which hints at the decimal mark. A typed file has none.
@@ -148,7 +169,9 @@ class Source(ABC):
     constants: tuple[str, ...] = ()
     # The options about layout that mean something for this format.
     honours: ClassVar[frozenset[str]] = frozenset()
-    # Spreadsheets add totals, and leave formulas uncalculated. Frames do neither.
+    # Only distinct rows are fetched from an engine, and they come in no order.
+    is_in_an_engine: ClassVar[bool] = False
+    # A printout may have totals, and a spreadsheet uncalculated formulas.
     may_have_totals: ClassVar[bool] = True
     may_have_formulas: ClassVar[bool] = False
 
@@ -158,32 +181,35 @@ class Source(ABC):
 
     @abstractmethod
     def _first_rows(self) -> list[Row]:
-        """Up to SAMPLED_ROWS, without using them up."""
+        """It gives up to SAMPLED_ROWS, without using them up."""
 
     @property
     def can_read_again(self) -> bool:
-        """Whether `batches` may be called more than once."""
+        """`batches` may be called more than once."""
         return True
 
     @property
     def own_width(self) -> int:
+        """The file itself has so many columns."""
         return len(self.header.names) - len(self.constants)
 
     def add_constants(self, constants: Mapping[str, str]) -> None:
+        """The columns that folders name are added after the file's own."""
         added = {name: text for name, text in constants.items() if name not in self.header.names}
         self.header = replace(self.header, names=(*self.header.names, *added))
         self.constants = tuple(added.values())
 
     def batches(self, needs: Needs) -> Iterator[Batch]:
+        """The rows come in order, with the needed columns."""
         width = self.own_width
         columns = frozenset(column for column in needs.columns if column < width)
         parsed = frozenset(pair for pair in needs.parsed if pair[0] < width)
-        own = Needs(
-            min(needs.price, width - 1), columns or frozenset({0}), parsed, needs.whole_rows
-        )
+        own = replace(needs, price=min(needs.price, width - 1), columns=columns, parsed=parsed)
+        if self.constants and not columns:
+            own = replace(own, columns=frozenset({0}))
         for batch in self._batches(own):
             for column, text in enumerate(self.constants, width):
-                batch.supply(column, take(cells_of([text]), np.zeros(batch.size, dtype=np.intp)))
+                batch.supplied[column] = take(cells_of([text]), np.zeros(batch.size, np.intp))
             yield batch
 
     @cached_property
@@ -191,53 +217,62 @@ class Source(ABC):
         return self._first_rows()
 
     def sample(self, column: int) -> list[str]:
-        """A column's cells in the first rows, less the blank ones."""
+        """It gives a column's cells in the first rows, less the blank ones."""
         if column >= self.own_width:
             return [self.constants[column - self.own_width]]
         return [row[column] for row in self._sample if column < len(row) and row[column].strip()]
 
+    def with_columns(self, columns: Mapping[str, Any]) -> Any:
+        """Only a frame can be given back with more columns."""
+        raise TypeError(f"{self.name} is not a frame")
+
     def came_from_excel(self) -> bool:
-        """If so, Excel will need a byte order mark to open a labelled copy."""
+        """If it did, Excel will need a byte order mark to open a labelled copy."""
         return False
 
     def detected_encoding(self) -> str | None:
+        """It is None until some text beyond ASCII has been read."""
         return None
 
     def share_read(self) -> float | None:
+        """So much of the file has been read, if its size is known."""
         return None
 
     def notices(self) -> list[Notice]:
-        """Complete once the batches are read."""
+        """They are complete once the batches are read."""
         return list(self.header.notices)
 
 
 class Inputs(ABC):
-    """The sources whose rows are pooled."""
+    """The rows of these sources are pooled."""
 
     @abstractmethod
-    def sources(self) -> Iterator[Source]: ...
+    def sources(self) -> Generator[Source]:
+        """Each is open until the next is asked for."""
 
     def others(self, source: Source) -> Iterator[Source]:
-        """The rest, as far as they can be read without using them up."""
+        """The rest are given, as far as they can be read without using them up."""
         return iter(())
 
     def notices(self) -> list[Notice]:
+        """They are about the choice of files."""
         return []
 
 
 def prepare(batch: Batch, needs: Needs) -> Batch:
+    """The needed columns are parsed ahead of their use."""
     for column, kind in needs.parsed:
         batch.parsed(column, kind)
     return batch
 
 
 def on_workers(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
-    """In order, with only a few items in memory at a time."""
+    """The results come in order, with only a few items in memory at a time."""
     pending: deque[Future[_Result]] = deque()
     pool = ThreadPoolExecutor(WORKERS)
     try:
         for item in items:
-            pending.append(pool.submit(work, item))
+            pending.append(pool.submit(copy_context().run, work, item))
             if len(pending) > 2 * WORKERS:
                 yield pending.popleft().result()
     except DataError:

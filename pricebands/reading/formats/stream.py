@@ -1,4 +1,4 @@
-"""One file's bytes: what kind of file they are, and their text as UTF-8."""
+"""One file's bytes show what kind of file it is, and give its text as UTF-8."""
 
 import codecs
 import re
@@ -14,7 +14,7 @@ from typing import IO, Literal, cast
 
 import pyarrow as pa
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 
 BLOCK_BYTES = 2 << 20
 # A pipe has no extension, and a file's may lie, so the first bytes say what it is.
@@ -29,7 +29,7 @@ DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError)
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """A file, a pipe, a member of a zip or a file in a folder."""
+    """A part is a file, a pipe, a member of a zip or a file in a folder."""
 
     name: str
     open: Callable[[], AbstractContextManager[IO[bytes]]]
@@ -42,12 +42,15 @@ class Part:
 
 
 def kind_of(file: IO[bytes]) -> FileKind:
+    """The first bytes tell, and are not used up."""
     signature = _SIGNATURE.match(cast(BufferedReader, file).peek(16))
     return cast(FileKind, signature.lastgroup if signature else "text")
 
 
 @dataclass
 class ByteStream:
+    """A stream is an open part."""
+
     part: Part
     kind: FileKind
     file: IO[bytes]
@@ -55,13 +58,16 @@ class ByteStream:
 
     @property
     def name(self) -> str:
+        """Messages call it by this name."""
         return self.part.name
 
     def share_read(self) -> float | None:
+        """A pipe's share is not known."""
         return self.file.tell() / self.part.size if self.part.size else None
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
+        """A pipe or a member of a zip is copied to a temporary file."""
         if self.part.size is not None and not self.part.is_packed:
             yield self.file
             return
@@ -71,6 +77,7 @@ class ByteStream:
             yield copy
 
     def blocks(self) -> Iterator[bytes]:
+        """The bytes come unpacked."""
         stream = self.file
         if self.kind != "text":
             stream = pa.CompressedInputStream(pa.PythonFile(self.file, mode="r"), self.kind)
@@ -100,7 +107,7 @@ class ByteStream:
                 yield decoder.decode(b"", final=True).encode(errors="surrogateescape")
         except UnicodeError as error:
             raise DataError(
-                f"{self.name} is cut off, or is not {encoding} text. Name its --encoding."
+                f"{self.name} is cut off, or is not {encoding} text. Name its {flag('--encoding')}."
             ) from error
 
 
@@ -119,7 +126,7 @@ def _detect(sample: bytes) -> str:
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
-    """Gives a failure of the system the name of the file."""
+    """A failure of the system is given the name of the file."""
     try:
         yield
     except OSError as error:
@@ -130,5 +137,6 @@ def reading(name: str) -> Iterator[None]:
 
 @contextmanager
 def open_stream(part: Part) -> Iterator[ByteStream]:
+    """The part is open until the block ends."""
     with reading(part.name), part.open() as file:
         yield ByteStream(part, kind_of(file), file)

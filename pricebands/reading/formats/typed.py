@@ -1,15 +1,15 @@
-"""Batches whose cells have types: Arrow arrays, NumPy arrays or lists of Python values."""
+"""The cells of these batches have types."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from pricebands.core.arrow_arrays import Cells, cells_of, distinct, text_of
+from pricebands.core.arrow_arrays import Cells, distinct, text_of
 from pricebands.core.model import NO_DATE, Floats
+from pricebands.core.plan import CellType
 from pricebands.core.typed_cells import (
     FIRST_DAY,
     LAST_DAY,
@@ -21,19 +21,22 @@ from pricebands.core.typed_cells import (
     text_cells,
     values_and_nulls,
 )
+from pricebands.engine.exact_sums import widened
 from pricebands.reading.cells import amounts
 from pricebands.reading.cells.amounts import Amounts, Parser
 from pricebands.reading.cells.dates import Dates
-from pricebands.reading.formats.source import Batch, Kind
+from pricebands.reading.formats.source import Batch
 
 BATCH_ROWS = 1 << 17
 
 
 def _floats(column: pa.Array) -> Floats:
-    if not pa.types.is_integer(column.type) and column.type != pa.float64():
-        column = column.cast(pa.string())  # so that a float32 19.99 stays 19.99
-    values, nulls = values_and_nulls(column.cast(pa.float64(), safe=False), np.float64)
-    return np.asarray(values if nulls is None else np.where(nulls, np.nan, values))
+    if pa.types.is_decimal(column.type):
+        column = column.cast(pa.string())  # a direct cast can miss the nearest float
+    is_narrow = column.type == pa.float32()
+    column = column if is_narrow else column.cast(pa.float64(), safe=False)
+    values, nulls = values_and_nulls(column, np.float32 if is_narrow else np.float64)
+    return widened(values if nulls is None else np.where(nulls, np.nan, values))
 
 
 def _typed_amounts(column: Any, parser: Parser) -> Amounts:
@@ -58,50 +61,45 @@ def _typed_amounts(column: Any, parser: Parser) -> Amounts:
 
 
 def _float(number: Any) -> float:
-    """By way of its text, which keeps a float32's cents and cannot overflow."""
+    """It goes by way of its text, which keeps a float32's cents and cannot overflow."""
     return float(str(number) if isinstance(number, np.floating | int) else number)
 
 
 @dataclass(eq=False, kw_only=True)
 class ColumnBatch(Batch):
+    """Each column is an Arrow array, a NumPy array or a list of Python values."""
+
     columns: dict[int, Any]
     first_row: int | None  # None where rows have no order
     of_file: str = ""
-    # Fetches the columns that hold words, where `columns` has only those that are needed.
-    fetch: Callable[[], dict[int, Any]] | None = None
+    width: int = 0
+    # Fetches another column of these rows, where `columns` has only those that are needed.
+    fetch: Callable[[int], Any] | None = None
 
     def _column(self, column: int) -> Any:
-        return self.columns[column] if column in self.columns else self._everything.get(column)
+        if column not in self.columns and self.fetch:
+            self.columns[column] = self.fetch(column)
+        return self.columns[column]
 
     def written(self, column: int) -> Cells:
-        found = self._column(column)
-        return cells_of(["0"] * self.size) if found is None else text_cells(found)
-
-    @cached_property
-    def _everything(self) -> dict[int, Any]:
-        return self.columns | (self.fetch() if self.fetch else {})
+        return text_cells(self._column(column))
 
     def cell(self, index: int, column: int) -> str:
         if column in self.supplied:
             return super().cell(index, column)
-        found = self._column(column)
-        return "0" if found is None else text_of(text_cells(found[index : index + 1])[0].as_py())
+        return text_of(text_cells(self._column(column)[index : index + 1])[0].as_py())
 
     def row(self, index: int) -> list[str]:
-        """A column that was not fetched holds no words, and stands here as 0."""
-        return [self.cell(int(index), column) for column in range(max(self._everything) + 1)]
+        return [self.cell(int(index), at) for at in range(self.width or len(self.columns))]
 
     def all_columns(self) -> list[Any]:
-        return [self.columns[column] for column in sorted(self.columns)]
+        return [self._column(at) for at in range(self.width or len(self.columns))]
 
     def all_text(self) -> list[Cells]:
-        return [
-            text_cells(column)
-            for column in self._everything.values()
-            if not isinstance(column, pa.Array) or is_text(column.type)
-        ]
+        columns = (one for one in self.all_columns() if not isinstance(one, np.ndarray))
+        return [text_cells(c) for c in columns if not isinstance(c, pa.Array) or is_text(c.type)]
 
-    def _parse(self, column: int, kind: Kind) -> Any:
+    def _parse(self, column: int, kind: CellType) -> Any:
         found = self.columns.get(column)
         is_encoded = isinstance(found, pa.DictionaryArray) and not found.null_count
         if kind == "text" and found is not None and is_encoded and column not in self.supplied:

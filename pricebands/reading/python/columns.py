@@ -1,4 +1,4 @@
-"""One column as Python holds it: a list, an array or a Series."""
+"""Python holds one column as a list, an array or a Series."""
 
 import sys
 from contextlib import suppress
@@ -9,22 +9,25 @@ from numpy.typing import ArrayLike, NDArray
 
 from pricebands.core.errors import UsageError, require
 from pricebands.core.model import Floats, Ints, ReadSettings
+from pricebands.engine.exact_sums import widened
 from pricebands.reading.options import ReadOptions
 
 _ONE_COLUMN = "give one column: a list, a one-dimensional array or a Series."
 
 
 def is_pandas(data: object) -> bool:
+    """This tells without importing pandas."""
     return hasattr(data, "iloc")
 
 
 def name_of(data: object) -> str | None:
+    """A Series may have a name."""
     name = getattr(data, "name", None)
     return None if name is None or name == "" else str(name)
 
 
 def column_of(data: Any) -> Any:
-    """As the reader takes it: floats with NaN for the missing, an Arrow array or a list."""
+    """The reader takes floats with NaN for the missing, an Arrow array or a list."""
     if is_pandas(data):
         return _of_pandas(data)
     if hasattr(data, "to_arrow"):
@@ -44,10 +47,7 @@ def column_of(data: Any) -> Any:
     has_float32 = isinstance(data, list | tuple) and np.float32 in set(map(type, data))
     if array.dtype.kind not in "iuf" or has_float32:
         return [None if _is_missing(cell) else cell for cell in data]
-    if array.dtype.kind == "f" and array.dtype.itemsize < 8:  # so that 19.99 stays 19.99
-        values, value_of_row = np.unique(array, return_inverse=True)
-        return values.astype(str).astype(np.float64)[value_of_row]
-    floats = array.astype(np.float64, copy=False)
+    floats = widened(array)
     may_lose_digits = array.dtype.kind != "f" or not isinstance(data, np.ndarray)
     if may_lose_digits and len(floats) and (np.abs(floats) >= 2**53).any():
         return list(data)
@@ -98,7 +98,7 @@ def aligned(data: Any, beside: Any) -> Any:
 
 
 def numbers_of(prices: ArrayLike, saved: ReadSettings) -> Floats:
-    """Each price as a float, and NaN where there is none."""
+    """Each price becomes a float, or NaN where there is none."""
     if is_pandas(prices) and np.shape(prices)[1:] == (1,):
         prices = prices.iloc[:, 0]  # type: ignore[union-attr]
     column = column_of(prices)
@@ -106,15 +106,15 @@ def numbers_of(prices: ArrayLike, saved: ReadSettings) -> Floats:
         return np.where(np.isinf(column), np.nan, column)
 
     from pricebands.reading.formats.memory import MemorySource
-    from pricebands.reading.scan import Scan
+    from pricebands.reading.reader import Reader
 
-    source = MemorySource.of({"price": column})
-    parts = [rows.prices for rows in Scan(ReadOptions(saved=(saved,)), source).rows(source)]
+    with Reader(MemorySource.of({"price": column}), ReadOptions(saved=(saved,))) as reader:
+        parts = [rows.prices for _, batches in reader.whole_rows() for rows in batches]
     return np.concatenate([np.empty(0), *parts])
 
 
 def groups_of(groups: ArrayLike) -> tuple[list[str], Ints]:
-    """Each different group's text, and each row's index into them."""
+    """It gives each different group's text, and each row's index into them."""
     from pricebands.core.arrow_arrays import distinct
     from pricebands.core.typed_cells import text_cells
 
@@ -122,7 +122,7 @@ def groups_of(groups: ArrayLike) -> tuple[list[str], Ints]:
 
 
 def named_columns(rows: Any, names: list[str] | None = None) -> dict[str, Any]:
-    """Of a frame, by name, or of a two-dimensional array, in order."""
+    """A frame's columns are taken by name, and a two-dimensional array's in order."""
     if hasattr(rows, "columns"):
         found = getattr(rows, "column_names", rows.columns)
         columns = {str(name): rows[name] for name in found}
@@ -137,12 +137,13 @@ def named_columns(rows: Any, names: list[str] | None = None) -> dict[str, Any]:
 
 
 def table_of(rows: ArrayLike, names: list[str]) -> Floats:
+    """The named columns become one array of floats."""
     columns = named_columns(rows, names).values()
     return np.stack([numbers_of(column, ReadSettings()) for column in columns], axis=1)
 
 
 def shaped_like(given: Any, result: NDArray[Any], name: str) -> Any:
-    """A Series for a Series, with missing values that leave whole numbers whole."""
+    """A Series gives a Series, with missing values that leave whole numbers whole."""
     if not is_pandas(given):
         return result
     import pandas as pd

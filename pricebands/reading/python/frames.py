@@ -1,4 +1,4 @@
-"""A frame that is in memory, as a source."""
+"""A frame that is in memory is read as a file is, rows of totals included."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,13 +9,15 @@ from pricebands.reading.python.columns import aligned, column_of, is_pandas
 
 
 class FrameSource(MemorySource):
-    """A column is converted only if it is used."""
+    """A column is converted only as far as it is used."""
 
-    def __init__(self, frame: Any, beside: Mapping[str, Any] | None = None) -> None:
-        """`beside` are more columns, which were passed as arrays."""
-        self._frame, beside = frame, beside or {}
+    may_have_totals = True
+
+    def __init__(self, frame: Any, beside: Mapping[str, Any]) -> None:
+        """`beside` holds more columns, which were passed as arrays."""
+        self._frame = frame
         if not is_pandas(frame):
-            import narwhals as nw
+            import narwhals.stable.v2 as nw
 
             self._frame = nw.from_native(frame, eager_only=True)
         names = [str(name) for name in self._frame.columns]
@@ -26,7 +28,21 @@ class FrameSource(MemorySource):
 
     def column(self, index: int) -> Any:
         if index not in self._columns:
-            frame = self._frame
-            data = frame.iloc[:, index] if is_pandas(frame) else frame[:, index].to_arrow()
-            self._columns[index] = column_of(data)
+            self._columns[index] = self.part(slice(None), index)
         return self._columns[index]
+
+    def part(self, rows: slice, index: int) -> Any:
+        if index in self._columns:
+            return self._columns[index][rows]
+        if is_pandas(self._frame):
+            return column_of(self._frame.iloc[rows, index])
+        return column_of(self._frame[:, index][rows].to_arrow())
+
+    def with_columns(self, columns: Mapping[str, Any]) -> Any:
+        if is_pandas(self._frame):
+            return self._frame.assign(**columns)
+        import narwhals.stable.v2 as nw
+        import pyarrow as pa
+
+        added = nw.from_arrow(pa.table(dict(columns)), backend=self._frame.implementation)
+        return self._frame.with_columns(added[name] for name in columns).to_native()

@@ -1,14 +1,14 @@
-"""Whatever a caller passed as the data: a path, a frame, a lazy frame or one column."""
+"""A caller may pass a path, a frame, a lazy frame or one column."""
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from pricebands.core.errors import require
+from pricebands.core.errors import flag, require
 from pricebands.core.limits import MAX_PRICE
 from pricebands.core.model import Dataset, Prices, ReadSettings, RowCounts
 from pricebands.reading.options import ReadOptions
@@ -16,6 +16,7 @@ from pricebands.reading.python.columns import aligned, column_of, is_pandas, nam
 
 if TYPE_CHECKING:
     from pricebands.reading.formats.source import Inputs
+    from pricebands.reading.reader import Reader
 
 # The keywords that name a column or pass one, with the option and the name that it gets if bare.
 _ROLES = {
@@ -34,7 +35,7 @@ def _kind_of(data: Any) -> Literal["files", "frame", "lazy", "column"]:
         return "frame" if data.ndim == 2 else "column"
     if isinstance(data, list | tuple | range | np.ndarray):
         return "column"
-    import narwhals as nw
+    import narwhals.stable.v2 as nw
 
     frame = nw.from_native(data, pass_through=True)
     if isinstance(frame, nw.LazyFrame):
@@ -43,6 +44,8 @@ def _kind_of(data: Any) -> Literal["files", "frame", "lazy", "column"]:
 
 
 class Given:
+    """This holds the data that a caller passed, with the input options that came with it."""
+
     def __init__(self, data: Any, keywords: Mapping[str, Any]) -> None:
         """`keywords` are the input options."""
         self.data, self.kind = data, _kind_of(data)
@@ -64,8 +67,8 @@ class Given:
             given["sheet"] = str(given["sheet"])
         where = (where,) if isinstance(where, str) else tuple(where)
         self.options = ReadOptions(columns=columns, where=where, **given)
-        for flag in self.options.layout_flags():
-            require(self.kind == "files", f"{flag} goes with a path.")
+        for name in self.options.layout_flags():
+            require(self.kind == "files", f"{flag(name)} goes with a path.")
 
     def _named(self, value: Any, keyword: str, option: str, bare_name: str) -> str:
         if isinstance(value, str | int):
@@ -78,8 +81,8 @@ class Given:
         self._titles[option] = name_of(value) or (None if option == "weight" else bare_name)
         return name_of(value) or bare_name
 
-    def fitted_to(self, options: ReadOptions) -> ReadOptions:
-        """With our names for the columns that came as arrays.
+    def _fitted_to(self, options: ReadOptions) -> ReadOptions:
+        """The options get our own names for the columns that came as arrays.
 
         One column has no others for a band file to name, so its prices are taken as they are.
         """
@@ -92,45 +95,41 @@ class Given:
         return replace(options, **names)
 
     @contextmanager
-    def inputs(self, options: ReadOptions, read_twice: bool = False) -> Iterator["Inputs"]:
+    def reader(self, options: ReadOptions) -> Iterator["Reader"]:
+        """The data is opened, to be read with these options."""
         from pricebands.reading.formats.files import open_files
+        from pricebands.reading.reader import Reader
+
+        options = self._fitted_to(options)
+        opened = open_files(options) if self.kind == "files" else nullcontext(self._source(options))
+        with opened as inputs, Reader(inputs, options) as reader:
+            yield reader
+
+    def _source(self, options: ReadOptions) -> "Inputs":
         from pricebands.reading.formats.memory import MemorySource
         from pricebands.reading.python.frames import FrameSource
 
-        require(self.kind != "lazy", "this needs the rows in memory. Collect the frame first.")
-        if self.kind == "files":
-            with open_files(options, read_twice) as inputs:
-                yield inputs
-        elif self.kind == "frame":
-            yield FrameSource(self.data, self._passed)
-        else:
-            columns = {self.options.columns[0]: column_of(self.data)}
-            columns |= {
-                name: column_of(aligned(one, self.data)) for name, one in self._passed.items()
-            }
-            require(len(set(map(len, columns.values()))) == 1, "the columns differ in length.")
-            yield MemorySource.of(columns)
+        if self.kind == "lazy":
+            from pricebands.reading.python.lazy import LazySource
+
+            return LazySource(self.data, options)
+        if self.kind == "frame":
+            return FrameSource(self.data, self._passed)
+        columns = {self.options.columns[0]: column_of(self.data)}
+        columns |= {name: column_of(aligned(one, self.data)) for name, one in self._passed.items()}
+        require(len(set(map(len, columns.values()))) == 1, "the columns differ in length.")
+        return MemorySource.of(columns)
 
     def dataset(self, options: ReadOptions, watch_extremes: bool = False) -> Dataset:
-        options = self.fitted_to(options)
-        if self.kind == "lazy":
-            from pricebands.reading.python.lazy import LazyRows
-
-            return LazyRows(self.data, options).dataset()
+        """The prices are read. Columns that came as arrays keep the caller's names."""
         if dataset := self._plain_numbers(options):
             return dataset
-        from pricebands.reading.collect import read_prices
-
-        with self.inputs(options) as inputs:
-            dataset = read_prices(options, inputs, watch_extremes)
-        return replace(dataset, reading=self.titled(dataset.reading))
-
-    def titled(self, reading: ReadSettings) -> ReadSettings:
-        """With the caller's names for the columns that came as arrays."""
+        with self.reader(options) as reader:
+            dataset = reader.prices(watch_extremes)
         titles: dict[str, Any] = dict(self._titles)
         if self.kind == "column":
             titles["column"] = name_of(self.data)
-        return replace(reading, **titles)
+        return replace(dataset, reading=replace(dataset.reading, **titles))
 
     def _plain_numbers(self, options: ReadOptions) -> Dataset | None:
         """Finite numbers alone need no reader, nor the time that it takes to load."""

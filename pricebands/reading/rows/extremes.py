@@ -1,4 +1,4 @@
-"""Where the dearest and the cheapest positive prices are. A pipe cannot be read again."""
+"""The places of extreme prices are noted on the way, since a pipe cannot be read again."""
 
 import numpy as np
 
@@ -9,10 +9,13 @@ WATCHED = 3
 
 
 class Extremes:
+    """A notice can name the lines of the few dearest and cheapest prices."""
+
     def __init__(self) -> None:
         self.places: dict[float, str] = {}
 
     def watch(self, batch: Batch, prices: Floats, usable: Mask) -> None:
+        """A price keeps the place where it was first seen."""
         known = sorted(self.places)
         notable = usable & (prices > 0)
         if len(known) == 2 * WATCHED:

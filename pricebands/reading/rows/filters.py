@@ -1,4 +1,4 @@
-"""A condition at work on a column: on its dates, on its numbers or on its text."""
+"""A condition is applied to a column's dates, its numbers or its text."""
 
 import operator
 import re
@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from pricebands.core.arrow_arrays import cells_of, distinct, take
-from pricebands.core.errors import DataError, UsageError
+from pricebands.core.errors import DataError, UsageError, flag
 from pricebands.core.group_names import folded
-from pricebands.core.model import DAY_SECONDS, NO_DATE, Floats, Mask
+from pricebands.core.model import DAY_SECONDS, NO_DATE, Floats, Ints, Mask
+from pricebands.core.plan import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts
 from pricebands.reading.cells.counts import PERCENT, parse_count
@@ -20,7 +21,7 @@ from pricebands.reading.cells.money import CellKind
 from pricebands.reading.conventions.base import Convention
 from pricebands.reading.conventions.date_order import DateOrdering
 from pricebands.reading.conventions.decimal_mark import DecimalMark
-from pricebands.reading.formats.source import Batch, Kind, Source
+from pricebands.reading.formats.source import Batch, Source
 from pricebands.reading.guess import holds_dates
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.rows.conditions import ORDERINGS, Condition
@@ -38,7 +39,10 @@ _LIKE_AN_ID = re.compile(r"(?<![\d.,' ])0\d|^\s*0\d|[A-Za-z]\d|\d[A-Za-z]|[%+]\s
 
 
 class Filter(ABC):
-    kinds: tuple[Kind, ...]  # how it parses its column
+    """A filter says which rows meet one condition."""
+
+    cell_type: CellType = "text"  # how it parses its column
+    goes_by_day = False  # a time of day makes no difference to it
     convention: Convention | None = None
 
     def __init__(self, condition: Condition, column: int) -> None:
@@ -53,19 +57,26 @@ class Filter(ABC):
         return ~matches if self.condition.negated else matches
 
     def evidence(self, batch: Batch, rows: Mask) -> Mask:
-        """Those of the rows whose cells its convention should go by."""
+        """The column's convention should go by the cells of these rows."""
         return rows
 
     def check(self, batch: Batch, rows: Mask) -> None:
-        """Refuse if one of these rows cannot be judged."""
+        """It refuses if one of these rows cannot be judged."""
         return
 
     def _refusal(self, trouble: str) -> DataError:
-        return DataError(f"--where {quoted(self.condition.written)} {trouble}")
+        return DataError(f"{flag('--where')} {quoted(self.condition.written)} {trouble}")
+
+
+class BlankFilter(Filter):
+    """This stands in while a column has been blank, so that its kind is not yet known."""
+
+    def _matches(self, batch: Batch) -> Mask:
+        return np.zeros(batch.size, dtype=bool)
 
 
 class TextFilter(Filter):
-    kinds: tuple[Kind, ...] = ("text",)
+    """Text is compared in any case and width."""
 
     def _matches(self, batch: Batch) -> Mask:
         wanted = {folded(value.text) for value in self.condition.values}
@@ -78,12 +89,12 @@ class TextFilter(Filter):
 
 
 class NumberFilter(Filter):
-    """`<` and the rest."""
+    """Amounts, counts and percentages are ordered by their value."""
 
     def __init__(self, condition: Condition, mark: DecimalMark, texts: list[str], told: str | None):
         super().__init__(condition, mark.column)
         self.convention = self._mark = mark
-        self.kinds = (mark.kind,)
+        self.cell_type = mark.kind
         values = amounts.of_cells(cells_of(texts), parse_count)
         self.numbers: Floats = values.read_with(told or ".")
         # Such as 1.000: read with a decimal point, which is safe unless the column has commas.
@@ -97,7 +108,7 @@ class NumberFilter(Filter):
         if self._is_doubtful and self._mark.choice == ",":
             raise self._refusal(
                 "has a number that could have decimals or thousands, in a column with decimal "
-                "commas. Write it without grouping, or give --decimal ','."
+                f"commas. Write it without grouping, or give {flag('--decimal', repr(','))}."
             )
 
     def check(self, batch: Batch, rows: Mask) -> None:
@@ -118,7 +129,7 @@ class NumberFilter(Filter):
 
 
 class EqualNumberFilter(NumberFilter):
-    """`=` with a plain number: the same text, or the same amount in a cell that is no id."""
+    """A plain number equals the same text, or the same amount in a cell that is no id."""
 
     def _matches(self, batch: Batch) -> Mask:
         cells = self._mark.amounts(batch)
@@ -144,31 +155,31 @@ class EqualNumberFilter(NumberFilter):
 
 
 class DateFilter(Filter):
-    kinds: tuple[Kind, ...] = ("date",)
+    """A date is compared with the whole span that the value names."""
+
+    cell_type: CellType = "date"
 
     def __init__(self, condition: Condition, order: DateOrdering, spans: list[DateSpan]) -> None:
         super().__init__(condition, order.column)
         self.convention = self._order = order
         self._spans = spans
+        self.goes_by_day = all(span.unit in "YMD" for span in spans)
         for span in spans:
             order.require_for(span.dates, span.text)
 
-    def limits(self) -> list[tuple[int, int]]:
-        """Each value's first second, and the one after its last."""
-        return [span.seconds(self._order.order()) for span in self._spans]
-
     def _matches(self, batch: Batch) -> Mask:
-        days, limits = self._order.read(batch), np.array(self.limits())
+        days = self._order.read(batch)
+        # Each value's first second, and the one after its last.
+        limits = np.array([span.seconds(self._order.order()) for span in self._spans])
         moments = days
         if (limits % DAY_SECONDS).any():
             moments = days * DAY_SECONDS + batch.dates(self.column).seconds()
         else:
             limits //= DAY_SECONDS
-        matches = np.logical_or.reduce([self.within(moments, *pair) for pair in limits.tolist()])
+        matches = np.logical_or.reduce([self._within(moments, *pair) for pair in limits.tolist()])
         return np.asarray(matches & (days != NO_DATE))
 
-    def within(self, moments: Any, start: Any, stop: Any) -> Any:
-        """Of arrays here, and of an engine's columns too."""
+    def _within(self, moments: Ints, start: int, stop: int) -> Mask:
         test = self.condition.test
         if test == "=":
             return (moments >= start) & (moments < stop)
@@ -190,7 +201,7 @@ class DateFilter(Filter):
 
 
 def needs_cells(condition: Condition) -> bool:
-    """Whether it takes a column's cells to tell what the condition compares."""
+    """For some conditions, only a column's cells can tell what is compared."""
     return condition.test in ORDERINGS or bool(_spans(condition))
 
 
@@ -207,18 +218,18 @@ def filter_for(
     condition: Condition,
     source: Source,
     cells: list[str],
-    price: DecimalMark,
+    price: DecimalMark | None,
     options: ReadOptions,
 ) -> Filter:
     """`cells` are some of the column's, which show whether it holds dates."""
     column, spans = source.header.find(condition.column, source.name), _spans(condition)
     texts = [value.text for value in condition.values]
     is_number = parse_count(texts[0]).kind < CellKind.BLANK
-    is_dated = column != price.column and needs_cells(condition) and holds_dates(cells)
+    is_price = price is not None and column == price.column
+    is_dated = not is_price and needs_cells(condition) and holds_dates(cells)
     if spans and (is_dated or not (cells or is_number)):
         return DateFilter(condition, DateOrdering(source, column, options.date_order), spans)
-    mark = DecimalMark(source, column, "amount" if column == price.column else "count")
-    mark.fallback = lambda: price.choice or price.hint() or price.fallback()
+    mark = DecimalMark(source, column, "amount" if is_price else "count", beside=price)
     if condition.test not in ORDERINGS:
         numbers = [
             value.text
@@ -232,12 +243,13 @@ def filter_for(
         return NumberFilter(condition, mark, texts, options.decimal)
     if not spans and not is_number:
         raise UsageError(
-            f"--where {quoted(condition.written)} compares with {quoted(texts[0])}, which is not "
-            "one number or date. Give a --where for each limit. Text takes =, ~ or in."
+            f"{flag('--where')} {quoted(condition.written)} compares with {quoted(texts[0])}, "
+            f"which is not one number or date. Give a {flag('--where')} for each limit. Text "
+            "takes =, ~ or in."
         )
     kind, other = ("a number", "dates") if is_dated else ("a date", "no dates but cells")
     raise DataError(
-        f"--where {quoted(condition.written)} compares with {kind}, but column "
+        f"{flag('--where')} {quoted(condition.written)} compares with {kind}, but column "
         f"{quoted(condition.column)} holds {other} such as {quoted(cells[0])}. "
         "Write both as dates, like 2024-12-31. In a spreadsheet, give the column a date format."
     )

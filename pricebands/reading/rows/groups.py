@@ -1,11 +1,11 @@
-"""The values of a column as groups, numbered as they are met."""
+"""A column's values are its groups, and are numbered as they are met."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 import numpy as np
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import ColumnError, flag
 from pricebands.core.group_names import SavedGroups, clean, folded
 from pricebands.core.limits import MAX_GROUPS
 from pricebands.core.model import Ints, Mask
@@ -17,11 +17,14 @@ SIMILAR_GROUPS = NoticeKind("similar_groups", when_quiet=True)
 
 
 def group_texts(batch: Batch, column: int) -> tuple[list[str], Ints]:
+    """It gives each different text and each row's, and refuses garbled ones."""
     texts, text_of_row = batch.texts(column)
     for index, text in enumerate(texts):
         if not text.isascii() and any("\udc80" <= character <= "\udcff" for character in text):
             place = batch.place(int((text_of_row == index).argmax()))
-            raise DataError(f"the group on {place} is not readable text. Name the --encoding.")
+            raise ColumnError(
+                f"the group on {place} is not readable text. Name the {flag('--encoding')}."
+            )
     return texts, text_of_row
 
 
@@ -35,7 +38,7 @@ class Groups:
         self._rows: Counter[str] = Counter()  # for each text
 
     def of(self, batch: Batch, column: int, rows: Mask) -> Ints:
-        """The group number of each of these rows."""
+        """Each of these rows gets the number of its group."""
         texts, text_of_row = group_texts(batch, column)
         repeats = None if batch.repeats is None else batch.repeats[rows]
         text_of_row = text_of_row if rows.all() else text_of_row[rows]
@@ -52,14 +55,14 @@ class Groups:
             key = folded(text) if saved is None else saved
             self._number_of_text[text] = self._numbers.setdefault(key, len(self._numbers))
             if len(self._numbers) > MAX_GROUPS:
-                raise DataError(
+                raise ColumnError(
                     f"column {quoted(self._name)} has more than {MAX_GROUPS:,} groups, which is "
                     "the limit. Give a broader category."
                 )
         return self._number_of_text[text]
 
     def names(self) -> list[str]:
-        """By number."""
+        """The groups are listed by their numbers."""
         spellings: list[Counter[str]] = [Counter() for _ in self._numbers]
         for text, number in self._number_of_text.items():
             spellings[number][clean(text)] += self._rows[text]
@@ -67,7 +70,7 @@ class Groups:
         return [self._saved.find(name) or name for name in commonest]
 
     def spellings(self) -> dict[str, list[str]]:
-        """The other ways in which each group's name is written."""
+        """Each group's name is also written in these other ways."""
         names, found = self.names(), defaultdict(set)
         for text, number in self._number_of_text.items():
             if text.strip(" ") != names[number]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Mask, RowCounts, Skipped
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import counted, percent, quoted
@@ -18,51 +18,58 @@ SLIPS, SLIP_SHARE = 3, 0.01
 
 
 class Reason(NamedTuple):
+    """A row is skipped for one of these reasons."""
+
     counted_as: str  # a field of Skipped
     kind: NoticeKind | None = None
     phrase: str = ""
-    # If it leaves no row at all.
-    cure: str = ""
+    # If it leaves no row at all: what happened, and the option to check.
+    cause: str = ""
+    option: str = ""
 
 
 def _doubt(code: str) -> NoticeKind:
     return NoticeKind(code, when_quiet=True)
 
 
-BLANK = Reason(
-    "blank", _doubt("blank"), "with a blank price", "its cells are blank. Check --column."
-)
+BLANK = Reason("blank", _doubt("blank"), "with a blank price", "its cells are blank", "--column")
 UNREADABLE = Reason("unreadable", _doubt("unreadable"), "with no readable price")
 TOTALS = Reason("totals", NoticeKind("totals"), "of totals")
 ZERO_WEIGHT = Reason(
     "filtered",
     NoticeKind("zero_weight"),
     "with a weight of zero",
-    "every weight is zero. Check --weight.",
+    "every weight is zero",
+    "--weight",
 )
 BLANK_WEIGHT = Reason(
     "filtered",
     _doubt("blank_weight"),
     "with a blank weight",
-    "no row has a weight. Check --weight.",
+    "no row has a weight",
+    "--weight",
 )
 NO_QUANTITY = Reason(
     "filtered",
     _doubt("no_quantity"),
     "with a zero, blank or unreadable quantity to divide by",
-    "no row has a quantity to divide by. Check --divide-by.",
+    "no row has a quantity to divide by",
+    "--divide-by",
 )
 NO_ORDER = Reason(
     "filtered",
     _doubt("no_order"),
     "with a blank order id",
-    "no row has an order id. Check --sum-per.",
+    "no row has an order id",
+    "--sum-per",
 )
-FILTERED = Reason("filtered", cure="--where left out all {rows}. Check the condition.")
+FILTERED = Reason("filtered", cause="the conditions left out all {rows}", option="--where")
 _REASONS = BLANK, UNREADABLE, TOTALS, ZERO_WEIGHT, BLANK_WEIGHT, NO_QUANTITY, NO_ORDER, FILTERED
 
 
 class Ledger:
+    """The ledger counts the rows that are used, and the others by their reason."""
+
     def __init__(self, strict: bool) -> None:
         self._strict = strict
         self.used = 0
@@ -72,7 +79,7 @@ class Ledger:
         self._muddled_examples: list[str] = []
 
     def skip(self, reason: Reason, batch: Batch, rows: Mask, usable: Mask, column: int) -> None:
-        """Count those of `rows` that are still usable, and clear them. `column` shows why."""
+        """Those of `rows` that are still usable are counted and cleared. `column` shows why."""
         rows = rows & usable
         if not rows.any():
             return
@@ -82,14 +89,16 @@ class Ledger:
             _add_examples(self._examples[reason], batch, rows, column)
 
     def skip_unpriced(self, batch: Batch, column: int, usable: Mask) -> None:
+        """Rows with a blank or unreadable price are skipped."""
         amounts = batch.amounts(column)
         if amounts.worst < CellKind.BLANK:
             return
         unpriced = usable & (amounts.cell_kinds >= int(CellKind.BLANK))
         if self._strict and unpriced.any():
             raise DataError(
-                f"{batch.example(int(unpriced.argmax()), column)} is not a price, and --strict "
-                "allows no skipping. Mend the cell, or leave such rows out with --where."
+                f"{batch.example(int(unpriced.argmax()), column)} is not a price, and "
+                f"{flag('--strict')} allows no skipping. Mend the cell, or leave such rows out "
+                f"with {flag('--where')}."
             )
         muddled = unpriced & (amounts.cell_kinds == int(CellKind.MUDDLED))
         self._muddled += batch.count(muddled)
@@ -98,12 +107,14 @@ class Ledger:
         self.skip(UNREADABLE, batch, unpriced, usable, column)
 
     def counts(self) -> RowCounts:
+        """Several reasons are counted under one key."""
         fields: Counter[str] = Counter()
         for reason, count in self._skipped.items():
             fields[reason.counted_as] += count
         return RowCounts(self.used, Skipped(**fields))
 
     def check_fit_for_use(self, column: str) -> None:
+        """Some row must be usable, and cells that are not one price must be mere slips."""
         if not self.used:
             raise DataError(f"column {quoted(column)} has no usable price: {self._why_none()}")
         looked_at = self.used + self._skipped[BLANK] + self._skipped[UNREADABLE]
@@ -112,20 +123,22 @@ class Ledger:
                 f"{counted(self._muddled, 'cell')} of column {quoted(column)} "
                 f"({percent(self._muddled / looked_at)}) have digits but are not one price, such "
                 f"as {', '.join(self._muddled_examples)}. Mend them, or leave them out with "
-                f"--where.{_encoding_hint(self._muddled_examples)}"
+                f"{flag('--where')}.{_encoding_hint(self._muddled_examples)}"
             )
 
     def _why_none(self) -> str:
         if self._skipped[UNREADABLE]:
             examples = self._examples[UNREADABLE]
             hint = _encoding_hint(examples)
-            return f"it holds text such as {', '.join(examples)}. Check --column.{hint}"
+            return f"it holds text such as {', '.join(examples)}. Check {flag('--column')}.{hint}"
         for reason in _REASONS:
-            if reason.cure and self._skipped[reason]:
-                return reason.cure.format(rows=counted(self._skipped[reason], "row"))
+            if reason.cause and self._skipped[reason]:
+                cause = reason.cause.format(rows=counted(self._skipped[reason], "row"))
+                return f"{cause}. Check {flag(reason.option)}."
         return "there are no rows under the header. Check the export that made the file."
 
     def notices(self, fate: str = "Skipped") -> list[Notice]:
+        """Each reason that is worth a word gets a notice, with examples."""
         return [
             reason.kind.says(
                 f"{fate} {counted(self._skipped[reason], 'row')} {reason.phrase}.",
@@ -145,4 +158,4 @@ def _add_examples(examples: list[str], batch: Batch, rows: Mask, column: int) ->
 
 def _encoding_hint(examples: list[str]) -> str:
     garbled = not "".join(examples).replace("…", "").isascii()
-    return " If they look garbled, name the file's --encoding." if garbled else ""
+    return f" If they look garbled, name the file's {flag('--encoding')}." if garbled else ""

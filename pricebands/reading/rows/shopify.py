@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from pricebands.core.arrow_arrays import cells_of, filled_cells, take
-from pricebands.reading.cells.fingerprints import BLANK
+from pricebands.core.errors import DataError
+from pricebands.core.model import NO_ID
+from pricebands.core.wording import quoted
 from pricebands.reading.formats.header import Header
-from pricebands.reading.formats.source import Batch
+from pricebands.reading.formats.source import Batch, Needs, Source
 
 
 class _Export(NamedTuple):
@@ -37,16 +40,19 @@ def _is(export: _Export, header: Header) -> bool:
 
 
 def is_order_export(header: Header) -> bool:
+    """Shopify's export of orders is known by its columns."""
     return _is(_ORDERS, header)
 
 
 class CarriedDown(NamedTuple):
+    """These columns describe every line of an order or a product, but stand on its first."""
+
     key: int
     columns: frozenset[int]
 
     @classmethod
     def among(cls, header: Header, columns: Collection[int]) -> "CarriedDown | None":
-        """`columns` describe rows. An amount that is added up is never among them."""
+        """It is None if the file is no such export, or none of the columns needs filling."""
         for export in _EXPORTS:
             if _is(export, header):
                 key = header.find(export.key, "the export")
@@ -55,18 +61,35 @@ class CarriedDown(NamedTuple):
                 return cls(key, frozenset(found)) if found else None
         return None
 
-    def fill(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        last_key, firsts = BLANK, {column: cells_of([""]) for column in self.columns}
+    def read(self, source: Source, needs: Needs) -> Iterator[Batch]:
+        """A blank cell takes that of the first line above it with the same key."""
+        if source.is_in_an_engine:
+            return (self._without_blanks(batch, source) for batch in source.batches(needs))
+        return self._filled(source.batches(replace(needs, columns=needs.columns | {self.key})))
+
+    def _without_blanks(self, batch: Batch, source: Source) -> Batch:
+        for column in self.columns:
+            if not filled_cells(batch.cells(column)).all():
+                raise DataError(
+                    f"in Shopify's export, {quoted(source.header.title(column))} stands only on "
+                    "some lines, and a lazy frame has no order to fill it by. Pass the path "
+                    "instead."
+                )
+        return batch
+
+    def _filled(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        last_key, firsts = NO_ID, {column: cells_of([""]) for column in self.columns}
         for batch in batches:
             keys = batch.ids(self.key)
-            starts = (keys != np.append(last_key, keys[:-1])) | (keys == BLANK)
+            starts = (keys != np.append(last_key, keys[:-1])) | (keys == NO_ID)
             # Counted from 1, since 0 is the first line that an earlier batch ended under.
             rows = np.arange(1, batch.size + 1)
             first_line = np.maximum.accumulate(rows * starts)
+            filled = {}
             for column in self.columns:
                 cells = batch.cells(column)
                 known = pa.concat_arrays([firsts[column], cells])
-                batch.supply(column, take(known, np.where(filled_cells(cells), rows, first_line)))
+                filled[column] = take(known, np.where(filled_cells(cells), rows, first_line))
                 firsts[column] = take(known, first_line[-1:])
             last_key = keys[-1]
-            yield batch
+            yield batch.filled(filled)

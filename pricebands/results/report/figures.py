@@ -126,21 +126,6 @@ class Finding(NamedTuple):
     values: Json
 
 
-@dataclass(frozen=True)
-class ReportColumns:
-    """These are the columns that a report uses, by their names in the file."""
-
-    price: str
-    qty: str | None = None
-    date: str | None = None
-    order: str | None = None
-    product: str | None = None
-    across: tuple[str, ...] = ()
-    sums: tuple[str, ...] = ()
-    counts: tuple[str, ...] = ()  # with the order and the product
-    guessed: tuple[str, ...] = ()
-
-
 def share(part: float, whole: float) -> float | None:
     """This divides a part by its whole. A whole that nets to zero or less has no shares."""
     return part / whole if whole > 0 else None

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from pricebands.core.document import plain
 from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
-from pricebands.reading.cells.names import NAMES, TOTAL
+from pricebands.core.plan import Plan
 from pricebands.results.bands import Bands
 from pricebands.results.report.figures import (
     BandFigures,
@@ -15,7 +14,6 @@ from pricebands.results.report.figures import (
     Finding,
     Line,
     OverTime,
-    ReportColumns,
 )
 from pricebands.results.result import Result
 from pricebands.results.table import Table
@@ -26,7 +24,7 @@ class Report(Result):
     """A report holds the figures of each band, split by other columns and by period."""
 
     files: Sequence[str]
-    columns: ReportColumns
+    columns: Plan
     # The edges, with the scores and the prices of these rows.
     fit: Bands
     input: RowCounts
@@ -59,7 +57,7 @@ class Report(Result):
         """The amount counts as revenue only where it is known to be that."""
         if self.all.units is not None or self.fit.reading.sum_per is not None:
             return "revenue"
-        return "totals" if NAMES["price"].rank(self.columns.price) == TOTAL else "prices"
+        return "totals" if self.columns.price_is_a_total else "prices"
 
     @property
     def amount_name(self) -> str:
@@ -69,7 +67,8 @@ class Report(Result):
 
     def count_name(self, column: str) -> str:
         """This is the title under which a column's different values are counted."""
-        return {self.columns.product: "Products", self.columns.order: "Orders"}.get(column, column)
+        titles = {self.columns.name("product"): "Products", self.columns.name("order"): "Orders"}
+        return titles.get(column, column)
 
     def tables(self) -> list[Table]:
         """The tables start with the findings, and end with how the figures were made."""
@@ -79,7 +78,7 @@ class Report(Result):
 
     def to_dict(self) -> Json:
         """The JSON has every figure, with all the values of a column and not only the top ones."""
-        reading, over_time = self.fit.reading, None
+        over_time = None
         if self.over_time:
             periods = self.over_time.periods
             over_time = {
@@ -90,9 +89,8 @@ class Report(Result):
                 "part_periods": [line.name for line in periods if line.is_part],
                 "cells": _cells(periods, "period"),
             }
-        derived = {key: getattr(reading, key) for key in ("divide_by", "sum_per", "weight")}
         return {
-            "columns": plain(asdict(self.columns)) | derived,
+            "columns": self.columns.to_dict(),
             "edges": self.edges,
             "input": self.input.to_dict(),
             "unread": dict(self.unread),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pricebands.core.wording import amount, counted, decimals_of, fraction, group_name, quoted
-from pricebands.reading.scan import GUESSED_COLUMN
 from pricebands.results.band_tables import price_decimals
 from pricebands.results.report.figures import BandFigures, Line, OverTime, share
 from pricebands.results.report.report import Report
@@ -201,11 +200,11 @@ def about_table(report: Report) -> Table:
         ("Divided by", reading.divide_by),
         ("Summed per", reading.sum_per),
         ("Weight", reading.weight),
-        ("Quantity", columns.qty),
-        ("Date", columns.date),
-        ("Order", columns.order),
-        ("Product", columns.product),
-        *(("Across", name) for name in columns.across),
+        ("Quantity", columns.name("qty")),
+        ("Date", columns.name("date")),
+        ("Order", columns.name("order")),
+        ("Product", columns.name("product")),
+        *(("Across", name) for name in columns.names("across")),
     ]
     named = [f"{role} {quoted(name)}" for role, name in roles if name is not None]
     skipped = [
@@ -221,7 +220,7 @@ def about_table(report: Report) -> Table:
     )
     if reading.where:
         lead.append(f"Only rows where {' and '.join(reading.where)}.")
-    lead += [notice.message for notice in report.notices if notice.kind != GUESSED_COLUMN]
+    lead += [notice.message for notice in report.notices if notice.code != "guessed_column"]
     facts = score_facts(fit.scores)
     if fit.fitted_gvf != fit.scores.gvf:
         facts = (("GVF with extreme prices pulled in", fraction(fit.fitted_gvf)),)

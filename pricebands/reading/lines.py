@@ -1,0 +1,91 @@
+"""The usable rows of each batch are finished, and then reduced to distinct prices."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pricebands.core.model import Dataset, Fingerprints, Floats, Ints
+from pricebands.core.plan import Plan
+from pricebands.reading.options import ReadOptions
+from pricebands.reading.orders import Orders, OrderSums
+from pricebands.reading.rows.extremes import Extremes
+from pricebands.reading.rows.groups import Groups
+from pricebands.reading.scan import Judged, Scan
+from pricebands.reading.tally import Tally
+from pricebands.reading.values import Finished, among
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """These are some usable rows, with no tie left to the file that they came from."""
+
+    prices: Floats  # with --sum-per, each line's part of its order's value
+    written: Floats  # the price column as its cells have it
+    weights: Floats | None
+    groups: Ints | None
+    orders: Fingerprints | None
+    # The columns that a report adds up or splits by.
+    values: Finished
+    # Where an engine has counted equal rows: how many each line stands for, and its place there.
+    repeats: Floats | None
+    positions: Ints | None
+
+
+class Collector:
+    """The collector finishes the rows of a scan, and makes a `Dataset` of them."""
+
+    def __init__(self, scan: Scan, plan: Plan, options: ReadOptions) -> None:
+        self._scan, self._plan = scan, plan
+        self._groups = Groups(plan.name("by") or "", options.saved_groups)
+        self._extremes = Extremes()
+
+    def lines(self, batches: Iterable[Judged], watch_extremes: bool) -> Iterator[Lines]:
+        """With `watch_extremes`, the places of the dearest and cheapest prices are noted."""
+        for judged in batches:
+            if judged.usable.any():
+                if watch_extremes and judged.batch.repeats is None and not self._plan.of("sum_per"):
+                    self._extremes.watch(judged.batch, judged.prices, judged.usable)
+                yield self._finished(judged)
+
+    def _finished(self, judged: Judged) -> Lines:
+        batch, columns, usable = judged.batch, judged.columns, judged.usable
+        by, order = columns.one("by"), columns.one("sum_per")
+        figures = [one for one in self._plan.figures if one in columns.at]
+        prices, written = among(judged.prices, usable), judged.written[0]
+        return Lines(
+            prices=prices,
+            written=prices if written is judged.prices else among(written, usable),
+            weights=None if judged.weights is None else among(judged.weights, usable),
+            groups=self._groups.of(batch, columns.at[by], usable) if by else None,
+            orders=among(batch.ids(columns.at[order]), usable) if order else None,
+            values=self._scan.values.read(figures, columns, batch, usable),
+            repeats=None if batch.repeats is None else batch.repeats[usable],
+            positions=None if batch.repeats is None else judged.first + np.flatnonzero(usable),
+        )
+
+    def dataset(self, all_lines: Iterable[Lines]) -> tuple[Dataset, Orders | None]:
+        """With --sum-per the prices are the orders' values, and the orders are given too."""
+        tally, sums, is_grouped = Tally(), OrderSums(), bool(self._plan.of("by"))
+        for lines in all_lines:
+            if lines.orders is None:
+                tally.add(lines.prices, lines.groups, lines.weights, lines.repeats)
+            else:
+                sums.add(lines.orders, lines.prices, lines.groups, lines.repeats)
+        orders = sums.finish() if self._plan.of("sum_per") else None
+        del sums
+        if orders:
+            tally.add(orders.values, orders.groups if is_grouped else None)
+        prices, each = tally.finish(is_grouped)
+        by_name = {name: each[number] for number, name in enumerate(self._groups.names())}
+        dataset = Dataset(
+            prices=prices,
+            input=self._scan.ledger.counts(),
+            reading=self._scan.settings(),
+            groups=dict(sorted(by_name.items())),
+            notices=(*self._scan.notices(), *self._groups.notices()),
+            places=self._extremes.places,
+            spellings=self._groups.spellings(),
+            rows_not_positive=orders.rows_not_positive if orders else None,
+        )
+        return dataset, orders

@@ -1,0 +1,133 @@
+"""A `Reader` is an open input with its plan. A job asks it for finished values."""
+
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from pricebands.core.model import Dataset, Floats, Ints, Mask, Points
+from pricebands.core.notices import Notice
+from pricebands.reading.formats.files import open_files
+from pricebands.reading.formats.source import Batch, Inputs, Source
+from pricebands.reading.lines import Collector
+from pricebands.reading.options import ReadOptions
+from pricebands.reading.orders import Orders
+from pricebands.reading.planning import Planner
+from pricebands.reading.rows.groups import group_texts
+from pricebands.reading.scan import Judged, Scan
+
+if TYPE_CHECKING:
+    from pricebands.reading.kept import KeptRows
+    from pricebands.reading.python.lazy import LazySource
+
+
+@dataclass(frozen=True, eq=False)
+class WholeRows:
+    """Every row of a batch is given, usable or not, for `label` to copy."""
+
+    batch: Batch
+    usable: Mask
+    empty: Ints  # lines that are not rows
+    prices: Floats  # the price that a row's band goes by
+    written: Mapping[int, Floats]  # each price column's numbers, by its position
+    decimal: str | None  # the mark of the first one
+    # With --by: each different text, and the one that each row holds.
+    groups: tuple[list[str], Ints] | None
+
+
+class Reader(ExitStack):
+    """The reader plans the columns from its first source, and is then asked for one thing."""
+
+    def __init__(self, inputs: Inputs, options: ReadOptions) -> None:
+        super().__init__()
+        self._inputs, self._options = inputs, options
+        rest = inputs.sources()
+        self._first = next(rest)
+        self.callback(rest.close)
+        self._sources = chain([self._first], rest)
+        planner = Planner(self._first, options)
+        self.plan = planner.plan
+        self._scan = Scan(self.plan, options, inputs, planner.notices)
+
+    def prices(self, watch_extremes: bool = False) -> Dataset:
+        """The price column is reduced to its distinct values, for all rows and for each group."""
+        collector = Collector(self._scan, self.plan, self._options)
+        lines = collector.lines(self._scan.all_batches(self._sources), watch_extremes)
+        return collector.dataset(lines)[0]
+
+    def kept_rows(self) -> "KeptRows":
+        """The prices are reduced as for a fit, and the rows are kept to be added up by band."""
+        from pricebands.reading.kept import KeptRows
+
+        collector = Collector(self._scan, self.plan, self._options)
+        lines = collector.lines(self._scan.all_batches(self._sources), watch_extremes=True)
+        spool = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        engine = cast("LazySource", self._first) if self._first.is_in_an_engine else None
+        return KeptRows(lines, spool, self.plan, self._scan, collector, engine)
+
+    def points(self) -> Points:
+        """Several numeric columns are held in memory, with one point for each usable row."""
+        values, weights, numbers, seen = [], [], [], 0
+        for judged in self._scan.all_batches(self._sources):
+            kept = np.flatnonzero(judged.usable)
+            values.append(np.stack([column[kept] for column in judged.written], axis=1))
+            weights.append(np.ones(len(kept)) if judged.weights is None else judged.weights[kept])
+            numbers.append(seen + 1 + kept - np.searchsorted(judged.empty, kept))
+            seen += judged.batch.size - len(judged.empty)
+        settings = [self._scan.settings(index) for index in range(len(self.plan.of("price")))]
+        return Points(
+            columns=tuple(str(one.column) for one in settings),
+            decimals=tuple(one.decimal for one in settings),
+            values=np.concatenate(values) + 0.0,
+            weights=np.concatenate(weights),
+            row_numbers=np.concatenate(numbers),
+            input=self._scan.ledger.counts(),
+            notices=tuple(self._scan.notices()),
+        )
+
+    def whole_rows(self) -> Iterator[tuple[Source, Iterator[WholeRows]]]:
+        """Each source is given with all of its rows. Orders' values take a pass of their own."""
+        sources, orders = self._sources, None
+        if self.plan.of("sum_per"):
+            scan = Scan(self.plan, replace(self._options, whole_rows=False), self._inputs)
+            collector = Collector(scan, self.plan, self._options)
+            orders = collector.dataset(collector.lines(scan.all_batches(sources), False))[1]
+            sources = chain(self._inputs.sources())
+        for source in sources:
+            yield source, (_whole(judged, orders) for judged in self._scan.batches(source))
+        self._scan.check_currency()
+
+    def notices(self, fate: str) -> list[Notice]:
+        """They are complete after `whole_rows`. `fate` words what became of unusable rows."""
+        return self._scan.notices(fate)
+
+    def with_columns(self, columns: Mapping[str, Any]) -> Any:
+        """The frame that was read gains columns, which hold a cell for each of `whole_rows`."""
+        return self._first.with_columns(columns)
+
+
+def _whole(judged: Judged, orders: Orders | None) -> WholeRows:
+    batch, columns, prices = judged.batch, judged.columns, judged.prices
+    if orders and (order := columns.one("sum_per")):
+        prices = orders.values_of(batch.ids(columns.at[order]))
+    by = columns.one("by")
+    return WholeRows(
+        batch=batch,
+        usable=judged.usable,
+        empty=judged.empty,
+        prices=prices,
+        written=dict(zip((mark.column for mark in columns.prices), judged.written, strict=True)),
+        decimal=columns.prices[0].choice,
+        groups=group_texts(batch, columns.at[by]) if by else None,
+    )
+
+
+@contextmanager
+def read_files(options: ReadOptions) -> Iterator[Reader]:
+    """The files that the options name are opened, and closed when the block ends."""
+    with open_files(options) as inputs, Reader(inputs, options) as reader:
+        yield reader

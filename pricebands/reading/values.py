@@ -1,0 +1,118 @@
+"""The columns that a report adds up or splits by never decide whether a row is used."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pricebands.core.errors import ColumnError
+from pricebands.core.limits import MAX_PRICE
+from pricebands.core.model import NO_DATE, Floats, Mask
+from pricebands.core.notices import Notice, NoticeKind
+from pricebands.core.plan import Planned
+from pricebands.core.wording import counted, quoted
+from pricebands.reading.cells.counts import AT_LEAST
+from pricebands.reading.columns import Columns
+from pricebands.reading.formats.source import Batch
+from pricebands.reading.rows.groups import Groups
+
+# Each planned column's numbers, days, group numbers or fingerprints, for the rows that are used.
+Finished: TypeAlias = dict[Planned, NDArray[Any]]
+
+COLUMN_LEFT_OUT = NoticeKind("column_left_out", when_quiet=True)
+UNREAD_CELLS = NoticeKind("unread_cells", when_quiet=True)
+LOWER_BOUNDS = NoticeKind("lower_bounds")
+_UNREAD_ROWS = {"date": "stand under No date", "qty": "add no units or revenue"}
+
+
+def among(column: NDArray[Any], rows: Mask) -> NDArray[Any]:
+    """The column is cut down to these rows, and not copied if they are all of them."""
+    return column if rows.all() else column[rows]
+
+
+class Values:
+    """This finishes such columns through all files, and drops a guess that the rows refute."""
+
+    def __init__(self) -> None:
+        self.groups: dict[Planned, Groups] = {}
+        self.dropped: dict[Planned, str] = {}  # each with the cause
+        self._unread: Counter[Planned] = Counter()
+        self._lower_bounds: Counter[Planned] = Counter()
+
+    @contextmanager
+    def dropping_a_bad_guess(self, planned: Planned) -> Iterator[None]:
+        """A fault in a guessed column costs only that column. In a named one it is an error."""
+        try:
+            yield
+        except ColumnError as error:
+            if not planned.is_guess or planned.role == "price":
+                raise
+            self.dropped.setdefault(planned, str(error))
+
+    def read(
+        self, wanted: Iterable[Planned], columns: Columns, batch: Batch, usable: Mask
+    ) -> Finished:
+        """Each wanted column is finished for the usable rows."""
+        found: Finished = {}
+        for planned in wanted:
+            if planned not in self.dropped:
+                with self.dropping_a_bad_guess(planned):
+                    found[planned] = self._read(planned, columns, batch, usable)
+        return found
+
+    def _read(self, planned: Planned, columns: Columns, batch: Batch, usable: Mask) -> NDArray[Any]:
+        if planned.cell_type == "text":
+            groups = self.groups.setdefault(planned, Groups(planned.name))
+            return groups.of(batch, columns.at[planned], usable)
+        if planned.cell_type == "id":
+            return among(batch.ids(columns.at[planned]), usable)
+        if planned.cell_type == "date":
+            days = columns.days(planned, batch, usable)
+            self._unread[planned] += batch.count(usable & (days == NO_DATE))
+            return among(days, usable)
+        numbers = self.counts(planned, columns, batch, usable)
+        if (unread := ~(np.abs(numbers) <= MAX_PRICE)).any():
+            self._unread[planned] += batch.count(usable & unread)
+            numbers = np.where(unread, 0, numbers)
+        return among(numbers, usable)
+
+    def counts(self, planned: Planned, columns: Columns, batch: Batch, usable: Mask) -> Floats:
+        """A column of counts is read for all rows, and those such as `500+` are noted."""
+        amounts = batch.as_written.amounts(columns.at[planned], "count")
+        for money, alike in amounts.shapes_among(usable):
+            if money.unit == AT_LEAST:
+                self._lower_bounds[planned] += batch.count(alike)
+        return columns.numbers(planned, batch, usable)
+
+    def require_readable(self, rows: int) -> None:
+        """A guess that leaves most rows out would mislead. A named column needs only one cell."""
+        for planned, unread in self._unread.items():
+            if unread == rows or (planned.is_guess and 2 * unread > rows):
+                what = "date" if planned.role == "date" else "number"
+                where = "any row" if unread == rows else "most rows"
+                with self.dropping_a_bad_guess(planned):
+                    name = quoted(planned.name)
+                    raise ColumnError(f"column {name} has no readable {what} in {where}.")
+
+    @property
+    def unread(self) -> dict[Planned, int]:
+        """So many used rows have nothing readable in each column."""
+        kept = (pair for pair in self._unread.items() if pair[1] and pair[0] not in self.dropped)
+        return dict(sorted(kept, key=lambda pair: pair[0].name))
+
+    def notices(self) -> Iterator[Notice]:
+        """They are complete once all rows are read."""
+        for name, rows in {one.name: rows for one, rows in self._lower_bounds.items()}.items():
+            where = f"in {counted(rows, 'row')} of {quoted(name)}"
+            yield LOWER_BOUNDS.says(f"A + is a lower bound: {where}, 500+ is 500.")
+        for planned, cause in self.dropped.items():
+            yield COLUMN_LEFT_OUT.says(f"Left out {quoted(planned.name)}: {cause}")
+        for planned, rows in self.unread.items():
+            fate = _UNREAD_ROWS.get(planned.role, "add nothing to its sum")
+            yield UNREAD_CELLS.says(
+                f"{quoted(planned.name)} is blank or unreadable in {counted(rows, 'row')}. Such "
+                f"rows {fate}, and count in all else."
+            )
