@@ -38,6 +38,7 @@ class PriceBander(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
 
     @in_keywords
     def fit(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Each column gets its own bands."""
         require(self.method in METHODS, f"method is one of {', '.join(METHODS)}.")
         options = ({} if self.k is None else {"k": self.k}) | (self.options or {})
         shaping = FitOptions(scale=self.scale)
@@ -50,6 +51,7 @@ class PriceBander(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
+        """Each price is replaced by the number of its band."""
         check_is_fitted(self)
         pairs = zip(self.bands_, self._columns(X, reset=False), strict=True)
         return np.stack([bands.assign(column) for bands, column in pairs], axis=1, dtype=float)

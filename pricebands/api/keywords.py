@@ -18,7 +18,7 @@ Saved: TypeAlias = Bands | str | Path
 
 
 class InputKeywords(TypedDict, total=False):
-    """The input options. The last five go with a path."""
+    """These are the input options. The last five go with a path."""
 
     column: str | None
     weights: ColumnLike
@@ -38,17 +38,19 @@ class InputKeywords(TypedDict, total=False):
 
 
 class ScaleKeywords(InputKeywords, total=False):
+    """These are the input options and the scale."""
+
     scale: Scale | None
 
 
 class MethodKeywords(ScaleKeywords, total=False):
-    """Those of every method."""
+    """Every method takes these."""
 
     names: Sequence[str] | None
 
 
 class ShapingKeywords(MethodKeywords, total=False):
-    """Those of the exact methods and `auto`."""
+    """The exact methods and `auto` take these."""
 
     round: bool | None
     min_share: float | None
@@ -58,7 +60,7 @@ class ShapingKeywords(MethodKeywords, total=False):
 
 
 def given(data: Data, keywords: Mapping[str, Any], allowed: type) -> tuple[Given, dict[str, Any]]:
-    """The data with its input options, and the keywords that are left."""
+    """The data is joined with its input options, and the other keywords are left over."""
     if unknown := sorted(set(keywords) - set(allowed.__annotations__)):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
     rest = {

@@ -92,12 +92,8 @@ def kmeans(
     >>> kmeans([9, 10, 11, 21, 23, 45], k=2).edges
     [30.0]
     """
-    return _fit(
-        KMeans(k, algorithm=algorithm, init=init, max_iter=max_iter, seed=seed),
-        prices,
-        options,
-        ShapingKeywords,
-    )
+    method = KMeans(k, algorithm=algorithm, init=init, max_iter=max_iter, seed=seed)
+    return _fit(method, prices, options, ShapingKeywords)
 
 
 @in_keywords
@@ -162,12 +158,8 @@ def canopy(
     >>> canopy([9, 10, 11, 21, 23, 45], t2=5).edges
     [20.0, 30.0]
     """
-    return _fit(
-        Canopy(t1=t1, t2=t2, min_size=min_size, seed=seed, refine=refine),
-        prices,
-        options,
-        MethodKeywords,
-    )
+    method = Canopy(t1=t1, t2=t2, min_size=min_size, seed=seed, refine=refine)
+    return _fit(method, prices, options, MethodKeywords)
 
 
 @in_keywords

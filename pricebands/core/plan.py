@@ -6,44 +6,27 @@ from typing import Literal, TypeAlias
 
 from pricebands.core.model import Json
 
-Role: TypeAlias = Literal[
-    "price",
-    "weight",
-    "by",
-    "divide_by",
-    "sum_per",
-    "currency",
-    "qty",
-    "sum",
-    "date",
-    "across",
-    "order",
-    "product",
-    "count",
-]
+_OfEveryJob: TypeAlias = Literal["price", "weight", "by", "divide_by", "sum_per", "currency"]
+_OfAReport: TypeAlias = Literal["qty", "sum", "date", "across", "order", "product", "count"]
+Role: TypeAlias = _OfEveryJob | _OfAReport
 # An id is text with too many different values to keep, so only its fingerprint is kept.
 CellType: TypeAlias = Literal["amount", "count", "date", "text", "id"]
 # A column was named by an option or by a band file, is the obvious one, or is a guess that rests
 # on its name or on the layout of a known export.
 Reason: TypeAlias = Literal["option", "band_file", "obvious", "name", "layout"]
 
-CELL_TYPES: dict[Role, CellType] = {
-    "price": "amount",
-    "weight": "count",
-    "by": "text",
-    "divide_by": "count",
-    "sum_per": "id",
-    "currency": "text",
-    "qty": "count",
-    "sum": "count",
-    "date": "date",
-    "across": "text",
-    "order": "id",
-    "product": "id",
-    "count": "id",
+_ROLES_BY_TYPE: dict[CellType, tuple[Role, ...]] = {
+    "amount": ("price",),
+    "count": ("weight", "divide_by", "qty", "sum"),
+    "date": ("date",),
+    "text": ("by", "currency", "across"),
+    "id": ("sum_per", "order", "product", "count"),
 }
+_CELL_TYPES = {role: cell_type for cell_type, roles in _ROLES_BY_TYPE.items() for role in roles}
+# These have their different values counted.
+COUNTED: tuple[Role, ...] = ("product", "order", "count")
 # These only split or count the rows. They decide neither a row's fate nor what it is worth.
-SPLITTING: tuple[Role, ...] = ("date", "across", "order", "product", "count")
+SPLITTING: tuple[Role, ...] = ("date", "across", *COUNTED)
 
 
 @dataclass(frozen=True)
@@ -59,7 +42,7 @@ class Planned:
     @property
     def cell_type(self) -> CellType:
         """The role says how the cells are parsed."""
-        return CELL_TYPES[self.role]
+        return _CELL_TYPES[self.role]
 
     @property
     def is_guess(self) -> bool:
@@ -106,11 +89,6 @@ class Plan:
         return self.of("qty", "sum", *SPLITTING)
 
     @property
-    def counts(self) -> tuple[str, ...]:
-        """These columns have their different values counted."""
-        return self.names("product", "order", "count")
-
-    @property
     def guessed(self) -> tuple[str, ...]:
         """These columns were taken without being named."""
         guesses = self.of("qty", "product", "order", "across", "date", "price")
@@ -124,7 +102,7 @@ class Plan:
             **{role: self.name(role) for role in single},
             "across": list(self.names("across")),
             "sums": list(self.names("sum")),
-            "counts": list(self.counts),
+            "counts": list(self.names(*COUNTED)),
             "guessed": list(self.guessed),
             **{role: self.name(role) for role in deriving},
         }

@@ -17,6 +17,8 @@ from pricebands.core.model import DAY_SECONDS, Ints, Mask
 
 # The days of the years 1 to 9999. Databases write an infinite date as one far outside them.
 FIRST_DAY, LAST_DAY = -719_162, 2_932_896
+# Arrow writes these as text badly or not at all, so Python does.
+_NOT_CAST = ("duration", "time32", "time64", "month_day_nano")
 _TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
@@ -91,7 +93,7 @@ def text_cells(column: Any) -> Cells:
     kind = column.type
     if pa.types.is_dictionary(kind):
         return text_cells(column.dictionary_decode())
-    if pa.types.is_nested(kind) or pa.types.is_duration(kind) or hasattr(kind, "storage_type"):
+    if pa.types.is_nested(kind) or str(kind).startswith(_NOT_CAST) or hasattr(kind, "storage_type"):
         return text_cells(column.to_pylist())
     if is_dated(column):
         column = _dated_text(column)
@@ -100,7 +102,7 @@ def text_cells(column: Any) -> Cells:
             column = pc.if_else(pc.is_nan(column), None, column)
         with suppress(pa.ArrowException):  # whole numbers, such as ids, get no exponent
             column = column.cast(pa.int64())
-    if not (pa.types.is_binary(kind) or pa.types.is_fixed_size_binary(kind)):
+    if "binary" not in str(kind):
         column = column.cast(pa.string())
     column = column.cast(pa.binary())
     return column.fill_null(cells_of([""])[0]) if column.null_count else column

@@ -10,11 +10,10 @@ from pricebands.reading.python.given import Given
 if TYPE_CHECKING:
     from pricebands.reading.cells.dates import iso_days
     from pricebands.reading.formats.source import Source
-    from pricebands.reading.kept import Cells, KeptRows, Measures, Rows
+    from pricebands.reading.kept import KeptRows, Measures, Rows
     from pricebands.reading.reader import Reader, WholeRows, read_files
 
 __all__ = [
-    "Cells",
     "Given",
     "KeptRows",
     "Measures",
@@ -33,7 +32,7 @@ __all__ = [
 _MODULES = {
     "iso_days": "cells.dates",
     "Source": "formats.source",
-    **dict.fromkeys(("Cells", "KeptRows", "Measures", "Rows"), "kept"),
+    **dict.fromkeys(("KeptRows", "Measures", "Rows"), "kept"),
     **dict.fromkeys(("Reader", "WholeRows", "read_files"), "reader"),
 }
 

@@ -20,6 +20,8 @@ _OF_ANY_CURRENCY = {"code", "iso", "id", "name", "symbol"}
 
 
 class _Candidate(NamedTuple):
+    """A column may have a role, by the rank of its name. So many of its first cells are filled."""
+
     rank: int
     column: int
     filled: int

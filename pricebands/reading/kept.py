@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from pricebands.core.model import Floats, Ints
 from pricebands.core.notices import Notice
 from pricebands.core.plan import SPLITTING, Plan, Planned
 from pricebands.engine.exact_sums import denoised
+from pricebands.reading.formats.source import Source
 from pricebands.reading.lines import Collector, Lines
 from pricebands.reading.scan import Scan
 from pricebands.reading.values import Finished
@@ -40,25 +41,36 @@ class Cells(NamedTuple):
     keys: Finished  # for each column that splits them: a group number, a day or a fingerprint
 
 
+class _NarrowPickler(pickle.Pickler):
+    """Most columns hold small whole numbers, which are kept in two bytes and not eight."""
+
+    def reducer_override(self, array: Any) -> Any:
+        if not isinstance(array, np.ndarray):
+            return NotImplemented
+        with np.errstate(invalid="ignore"):
+            narrow = array.astype(np.int16)
+        stored = narrow if np.array_equal(narrow, array) else array
+        return _restored, (stored.tobytes(), stored.dtype.str, array.dtype.str)
+
+
+def _restored(content: bytes, stored_as: str, dtype: str) -> Any:
+    return np.frombuffer(content, stored_as).astype(dtype, copy=False)
+
+
 class KeptRows:
     """The rows wait in a temporary file, so the input is parsed once and memory does not grow."""
 
     def __init__(
-        self,
-        all_lines: Iterable[Lines],
-        spool: IO[bytes],
-        plan: Plan,
-        scan: Scan,
-        collector: Collector,
-        engine: "LazySource | None",
+        self, scan: Scan, sources: Iterable[Source], spool: IO[bytes], engine: "LazySource | None"
     ) -> None:
-        self._spool, self._parts, self._plan, self._scan = spool, 0, plan, scan
-        self._engine = engine
+        self._scan, self._spool, self._engine, self._parts = scan, spool, engine, 0
+        collector = Collector(scan)
+        all_lines = collector.lines(sources, watch_extremes=True)
         self.dataset, self._orders = collector.dataset(map(self._keep, all_lines))
         scan.values.require_readable(scan.ledger.used)
 
     def _keep(self, lines: Lines) -> Lines:
-        pickle.dump(lines, self._spool, pickle.HIGHEST_PROTOCOL)
+        _NarrowPickler(self._spool, pickle.HIGHEST_PROTOCOL).dump(lines)
         self._parts += 1
         return lines
 
@@ -69,7 +81,7 @@ class KeptRows:
     @property
     def plan(self) -> Plan:
         """The plan has lost the guesses that the rows refuted."""
-        return self._plan.without(self._scan.values.dropped)
+        return self._scan.plan.without(self._scan.values.dropped)
 
     @property
     def unread(self) -> dict[str, int]:

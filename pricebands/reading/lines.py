@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pricebands.core.model import Dataset, Fingerprints, Floats, Ints
-from pricebands.core.plan import Plan
-from pricebands.reading.options import ReadOptions
+from pricebands.reading.formats.source import Source
 from pricebands.reading.orders import Orders, OrderSums
 from pricebands.reading.rows.extremes import Extremes
 from pricebands.reading.rows.groups import Groups
@@ -35,14 +34,14 @@ class Lines:
 class Collector:
     """The collector finishes the rows of a scan, and makes a `Dataset` of them."""
 
-    def __init__(self, scan: Scan, plan: Plan, options: ReadOptions) -> None:
-        self._scan, self._plan = scan, plan
-        self._groups = Groups(plan.name("by") or "", options.saved_groups)
+    def __init__(self, scan: Scan) -> None:
+        self._scan, self._plan = scan, scan.plan
+        self._groups = Groups(scan.plan.name("by") or "", scan.options.saved_groups)
         self._extremes = Extremes()
 
-    def lines(self, batches: Iterable[Judged], watch_extremes: bool) -> Iterator[Lines]:
+    def lines(self, sources: Iterable[Source], watch_extremes: bool = False) -> Iterator[Lines]:
         """With `watch_extremes`, the places of the dearest and cheapest prices are noted."""
-        for judged in batches:
+        for judged in self._scan.all_batches(sources):
             if judged.usable.any():
                 if watch_extremes and judged.batch.repeats is None and not self._plan.of("sum_per"):
                     self._extremes.watch(judged.batch, judged.prices, judged.usable)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pricebands.core.errors import ColumnError
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.plan import Plan, Planned, Reason, Role
+from pricebands.core.plan import COUNTED, Plan, Planned, Reason, Role
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named
 from pricebands.reading.formats.source import Source
@@ -14,7 +14,6 @@ from pricebands.reading.rows.shopify import is_order_export
 
 GUESSED_COLUMN = NoticeKind("guessed_column")
 QUANTITY_UNUSED = NoticeKind("quantity_unused")
-_COUNTED: tuple[Role, ...] = ("product", "order", "count")
 
 
 class Planner:
@@ -42,7 +41,7 @@ class Planner:
 
     def _add(self, role: Role, column: int, reason: Reason, asked_as: str | None = None) -> None:
         name = self._source.header.title(column)
-        alike = _COUNTED if role == "count" else (role,)
+        alike = COUNTED if role == "count" else (role,)
         if role == "price" or not any(one.name == name for one in self.plan.of(*alike)):
             self._columns.append(Planned(role, name, reason, asked_as))
 

@@ -55,19 +55,16 @@ class Reader(ExitStack):
 
     def prices(self, watch_extremes: bool = False) -> Dataset:
         """The price column is reduced to its distinct values, for all rows and for each group."""
-        collector = Collector(self._scan, self.plan, self._options)
-        lines = collector.lines(self._scan.all_batches(self._sources), watch_extremes)
-        return collector.dataset(lines)[0]
+        collector = Collector(self._scan)
+        return collector.dataset(collector.lines(self._sources, watch_extremes))[0]
 
     def kept_rows(self) -> "KeptRows":
         """The prices are reduced as for a fit, and the rows are kept to be added up by band."""
         from pricebands.reading.kept import KeptRows
 
-        collector = Collector(self._scan, self.plan, self._options)
-        lines = collector.lines(self._scan.all_batches(self._sources), watch_extremes=True)
         spool = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         engine = cast("LazySource", self._first) if self._first.is_in_an_engine else None
-        return KeptRows(lines, spool, self.plan, self._scan, collector, engine)
+        return KeptRows(self._scan, self._sources, spool, engine)
 
     def points(self) -> Points:
         """Several numeric columns are held in memory, with one point for each usable row."""
@@ -94,8 +91,8 @@ class Reader(ExitStack):
         sources, orders = self._sources, None
         if self.plan.of("sum_per"):
             scan = Scan(self.plan, replace(self._options, whole_rows=False), self._inputs)
-            collector = Collector(scan, self.plan, self._options)
-            orders = collector.dataset(collector.lines(scan.all_batches(sources), False))[1]
+            collector = Collector(scan)
+            orders = collector.dataset(collector.lines(sources))[1]
             sources = chain(self._inputs.sources())
         for source in sources:
             yield source, (_whole(judged, orders) for judged in self._scan.batches(source))

@@ -49,7 +49,7 @@ class Scan:
     def __init__(
         self, plan: Plan, options: ReadOptions, inputs: Inputs, notices: Iterable[Notice] = ()
     ) -> None:
-        self._plan, self._options, self._pooled = plan, options, PooledProof(inputs)
+        self.plan, self.options, self._pooled = plan, options, PooledProof(inputs)
         saved = options.saved or [None] * len(plan.of("price"))
         self._currencies = [Currencies(options.currency, settings) for settings in saved]
         self._marks: list[set[str | None]] = [set() for _ in saved]
@@ -62,7 +62,7 @@ class Scan:
         """The input as a whole is checked after its last batch, and must have a usable row."""
         for source in sources:
             yield from self.batches(source)
-        self.ledger.check_fit_for_use(", ".join(self._plan.names("price")))
+        self.ledger.check_fit_for_use(", ".join(self.plan.names("price")))
         self.check_currency()
 
     def check_currency(self) -> None:
@@ -78,8 +78,8 @@ class Scan:
                 judged = self._judged(batch, columns, totals)
                 self.ledger.used += batch.count(judged.usable)
                 self._rows_seen += batch.size
-                if self._options.progress:
-                    self._options.progress(self._rows_seen, source.share_read())
+                if self.options.progress:
+                    self.options.progress(self._rows_seen, source.share_read())
                 yield judged
         for marks, mark in zip(self._marks, columns.prices, strict=True):
             marks.add(mark.known())
@@ -87,14 +87,14 @@ class Scan:
 
     def _columns_of(self, source: Source) -> Columns:
         at: dict[Planned, int] = {}
-        for planned in self._plan.columns:
+        for planned in self.plan.columns:
             if source.is_in_an_engine and planned.role in SPLITTING:
                 continue  # the engine splits the rows later, once their bands are known
             with self.values.dropping_a_bad_guess(planned):
                 if (column := locate(planned, source)) is not None:
                     at[planned] = column
-        at |= locate_currency(source, at[self._plan.columns[0]], self._options)
-        return Columns(source, at, self._options, self._pooled)
+        at |= locate_currency(source, at[self.plan.columns[0]], self.options)
+        return Columns(source, at, self.options, self._pooled)
 
     def _judged(self, batch: Batch, columns: Columns, totals: Totals) -> Judged:
         own, first = batch.as_written, columns.prices[0].column
@@ -109,7 +109,7 @@ class Scan:
         if columns.source.may_have_totals and len(found := totals.find(own, written[0], wanted)):
             is_total = np.bincount(found, minlength=batch.size) > 0
             self.ledger.skip(ledger.TOTALS, own, is_total, usable, first)
-        if self._options.where:
+        if self.options.where:
             columns.where.check(batch, usable & ~np.isnan(written[0]))
             self.ledger.skip(ledger.FILTERED, own, ~wanted, usable, first)
         for mark in columns.prices:
@@ -134,7 +134,7 @@ class Scan:
                 f"the weight {own.example(int(bad.argmax()), column)} is not a number up to 1e15. "
                 "Mend the cell, or blank it to skip its row."
             )
-        if self._options.sum_per is not None:  # a return is part of its order's sum
+        if self.options.sum_per is not None:  # a return is part of its order's sum
             return weights
         if (negative := usable & (weights < 0)).any():
             raise DataError(
@@ -179,20 +179,20 @@ class Scan:
 
     def settings(self, index: int = 0) -> ReadSettings:
         """This says how one of the price columns was read, for a band file to keep."""
-        marks, currencies, plan = self._marks[index] - {None}, self._currencies[index], self._plan
+        marks, currencies, plan = self._marks[index] - {None}, self._currencies[index], self.plan
         settings = ReadSettings(
             column=plan.of("price")[index].name,
             decimal=cast(Mark, marks.pop()) if len(marks) == 1 else None,
             currency=currencies.for_labels(),
             by=plan.name("by"),
             weight=plan.name("weight"),
-            where=self._options.where,
+            where=self.options.where,
             divide_by=plan.name("divide_by"),
             sum_per=plan.name("sum_per"),
             currency_stated=currencies.stated is not None,
             currency_code=currencies.code(),
         )
-        saved = self._options.saved[index] if self._options.saved else None
+        saved = self.options.saved[index] if self.options.saved else None
         if saved and saved.currency_stated and not settings.currency_stated:
             return replace(settings, currency=saved.currency, currency_stated=True)
         return settings

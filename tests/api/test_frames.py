@@ -126,3 +126,29 @@ def test_a_pickle_names_nothing_but_a_public_function():
 def test_the_examples_in_docstrings_are_true(module):
     failed, tried = doctest.testmod(module)
     assert tried and not failed
+
+
+@pytest.mark.parametrize("odd", ["'\\xFF'::blob", "to_days(1)", "time '01:00'", "uuid()", "[1]"])
+def test_an_unused_column_may_be_of_any_type(odd):
+    rows = duckdb.sql(f"select unnest([1, 1, 10, 11]) as price, {odd} as odd")
+    for frame in rows, rows.to_arrow_table():
+        assert pricebands.jenks(frame, 2).breaks == [1, 1, 11]
+
+
+def test_bytes_are_not_decoded_unless_they_are_used():
+    frame = pl.DataFrame({"price": [1.0, 1, 10, 11], "id": [b"\xff" * 16] * 4})
+    assert pricebands.report(frame, count="id").counts == {"id": 1}
+
+
+def test_a_lazy_frame_that_changes_between_its_queries_is_refused(monkeypatch):
+    connection = duckdb.connect()
+    connection.sql("create table orders as select range + 1 as price from range(50)")
+    join = lazy.LazySource._joined
+
+    def after_an_insert(*arguments):
+        connection.sql("insert into orders values (900)")
+        return join(*arguments)
+
+    monkeypatch.setattr(lazy.LazySource, "_joined", after_an_insert)
+    with pytest.raises(pricebands.DataError, match="changed"):
+        pricebands.report(connection.table("orders"))

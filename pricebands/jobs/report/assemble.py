@@ -7,6 +7,7 @@ import numpy as np
 
 from pricebands.core.model import Prices
 from pricebands.core.notices import Notice, NoticeKind
+from pricebands.core.plan import COUNTED
 from pricebands.engine.edges import bounds_of
 from pricebands.jobs.report.findings import findings_of
 from pricebands.jobs.report.gather import Gathering
@@ -30,7 +31,7 @@ def assemble(kept: KeptRows, fit: Bands, options: ReportOptions, files: Sequence
     across = {one: _lines(kept.names(one), gathered.split[one]) for one in plan.of("across")}
     # A guessed column with one value would only repeat the band table.
     plan = plan.without([one for one, lines in across.items() if one.is_guess and len(lines) < 2])
-    counts = {one.name: gathered.counts(one) for one in plan.of("product", "order", "count")}
+    counts = {one.name: gathered.counts(one) for one in plan.of(*COUNTED)}
     date = plan.one("date")
     extremes = (notice for notice in fit.notices if notice.kind == EXTREMES)
     report = Report(

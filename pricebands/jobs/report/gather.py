@@ -3,7 +3,7 @@
 import numpy as np
 
 from pricebands.core.model import Ints
-from pricebands.core.plan import Planned
+from pricebands.core.plan import COUNTED, Planned
 from pricebands.engine.edges import band_of
 from pricebands.jobs.report.sums import (
     SQUARED_AMOUNT,
@@ -22,7 +22,7 @@ class Gathering:
         self._bands = bands
         self.totals = CellSums(bands.k)
         self.split = {planned: CellSums(bands.k) for planned in kept.plan.of("across", "date")}
-        counted = kept.plan.of("product", "order", "count")
+        counted = kept.plan.of(*COUNTED)
         self._distinct = {planned: DistinctValues() for planned in counted}
         self._highest, self._lowest = np.full(bands.k + 1, -np.inf), np.full(bands.k + 1, np.inf)
         for numbers, measures, keys in kept.added_up(self._measure):

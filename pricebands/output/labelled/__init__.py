@@ -1,4 +1,4 @@
-"""Where `label` writes its rows."""
+"""`label` writes its rows to one of these sinks."""
 
 import gzip
 import tempfile
@@ -18,7 +18,7 @@ _WRITTEN = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".parquet")
 
 @contextmanager
 def file_sink(path: Path) -> Iterator[Sink]:
-    """In the format that the name gives. The file is replaced only if the block ends well."""
+    """The name gives the format. The file is replaced only if the block ends well."""
     suffix = path.suffix.lower()
     require(
         suffix in _WRITTEN or suffix not in (*NOT_TEXT, *BY_SUFFIX),

@@ -1,4 +1,4 @@
-"""Labelled rows as delimited text: byte for byte, where they came as such."""
+"""Labelled rows are written as delimited text, byte for byte where they came as such."""
 
 import codecs
 from collections.abc import Callable, Sequence
@@ -12,6 +12,8 @@ from pricebands.reading import Source, WholeRows
 
 
 class TextSink(Sink):
+    """This sink writes delimited text."""
+
     def __init__(
         self, write: Callable[[bytes], object], is_file: bool, delimiter: str | None = None
     ) -> None:

@@ -32,7 +32,7 @@ _AN_ID = r"^[-+]?0\d+$|^\d{16,}$"
 
 @dataclass
 class _Column:
-    """What its cells have shown so far."""
+    """This notes what a column's cells have shown so far."""
 
     name: str
     types: set[pa.DataType] = field(default_factory=set)  # binary is text that came untyped
@@ -42,6 +42,7 @@ class _Column:
     has_numbers: bool = False
 
     def observe(self, cells: Cells, numbers: Floats) -> None:
+        """More cells are seen, with the number that each would be."""
         is_number = ~np.isnan(numbers)
         self.has_ids |= bool(mask_of(pc.match_substring_regex(cells, _AN_ID)).any())
         self.has_words |= bool((filled_cells(cells) & ~is_number).any())
@@ -49,6 +50,7 @@ class _Column:
         self.has_numbers |= bool(is_number.any())
 
     def final(self, array: pa.Array, numbers: Floats | None) -> pa.Array:
+        """The cells get the type that the whole column has."""
         if numbers is None and len(self.types) == 1:
             return array
         if numbers is not None and self.types == {pa.binary()} and self.is_numeric:
@@ -63,10 +65,13 @@ class _Column:
 
     @property
     def is_numeric(self) -> bool:
+        """Every filled cell is a number, and none is an id."""
         return self.has_numbers and not self.has_ids and not self.has_words
 
 
 class TypedSink(Sink):
+    """This sink holds rows back until the type of each column is known."""
+
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool, self._batches, self.rows = spool, 0, 0
         self._columns: list[_Column] = []
@@ -105,12 +110,14 @@ class TypedSink(Sink):
         return text_cells(column)
 
     def stored(self) -> Iterator[list[tuple[pa.Array, Floats | None]]]:
+        """The rows come back a batch at a time."""
         self._spool.seek(0)
         for _ in range(self._batches):
             yield pickle.load(self._spool)
 
     @abstractmethod
-    def finish(self, file: IO[bytes]) -> None: ...
+    def finish(self, file: IO[bytes]) -> None:
+        """All rows are written to the file."""
 
 
 def _plain_numbers(cells: Cells, mark: str) -> Floats:
@@ -124,6 +131,8 @@ def _plain_numbers(cells: Cells, mark: str) -> Floats:
 
 
 class ParquetSink(TypedSink):
+    """This sink writes Parquet."""
+
     def finish(self, file: IO[bytes]) -> None:
         import pyarrow.parquet
 
@@ -140,6 +149,8 @@ class ParquetSink(TypedSink):
 
 
 class SheetSink(TypedSink):
+    """This sink writes one sheet of a workbook."""
+
     def write(self, rows: WholeRows, chosen: Ints) -> None:
         super().write(rows, chosen)
         if self.rows >= SHEET_ROWS or len(self._columns) > SHEET_COLUMNS:

@@ -128,7 +128,7 @@ class LazySource(MemorySource):
         with columns.batches as batches:
             for batch in batches:
                 some, first = slice(first, first + batch.size), first + batch.size
-                numbers = self._numbers("cell", some)
+                numbers = self._numbers("cell", some)  # NaN for a row that is new
                 usable = numbers > UNUSED
                 if usable.any():
                     measures: dict[str, list[Floats]] = defaultdict(list)

@@ -17,6 +17,8 @@ from pricebands.reading.formats.source import Batch, Needs, Source
 
 
 class _Export(NamedTuple):
+    """This describes one of Shopify's exports."""
+
     key: str  # the column that all of its lines share
     known_by: tuple[str, ...]
     on_first_line: str  # a pattern for the names of such columns
