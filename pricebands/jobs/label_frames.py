@@ -31,7 +31,9 @@ class FrameSink(Sink):
         if for_pandas:
             import pandas as pd
 
-            outcomes = pd.array(numbers, "Int64"), pd.array(labels, ordered_labels(bands))
+            ordered = ordered_labels(bands)
+            codes = ordered.categories.get_indexer(labels)
+            outcomes = pd.array(numbers, "Int64"), pd.Categorical.from_codes(codes, dtype=ordered)
         chosen = np.concatenate(self._chosen)
         return {name: cells.take(chosen) for name, cells in zip(self._added, outcomes, strict=True)}
 
