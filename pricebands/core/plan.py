@@ -10,7 +10,9 @@ _OfEveryJob: TypeAlias = Literal["price", "weight", "by", "divide_by", "sum_per"
 _OfAReport: TypeAlias = Literal["qty", "sum", "date", "across", "order", "product", "count"]
 Role: TypeAlias = _OfEveryJob | _OfAReport
 # An id is text with too many different values to keep, so only its fingerprint is kept.
-CellType: TypeAlias = Literal["amount", "count", "date", "text", "id"]
+# A name is kept in the same way, but its case and width make no difference.
+# A number is what a condition compares: an amount, a count or a percentage.
+CellType: TypeAlias = Literal["amount", "count", "number", "date", "text", "id", "name"]
 # A column was named by an option or by a band file, is the obvious one, or is a guess that rests
 # on its name or on the layout of a known export.
 Reason: TypeAlias = Literal["option", "band_file", "obvious", "name", "layout"]
@@ -20,7 +22,8 @@ _ROLES_BY_TYPE: dict[CellType, tuple[Role, ...]] = {
     "count": ("weight", "divide_by", "qty", "sum"),
     "date": ("date",),
     "text": ("by", "currency", "across"),
-    "id": ("sum_per", "order", "product", "count"),
+    "id": ("sum_per", "order"),
+    "name": ("product", "count"),
 }
 _CELL_TYPES = {role: cell_type for cell_type, roles in _ROLES_BY_TYPE.items() for role in roles}
 # These have their different values counted.

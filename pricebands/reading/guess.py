@@ -11,7 +11,15 @@ from pricebands.reading.cells import dates
 from pricebands.reading.cells.counts import parse_count
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.cells.money import CellKind, parse
-from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named, is_currency, words_of
+from pricebands.reading.cells.names import (
+    NAMES,
+    TOTAL,
+    UNIT_PRICE,
+    Named,
+    is_currency,
+    is_surely_a_date,
+    words_of,
+)
 from pricebands.reading.formats.source import Source
 
 # A column named like a total that holds only bare whole numbers under this may well be a count.
@@ -37,16 +45,22 @@ def holds_amounts(cells: list[str]) -> bool:
     return _mostly(numeric, lambda cell: parse(cell).kind < CellKind.BLANK)
 
 
-def holds_dates(cells: list[str]) -> bool:
-    """Most of the cells that have digits are dates."""
+def holds_dates(cells: list[str], as_numbers: bool = False) -> bool:
+    """Most cells that have digits are dates. `as_numbers` allows serial days and Unix times."""
     numeric = [cell for cell in cells if re.search(r"\d", cell)]
-    return bool(numeric) and 2 * dates.of_cells(cells_of(numeric)).readable().sum() > len(numeric)
+    read = dates.of_cells if as_numbers else dates.of_written
+    return bool(numeric) and 2 * read(cells_of(numeric)).readable().sum() > len(numeric)
+
+
+def _holds(role: Named, name: str, cells: list[str]) -> bool:
+    if role == "date":
+        return holds_dates(cells, as_numbers=is_surely_a_date(name))
+    return _HOLDS.get(role, bool)(cells)
 
 
 _HOLDS: dict[Named, Callable[[list[str]], bool]] = {
     "price": holds_amounts,
     "qty": lambda cells: _mostly(cells, lambda cell: parse_count(cell).kind < CellKind.BLANK),
-    "date": holds_dates,
     # The first rows of a long file may all be blank here, so only what is there can speak against.
     "currency": lambda cells: not cells or _mostly(cells, sign_named),
 }
@@ -57,7 +71,7 @@ def _candidates(source: Source, role: Named) -> list[_Candidate]:
     found = []
     for column, name in enumerate(source.header.names):
         rank = NAMES[role].rank(name)
-        if rank is not None and _HOLDS.get(role, bool)(cells := source.sample(column)):
+        if rank is not None and _holds(role, name, cells := source.sample(column)):
             found.append(_Candidate(rank, column, len(cells)))
     return sorted(found)
 
@@ -69,6 +83,8 @@ def guess(source: Source, role: Named, taken: Collection[int] = ()) -> int | Non
 
 def guess_price(source: Source) -> int:
     """The best named column of amounts is the price. A tie, or no match, is an error."""
+    if not source.header.present:
+        return _only_money(source)
     found = [
         one
         for one in _candidates(source, "price")
@@ -88,15 +104,28 @@ def guess_price(source: Source) -> int:
     raise DataError(_no_one_price(source, best))
 
 
+def _only_money(source: Source) -> int:
+    """With no header, the price is the only column of amounts, or the only one with signs."""
+    samples = [source.sample(at) for at in range(len(source.header.names))]
+    amounts = [at for at, cells in enumerate(samples) if holds_amounts(cells)]
+    signed = [at for at in amounts if any(parse(cell).sign for cell in samples[at])]
+    if len(amounts) == 1:
+        return amounts[0]
+    if len(signed) == 1 and _mostly(samples[signed[0]], lambda cell: parse(cell).sign):
+        return signed[0]
+    numbered = (f"{at} ({quoted(cells[0], 16)})" for at, cells in enumerate(samples, 1) if cells)
+    raise DataError(
+        f"{source.name} has no header to say which column is the price. Give "
+        f"{flag('--no-header')}, and {flag('--column')} with its number: {listed(numbered, 30)}."
+    )
+
+
 def _may_be_counts(cells: list[str]) -> bool:
     return all(cell.strip().isdecimal() and int(cell) < SMALL_COUNT for cell in cells)
 
 
 def _no_one_price(source: Source, tied: list[int]) -> str:
     header = source.header
-    if not header.present:
-        numbers = f"a number from 1 to {len(header.names)}"
-        return f"{source.name} has no header. Give {flag('--column')} {numbers}."
     others = (at for at in range(len(header.names)) if at not in tied)
     columns = [*tied, *(at for at in others if holds_amounts(source.sample(at)))]
     if not columns:

@@ -67,8 +67,8 @@ class Values:
         if planned.cell_type == "text":
             groups = self.groups.setdefault(planned, Groups(planned.name))
             return groups.of(batch, columns.at[planned], usable)
-        if planned.cell_type == "id":
-            return among(batch.ids(columns.at[planned]), usable)
+        if planned.cell_type in ("id", "name"):
+            return among(batch.ids(columns.at[planned], planned.cell_type), usable)
         if planned.cell_type == "date":
             days = columns.days(planned, batch, usable)
             self._unread[planned] += batch.count(usable & (days == NO_DATE))

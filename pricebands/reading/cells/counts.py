@@ -15,11 +15,23 @@ _AFTER = (
 _COUNT = re.compile(
     rf"(?:{_BEFORE})? ?(?P<number>.*?\d.*?) ?(?P<unit>[+%])? ?(?:{_AFTER})?", re.IGNORECASE
 )
+# 3M may be three metres, or a size for babies, unless a + or a word of counting goes with it.
+_MILLIONS = re.compile(r"(?<=\d) ?[Mm](?![^\W\d_])")
+_BARE_MILLIONS = re.compile(r"(?:x|×|qty:?)?[-+( ]*[\d.,' ]+m[-)x× ]*", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1 << 16)
 def parse_count(cell: str) -> Money:
-    """A count is written like a price, or with a unit: `20%` is 0.2, and `500+` is 500."""
+    """A count is a number, but `3M` is one only as `3M+`, `3M sold` or `$3M`."""
+    text = plain_text(cell)
+    if _BARE_MILLIONS.fullmatch(text[:80]):
+        return MUDDLED
+    return parse_number(_MILLIONS.sub("M", text) if _MILLIONS.search(text) else cell)
+
+
+@lru_cache(maxsize=1 << 16)
+def parse_number(cell: str) -> Money:
+    """A number is written like a price, or with a unit: `20%` is 0.2, and `500+` is 500."""
     money = parse(cell)
     parts = _COUNT.fullmatch(plain_text(cell)[:80]) if money.kind == CellKind.MUDDLED else None
     if parts is None:

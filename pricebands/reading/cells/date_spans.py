@@ -23,9 +23,9 @@ class DateSpan(NamedTuple):
     def of(cls, text: str) -> "DateSpan | None":
         """The smallest part that is written sets the span's length. Other text gives None."""
         if re.fullmatch("[12][0-9]{3}", text):
-            return cls(text, dates.of_cells(cells_of([f"{text}-01-01"])), "Y")
+            return cls(text, dates.of_written(cells_of([f"{text}-01-01"])), "Y")
         shape = date_shape(re.sub("[0-9]", "1", text))
-        start = dates.of_cells(cells_of([text]))
+        start = dates.of_written(cells_of([text]))
         if shape is None or not start.readable()[0]:
             return None
         if shape.time[0] != ABSENT:

@@ -1,14 +1,15 @@
 """This reads a whole column of cells as days since 1970, without a Python call for each row."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any, get_args
 
 import numpy as np
 
-from pricebands.core.arrow_arrays import Bytes, Cells, Offsets, cells_of, layout_of, shapes_of
-from pricebands.core.model import NO_DATE, DateOrder, Ints, Mask
+from pricebands.core.arrow_arrays import Bytes, Cells, Offsets, cells_of, layout_of, shapes_of, take
+from pricebands.core.model import DAY_SECONDS, NO_DATE, DateOrder, Ints, Mask
+from pricebands.reading.cells import amounts, date_numbers
 from pricebands.reading.cells.date_shapes import ABSENT, DateShape, Field, date_shape
 
 ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
@@ -89,9 +90,34 @@ class _Digits:
 
 
 def of_cells(cells: Cells) -> Dates:
+    """In a column that is known to hold dates, Excel's serial days and Unix times are dates too."""
+    texts, shape_of_row = shapes_of(cells)
+    written = _by_shape(cells, texts, shape_of_row)
+    is_number = np.array([date_numbers.may_be_a_date(text) for text in texts], dtype=bool)
+    if not is_number.any():
+        return written
+    rows = np.flatnonzero(is_number[shape_of_row])
+    moments = date_numbers.seconds_of(amounts.of_cells(take(cells, rows)).values)
+    is_date = ~np.isnan(moments)
+    rows, days = rows[is_date], written.days.copy()
+    days[rows], times = np.divmod(moments[is_date].astype(np.int64), DAY_SECONDS)
+
+    def seconds() -> Ints:
+        found = written.seconds()
+        found[rows] = times
+        return found
+
+    return replace(written, days=days, seconds=seconds)
+
+
+def of_written(cells: Cells) -> Dates:
+    """Only cells that are written as dates are read, so 45443 is none."""
+    return _by_shape(cells, *shapes_of(cells))
+
+
+def _by_shape(cells: Cells, texts: list[str], shape_of_row: Ints) -> Dates:
     """Each shape of cell is parsed once, and a cell whose order is open is read in every order."""
     data, offsets = layout_of(cells)
-    texts, shape_of_row = shapes_of(cells)
     shapes = [date_shape(text) or _NO_SHAPE for text in texts] or [_NO_SHAPE]
     digits = _Digits(data, offsets[:-1], shapes, shape_of_row)
     numbers = [digits.number([shape.fields[at] for shape in shapes]) for at in range(3)]
@@ -137,7 +163,7 @@ def days_of(year: Ints, month: Ints, day: Ints) -> Ints:
 
 def iso_days(names: list[str]) -> list[str]:
     """Names are read as days only if just one order of day and month fits them all."""
-    cells = of_cells(cells_of(names))
+    cells = of_written(cells_of(names))
     readings = {tuple(cells.read_with(order).tolist()) for order in ORDERS}
     fitting = [days for days in readings if NO_DATE not in days]
     if len(fitting) != 1 or cells.seconds().any():

@@ -13,6 +13,7 @@ from pricebands.reading.cells.currencies import (
     Sign,
     spellings,
 )
+from pricebands.reading.cells.price_words import LEAD_IN, TAX_NOTE
 
 
 class CellKind(IntEnum):
@@ -50,13 +51,6 @@ _PLAIN_CHARACTERS = {
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|['`](.*)""")  # how exports protect a cell
 # UTF-8 signs that were read as Windows-1252 and saved again.
 _GARBLED = {sign.encode().decode("cp1252"): sign for sign in "£€¥₹₩₺₽₫₱\u00a0"}
-# Words that lead up to the price itself. "Save" and "Was" lead up to something else.
-_LEAD_IN = re.compile(
-    r"^(?:(?:from|starting (?:at|from)|now|only|(?:sale |regular |unit |our )?price|ab|nur|preis"
-    r"|à partir de|dès|prix|desde|a partir de|precio|preço|da|prezzo|vanaf|prijs|od|cena|от|цена)"
-    r"(?![^\W\d_])|税[込抜]み?|价格|價格|価格|售价|가격)[ :]*",
-    re.IGNORECASE,
-)
 _PER = re.compile(r"(?:/|\b(?:per|pro|por|par|за) |每) ?([\d.,]+ ?)?([^\W\d_]+|[㎀-㏟])", re.I)
 _PARTS = re.compile(
     r"(?P<before>\D*)(?P<number>\d(?:[\d.,' ]*\d)?)"
@@ -65,9 +59,7 @@ _PARTS = re.compile(
 _UNIT = re.compile(
     r"(?: ?(?:/ ?[-=]|:-|(?:/|\b(?:per|pro|por|par|за) |每) ?(?:[\d.,]+ ?)?"
     r"(?:(?:sq|fl|cu)\.? ?)?(?:[^\W\d_]+|[㎀-㏟])[.\d]?"
-    r"|\b(?:each|ea\.?|apiece|TTC|HT|netto?|brutto|gross|pcm|pw)|\*|税込み?|税抜き?"
-    r"|\((?:税込み?|税抜き?|含税)\)|起|\(?\b(?:VAT|tax|GST) (?:in|ex)cl(?:\.|uded)?\)?"
-    r"|\(?(?:\b(?:in[ck]l?|exc?l?|(?:in|ex)cluding|plus|zzgl)\.?|\+) ?(?:VAT|tax|GST|MwSt)\.?\)?"
+    r"|\b(?:each|ea\.?|apiece|pcm|pw)|\*|起|から|부터"
     r"))+$",
     re.IGNORECASE,
 )
@@ -81,6 +73,7 @@ _NUMBER = {
 # These marks may stand around a number, whose place is shown by the bar.
 _MINUS_OF_MARKS = {"|": "", "+|": "", "-|": "-", "|-": "-", "(|)": "-", "(-|)": "-"}
 _AS_DECIMAL = {CellKind.EITHER_POINT: CellKind.POINT, CellKind.EITHER_COMMA: CellKind.COMMA}
+_SPACE_AFTER_MARK = re.compile(r"\d[.,] \d\d$")
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _COUNTED_IN_PARTS = re.compile(r"(\d[\d,]*) ?([千천]?[万萬만]|[亿億억千천])? ?")
 
@@ -109,9 +102,9 @@ def parse(cell: str) -> Money:
     parts = _PARTS.fullmatch(text)
     money = _amount(parts) if parts else MUDDLED
     is_bare = money.kind == CellKind.PLAIN and money.sign is None and ":" not in text
-    if is_bare and _LEAD_IN.match(text):
+    if is_bare and LEAD_IN.match(text):
         return MUDDLED  # "Price 2023" is a column's name
-    if parts and money.kind < CellKind.BLANK and (per := _PER.search(parts["after"])):
+    if parts and money.kind < CellKind.BLANK and (per := _PER.search(_untaxed(parts))):
         return money._replace(unit=f"/{'… ' if per[1] else ''}{per[2].lower()}")
     return money
 
@@ -124,9 +117,14 @@ def _accounting_zero(text: str) -> Money:
     return Money(CellKind.WORDS)
 
 
+def _untaxed(parts: re.Match[str]) -> str:
+    """This is what follows the number, less any note on tax."""
+    return TAX_NOTE.sub("", parts["after"])
+
+
 def _amount(parts: re.Match[str]) -> Money:
-    before = _words(_LEAD_IN.sub("", _LEAD_IN.sub("", parts["before"])))  # "Price: from $5"
-    after = _UNIT.sub("", parts["after"])
+    before = _words(LEAD_IN.sub("", parts["before"]))
+    after = _UNIT.sub("", _untaxed(parts))
     number = parts["number"] + (parts["no_cents"] or parts["point"] or "")
     exponent = parts["exponent"] or ""
     if before and before[-1] in ".," and parts["before"][-1] != " ":
@@ -140,6 +138,10 @@ def _amount(parts: re.Match[str]) -> Money:
         return _with_words_applied(
             Money(CellKind.PLAIN, total[0]), before, _words(total[1]), exponent
         )
+    if _SPACE_AFTER_MARK.search(number):  # the cents were in small type on a web page
+        closed_up = _number(number[:-3] + number[-2:])
+        money = _with_words_applied(closed_up, before, _words(after), exponent)
+        return money if money.sign or number[-4] == "." else MUDDLED  # "10, 20" is a list
     return _with_words_applied(_number(number), before, _words(after), exponent)
 
 

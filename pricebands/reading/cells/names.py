@@ -42,6 +42,11 @@ def words_of(name: str) -> list[str]:
     return [word for word in words if not is_currency(word)] or words
 
 
+def is_surely_a_date(name: str) -> bool:
+    """The name leaves no doubt that its column holds dates, however they are written."""
+    return bool(_SURELY_A_DATE.fullmatch(" ".join(words_of(name))))
+
+
 def is_currency(word: str) -> bool:
     """Short Latin words such as `kr` are too often something else."""
     return word in spellings() and (len(word) > 2 or not word.isascii())
@@ -93,6 +98,13 @@ _ID = "id no nr num number code ref reference n nummer numero de du del do"
 _AT = "date datetime time timestamp at on dt ts utc local ymd"
 _DATE = (
     "date datetime timestamp datum fecha data tarih tanggal дата 日期 时间 時間 日付 日時 날짜 일자"
+)
+
+# Under such a name even a bare number is a date. Under Paid, Sold or Sales to date it is not.
+_SURELY_A_DATE = re.compile(
+    rf"(?!.*{_any('to_date id no key code count')})"
+    rf"(?:.*{_any(_DATE)}|(?!data ){_any(_DATE)}.*|.*(?:datum|\w (?:at|on|time|ts|dt))"
+    r"|created|day|week|month)(?: (?:utc|local|ms|unix|epoch))*"
 )
 
 CURRENCY_WORDS = """currency ccy wahrung waehrung devise moneda divisa moeda valuta waluta валюта

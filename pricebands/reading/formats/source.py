@@ -21,7 +21,7 @@ from pricebands.core.plan import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts, dates
 from pricebands.reading.cells.amounts import Amounts, Parser
-from pricebands.reading.cells.counts import parse_count
+from pricebands.reading.cells.counts import parse_count, parse_number
 from pricebands.reading.cells.dates import Dates
 from pricebands.reading.cells.fingerprints import fingerprints
 from pricebands.reading.cells.money import parse
@@ -30,6 +30,7 @@ from pricebands.reading.formats.header import Header, Row
 WORKERS = min(4, os.cpu_count() or 1)
 # How many rows are looked at to tell what a column holds.
 SAMPLED_ROWS = 1_000
+_PARSERS: dict[CellType, Parser] = {"amount": parse, "count": parse_count, "number": parse_number}
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -112,11 +113,11 @@ class Batch(ABC):
     def _parse(self, column: int, kind: CellType) -> Any:
         if kind == "text":
             return distinct(self.cells(column))
-        if kind == "id":
-            return fingerprints(self.cells(column))
+        if kind in ("id", "name"):
+            return fingerprints(self.cells(column), any_case=kind == "name")
         if kind == "date":
             return self._dates(column)
-        return self._amounts(column, parse if kind == "amount" else parse_count)
+        return self._amounts(column, _PARSERS[kind])
 
     def _amounts(self, column: int, parser: Parser) -> Amounts:
         return amounts.of_cells(self.cells(column), parser)
@@ -139,9 +140,9 @@ class Batch(ABC):
         found: tuple[list[str], Ints] = self.parsed(column, "text")
         return found
 
-    def ids(self, column: int) -> Fingerprints:
+    def ids(self, column: int, kind: CellType = "id") -> Fingerprints:
         """Each cell is reduced to its fingerprint."""
-        found: Fingerprints = self.parsed(column, "id")
+        found: Fingerprints = self.parsed(column, kind)
         return found
 
     def count(self, rows: Mask) -> int:

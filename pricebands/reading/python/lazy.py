@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from pricebands.core.errors import DataError
 from pricebands.core.model import Floats, Ints
-from pricebands.core.plan import Planned
+from pricebands.core.plan import COUNTED, Planned
 from pricebands.reading.columns import Columns
 from pricebands.reading.conventions.base import PooledProof
 from pricebands.reading.formats.memory import MemorySource
@@ -112,8 +112,8 @@ class LazySource(MemorySource):
                     parts[name, index][lines.positions] = 1 if part is None else part
         names = {key: f"part_{at}" for at, key in enumerate(parts)}
         self._frame = self._joined({"cell": cells} | {names[k]: parts[k] for k in parts}, False)
-        summed = [one for one in splits if one.cell_type != "id"]
-        counted = [[one] for one in splits if one.cell_type == "id"]
+        summed = [one for one in splits if one.role not in COUNTED]
+        counted = [[one] for one in splits if one.role in COUNTED]
         for wanted, sums in (summed, names), *((one, {}) for one in counted):
             self._more = ["cell"], [nw.col(name).sum() for name in sums.values()]
             yield from self._cells(wanted, sums, values)

@@ -15,9 +15,10 @@ from pricebands.core.model import DAY_SECONDS, NO_DATE, Floats, Ints, Mask
 from pricebands.core.plan import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts
-from pricebands.reading.cells.counts import PERCENT, parse_count
+from pricebands.reading.cells.counts import PERCENT, parse_number
 from pricebands.reading.cells.date_spans import DateSpan
 from pricebands.reading.cells.money import CellKind
+from pricebands.reading.cells.names import is_surely_a_date
 from pricebands.reading.conventions.base import Convention
 from pricebands.reading.conventions.date_order import DateOrdering
 from pricebands.reading.conventions.decimal_mark import DecimalMark
@@ -95,11 +96,11 @@ class NumberFilter(Filter):
         super().__init__(condition, mark.column)
         self.convention = self._mark = mark
         self.cell_type = mark.kind
-        values = amounts.of_cells(cells_of(texts), parse_count)
+        values = amounts.of_cells(cells_of(texts), parse_number)
         self.numbers: Floats = values.read_with(told or ".")
         # Such as 1.000: read with a decimal point, which is safe unless the column has commas.
         self._is_doubtful = values.ambiguous and told is None
-        self._is_percentage = parse_count(texts[0]).unit == PERCENT
+        self._is_percentage = parse_number(texts[0]).unit == PERCENT
 
     def _matches(self, batch: Batch) -> Mask:
         return np.asarray(COMPARE[self.condition.test](self._mark.read(batch), self.numbers[0]))
@@ -134,7 +135,7 @@ class EqualNumberFilter(NumberFilter):
     def _matches(self, batch: Batch) -> Mask:
         cells = self._mark.amounts(batch)
         matches = np.isin(self._mark.read(batch), self.numbers)
-        if self._mark.kind == "count" and matches.any():
+        if self._mark.kind == "number" and matches.any():
             texts, text_of_match = distinct(take(batch.cells(self.column), np.flatnonzero(matches)))
             is_amount = np.array([not _LIKE_AN_ID.search(text) for text in texts])
             matches[matches] = is_amount[text_of_match]
@@ -224,12 +225,16 @@ def filter_for(
     """`cells` are some of the column's, which show whether it holds dates."""
     column, spans = source.header.find(condition.column, source.name), _spans(condition)
     texts = [value.text for value in condition.values]
-    is_number = parse_count(texts[0]).kind < CellKind.BLANK
+    is_number = parse_number(texts[0]).kind < CellKind.BLANK
     is_price = price is not None and column == price.column
-    is_dated = not is_price and needs_cells(condition) and holds_dates(cells)
+    is_plainly_a_date = not all(text.isdigit() for text in texts)
+    as_numbers = bool(spans) and (
+        is_plainly_a_date or is_surely_a_date(source.header.names[column])
+    )
+    is_dated = not is_price and needs_cells(condition) and holds_dates(cells, as_numbers)
     if spans and (is_dated or not (cells or is_number)):
         return DateFilter(condition, DateOrdering(source, column, options.date_order), spans)
-    mark = DecimalMark(source, column, "amount" if is_price else "count", beside=price)
+    mark = DecimalMark(source, column, "amount" if is_price else "number", beside=price)
     if condition.test not in ORDERINGS:
         numbers = [
             value.text
@@ -256,5 +261,5 @@ def filter_for(
 
 
 def _is_plain_number(text: str) -> bool:
-    readable = _PLAIN_NUMBER.fullmatch(text) and parse_count(text).kind < CellKind.BLANK
+    readable = _PLAIN_NUMBER.fullmatch(text) and parse_number(text).kind < CellKind.BLANK
     return bool(readable) and sum(map(str.isdigit, text)) <= MOST_DIGITS

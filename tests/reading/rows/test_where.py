@@ -147,7 +147,7 @@ def test_date_conditions(file, cells, condition, expected):
         (["13/02/2024", "02/13/2024"], {}, "mixes orders"),
         (["13/02/2024"], {"date_order": "mdy"}, "does not fit"),
         (["2024-01-01", "2024-01-02", "2024-02-30"], {}, '"2024-02-30" on line 4'),
-        (["45291", "45443"], {}, "holds no dates"),
+        (["17", "52"], {}, "holds no dates"),
     ],
 )
 def test_dates_that_cannot_be_trusted_are_refused(file, cells, options, named):
