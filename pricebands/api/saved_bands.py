@@ -37,7 +37,8 @@ def check(
     saved = band_file.load_bands(bands) if isinstance(bands, str | PathLike) else bands
     limits = checking.limits_of(saved, tolerance, max_shift)
     data, _ = given(prices, options, InputKeywords)
-    return Drift.of(checking.check(data.dataset(for_check(saved, data.options)), saved, limits))
+    reading = for_check(saved, data.options)
+    return Drift.of(checking.check(lambda: data.dataset(reading), saved, limits))
 
 
 @in_keywords

@@ -103,8 +103,7 @@ def check(
     options = for_check(saved, source.options(reads_dates=bool(saved.reading.where)))
     check_delivery(output, (*options.files, bands))
     with opened(options, output.quiet) as reader:
-        dataset = reader.prices()
-    result = checking.check(dataset, saved, limits)
+        result = checking.check(reader.prices, saved, limits)
     deliver(result, output)
     return DRIFTED if result.drifted else 0
 

@@ -24,6 +24,14 @@ class ColumnError(DataError):
     """The fault lies in one column, so a report can do without it if it was only guessed."""
 
 
+class AllDroppedError(DataError):
+    """A band file's conditions leave none of the rows, which `check` reports as drift."""
+
+    def __init__(self, rows: int) -> None:
+        super().__init__(f"the saved conditions left out every row. Check {flag('--where')}.")
+        self.rows = rows
+
+
 class UsageError(PriceBandsError):
     """An option is out of range, or does not go with another."""
 

@@ -188,6 +188,8 @@ class Dataset:
     spellings: Mapping[str, list[str]] = field(default_factory=dict)
     # Where prices are orders' sums: the rows of the orders that come to zero or less.
     rows_not_positive: int | None = None
+    # The rows that conditions other than those on dates leave out, and all that they judged.
+    dropped: tuple[int, int] = (0, 0)
 
 
 @dataclass(frozen=True, eq=False)

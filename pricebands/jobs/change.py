@@ -13,7 +13,7 @@ import numpy as np
 from pricebands.core.checks import check_positive, check_share
 from pricebands.core.errors import DataError, flag
 from pricebands.core.limits import TRUSTED_ROWS
-from pricebands.core.model import Dataset, Floats, Prices, RowCounts, to_scale
+from pricebands.core.model import Dataset, Floats, Prices, RowCounts, Skipped, to_scale
 from pricebands.engine import chance
 from pricebands.engine.edges import band_of, bounds_of
 from pricebands.engine.scores import band_costs, band_weights, stability_index
@@ -28,6 +28,9 @@ DEFAULT_TOLERANCE = 0.01
 DEFAULT_MAX_SHIFT = 0.25
 # The share of rows with no readable price may rise by this much.
 MAX_UNPRICED_RISE = 0.1
+# The share of rows that --where drops may rise by this much, and the share that it keeps may be
+# divided by this much.
+MAX_DROPPED_RISE, MAX_KEPT_FALL = 0.25, 2
 # With no other sign of change, a refit's gain counts only if the errors have grown so many times.
 ERROR_GROWTH = 2
 
@@ -60,6 +63,7 @@ class Sample(NamedTuple):
     unpriced: Sequence[int]
     # How many samples are tested at once, which is the number of groups.
     tests: int
+    dropped: Sequence[int] = (0, 0)  # as in a Baseline
 
 
 def samples_of(dataset: Dataset, positive_only: bool) -> tuple[Sample, dict[str, Sample]]:
@@ -74,7 +78,8 @@ def samples_of(dataset: Dataset, positive_only: bool) -> tuple[Sample, dict[str,
     groups = {
         name: sample(part, (0, 0), len(dataset.groups)) for name, part in dataset.groups.items()
     }
-    return sample(dataset.prices, unpriced_of(dataset.input), 1), groups
+    everything = sample(dataset.prices, unpriced_of(dataset.input), 1)
+    return everything._replace(dropped=dataset.dropped), groups
 
 
 def refit(method: Method, prices: Prices, saved: Bands, own_cut: Cut) -> Cut:
@@ -124,12 +129,13 @@ def measure_drift(
     level, prices_moved = price_level(
         prices, baseline, (baseline_size, size), sample.tests, limits.max_shift
     )
+    gvf = method.fitness(prices, saved.edges, saved.scale)
     drift = Drift(
         saved=saved,
         input=RowCounts(prices.rows),
         shares=shares.tolist(),
         psi=stability_index(then, now),
-        gvf=method.fitness(prices, saved.edges, saved.scale),
+        gvf=gvf,
         gain=max(gain_of(method, prices, saved, refitted), 0.0) if refitted else 0.0,
         rows_moved=rows_moved(prices, saved.edges, refitted.edges) if refitted else 0,
         price_level=level,
@@ -139,6 +145,8 @@ def measure_drift(
         unpriced=(_share(baseline.unpriced), _share(sample.unpriced)),
         judged=sample.rows >= TRUSTED_ROWS and baseline.rows > 0,
         lost_prices=_lost_prices(baseline.unpriced, sample.unpriced),
+        dropped=(_share(dropped_then(saved)), _share(sample.dropped)),
+        lost_rows=drops_far_more(dropped_then(saved), sample.dropped),
     )
     if not drift.judged:
         return drift
@@ -151,7 +159,7 @@ def measure_drift(
         # Edges that fit as well as ever were not outdated by these prices. Nor were they by a
         # sample that merely lacks the rare dear ones, which lowers the GVF and the errors alike.
         sse = band_costs(to_scale(prices.values, saved.scale), prices.weights, old, "squared").sum()
-        fits_worse = drift.gvf < (baseline.gvf or 1) - limits.tolerance / 2
+        fits_worse = gvf < (baseline.gvf or 1) - limits.tolerance / 2
         fits_worse &= bool(sse / prices.weights.sum() > ERROR_GROWTH * baseline.error)
         is_new = fits_worse or shares_moved or prices_moved or saved.method != method.name
         outdated = drift.gain > needed and is_new
@@ -161,6 +169,48 @@ def measure_drift(
         repriced=prices_moved and is_far_from_one(level, limits.max_shift),
         outdated=outdated,
     )
+
+
+def drift_of_no_rows(rows: int, saved: Bands, limits: Limits) -> Drift:
+    """The saved conditions drop all of so many rows, which leaves no price to measure."""
+    return Drift(
+        saved=saved,
+        input=RowCounts(0, Skipped(filtered=rows)),
+        shares=[0.0] * saved.k,
+        psi=0.0,
+        gvf=None,
+        gain=0.0,
+        rows_moved=0,
+        price_level=None,
+        tolerance=limits.tolerance,
+        max_shift=limits.max_shift,
+        not_positive=(saved.baseline.not_positive_share, 0),
+        unpriced=(_share(saved.baseline.unpriced), 0),
+        judged=False,
+        dropped=(_share(dropped_then(saved)), 1.0),
+        lost_rows=True,
+    )
+
+
+def dropped_then(saved: Bands) -> Sequence[int]:
+    """The fit's conditions dropped so many rows, out of so many.
+
+    An older band file counts those dropped for their date too, which can only delay an alert.
+    """
+    if not saved.reading.where:
+        return 0, 0
+    counts = saved.input
+    return saved.baseline.dropped or (counts.skipped.filtered, counts.rows - counts.skipped.totals)
+
+
+def drops_far_more(then: Sequence[int], now: Sequence[int]) -> bool:
+    """Conditions drop more rows than chance explains: far more, or so many that too few remain."""
+    rise = _share(now) - _share(then)
+    if not then[1] or rise <= 0:
+        return False
+    is_far = rise > MAX_DROPPED_RISE or MAX_KEPT_FALL * (1 - _share(now)) < 1 - _share(then)
+    leaves_too_few = now[1] - now[0] < TRUSTED_ROWS <= now[1]
+    return (is_far or leaves_too_few) and _is_beyond_chance(then, now)
 
 
 def _with_band_0(shares: Sequence[float] | Floats, aside: float) -> Floats:
@@ -174,5 +224,9 @@ def _share(part_and_whole: Sequence[int]) -> float:
 def _lost_prices(then: Sequence[int], now: Sequence[int]) -> bool:
     if _share(now) - _share(then) <= MAX_UNPRICED_RISE or now[1] < TRUSTED_ROWS:
         return False
+    return _is_beyond_chance(then, now)
+
+
+def _is_beyond_chance(then: Sequence[int], now: Sequence[int]) -> bool:
     shares = np.array([_share(then)]), np.array([_share(now)])
     return chance.shares_differ(*shares, then[1], now[1], tests=1)

@@ -1,14 +1,21 @@
 """The `check` command tests whether saved bands still fit new data."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from pricebands.core.document import known_fields
-from pricebands.core.errors import DataError
+from pricebands.core.errors import AllDroppedError, DataError
 from pricebands.core.model import Dataset
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import group_name, listed, quoted
-from pricebands.jobs.change import Limits, Sample, measure_drift, samples_of, try_refit
+from pricebands.jobs.change import (
+    Limits,
+    Sample,
+    drift_of_no_rows,
+    measure_drift,
+    samples_of,
+    try_refit,
+)
 from pricebands.jobs.positive import positive_part
 from pricebands.methods import METHODS
 from pricebands.methods.base import Method
@@ -30,8 +37,20 @@ def limits_of(saved: Bands, tolerance: float | None, max_shift: float | None) ->
         raise _unknown_method(saved) from error
 
 
-def check(dataset: Dataset, saved: Bands, limits: Limits) -> Drift:
+def check(read: Callable[[], Dataset], saved: Bands, limits: Limits) -> Drift:
     """New prices are tested against the saved bands, as a whole and in each saved group."""
+    try:
+        result = _compared(read(), saved, limits)
+    except AllDroppedError as error:
+        result = drift_of_no_rows(error.rows, saved, limits)
+    if not result.drifted:
+        return result
+    return replace(result, notices=(*result.notices, DRIFT.says(result.verdict)))
+
+
+def _compared(dataset: Dataset, saved: Bands, limits: Limits) -> Drift:
+    if dataset.reading.where != saved.reading.where:  # other conditions drop other rows
+        dataset = replace(dataset, dropped=(0, 0))
     method = _method_of(saved)
     everything, samples = samples_of(dataset, saved.positive_only)
     if saved.positive_only:
@@ -43,10 +62,7 @@ def check(dataset: Dataset, saved: Bands, limits: Limits) -> Drift:
     known = (name for name in dataset.groups if name in saved.groups)
     groups = {name: drift(samples[name], saved.groups[name]) for name in known}
     result = replace(drift(everything, saved), input=dataset.input, groups=groups)
-    notices = [*dataset.notices, *_reading_differences(dataset, saved)]
-    if result.drifted:
-        notices.append(DRIFT.says(result.verdict))
-    return replace(result, notices=tuple(notices))
+    return replace(result, notices=(*dataset.notices, *_reading_differences(dataset, saved)))
 
 
 def _method_of(saved: Bands) -> Method:

@@ -119,6 +119,7 @@ class _Fit:
                     current,
                     not_positive_share=sample.not_positive_share,
                     unpriced=list(sample.unpriced),
+                    dropped=list(sample.dropped) if sample.dropped[1] else None,
                 )
             band_0 = band_0_of(whole) if self._positive_only else None
             return BandSummary(bands, scores, band_0, decision.baseline(current))

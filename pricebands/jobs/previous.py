@@ -13,6 +13,7 @@ from pricebands.jobs.change import (
     MAX_UNPRICED_RISE,
     Limits,
     Sample,
+    drops_far_more,
     gain_of,
     measure_drift,
     refit,
@@ -21,6 +22,7 @@ from pricebands.jobs.change import (
 from pricebands.methods.base import Cut, Method
 from pricebands.results.bands import Bands
 from pricebands.results.baseline import Baseline
+from pricebands.results.drift import Drift
 
 # A baseline of fewer rows than this gives way to a sample that is so many times its size.
 THIN_ROWS, OUTGROWN = 1_000, 5
@@ -81,9 +83,18 @@ def keep_or_replace(
     cut = _with_notice(cut, KEPT, f"Kept the earlier edges: {reason}. {moved} would change band.")
     if is_renewed:  # so that a lasting change alerts once
         return Decision(cut)
+    return Decision(cut, lambda current: _with_lasting_changes(saved, current, drift))
+
+
+def _with_lasting_changes(saved: Bands, current: Baseline, drift: Drift) -> Baseline:
+    """Lost rows and prices are recorded so that they alert once, and so is their return."""
+    baseline = saved.baseline
     if drift.lost_prices or drift.unpriced[0] - drift.unpriced[1] > MAX_UNPRICED_RISE:
-        return Decision(cut, lambda current: replace(earlier, unpriced=current.unpriced))
-    return Decision(cut, lambda _: earlier)
+        baseline = replace(baseline, unpriced=current.unpriced)
+    then, now = baseline.dropped, current.dropped
+    if not then or not now or drops_far_more(then, now) or drops_far_more(now, then):
+        baseline = replace(baseline, dropped=now)
+    return baseline
 
 
 def keep_for_absent_group(saved: Bands) -> Decision:

@@ -86,5 +86,6 @@ class Collector:
             places=self._extremes.places,
             spellings=self._groups.spellings(),
             rows_not_positive=orders.rows_not_positive if orders else None,
+            dropped=self._scan.dropped,
         )
         return dataset, orders

@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from pricebands.core.errors import DataError, flag
+from pricebands.core.errors import AllDroppedError, DataError, flag
 from pricebands.core.limits import MAX_PRICE
 from pricebands.core.model import NO_ID, Floats, Ints, Mark, Mask, ReadSettings
 from pricebands.core.notices import Notice, NoticeKind
@@ -55,6 +55,7 @@ class Scan:
         self._marks: list[set[str | None]] = [set() for _ in saved]
         self._units: Counter[str] = Counter()
         self._rows_seen = 0
+        self.dropped = 0, 0  # as in a Dataset
         self._notices: dict[Notice, None] = dict.fromkeys((*inputs.notices(), *notices))
         self.ledger, self.values = ledger.Ledger(options.strict), Values()
 
@@ -62,6 +63,8 @@ class Scan:
         """The input as a whole is checked after its last batch, and must have a usable row."""
         for source in sources:
             yield from self.batches(source)
+        if self.options.where_is_saved and self.dropped[0] == self.dropped[1] > 0:
+            raise AllDroppedError(self.dropped[0])
         self.ledger.check_fit_for_use(", ".join(self.plan.names("price")))
         self.check_currency()
 
@@ -111,6 +114,8 @@ class Scan:
             self.ledger.skip(ledger.TOTALS, own, is_total, usable, first)
         if self.options.where:
             columns.where.check(batch, usable & ~np.isnan(written[0]))
+            dropped, judged = columns.where.dropped(batch, usable, wanted)
+            self.dropped = self.dropped[0] + dropped, self.dropped[1] + judged
             self.ledger.skip(ledger.FILTERED, own, ~wanted, usable, first)
         for mark in columns.prices:
             self.ledger.skip_unpriced(own, mark.column, usable)

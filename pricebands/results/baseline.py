@@ -24,6 +24,8 @@ class Baseline:
     not_positive_share: float = 0
     # Rows with a blank or unreadable price, and all that were looked at for one.
     unpriced: Sequence[int] = (0, 0)
+    # Rows that conditions other than those on dates left out, and all that they judged.
+    dropped: Sequence[int] | None = None
     # The 5th to the 95th, by weight and, where that differs, by rows.
     percentiles: Sequence[float] | None = None
     row_percentiles: Sequence[float] | None = None

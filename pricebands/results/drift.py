@@ -31,7 +31,7 @@ class Drift(Result):
     input: RowCounts
     shares: list[float]
     psi: float
-    gvf: float
+    gvf: float | None  # None if no row is left
     gain: float
     rows_moved: int
     # Today's prices as a multiple of the saved ones. None if they are not above zero.
@@ -41,12 +41,15 @@ class Drift(Result):
     # Shares, then and now: of band 0, and of the rows with no readable price.
     not_positive: tuple[float, float]
     unpriced: tuple[float, float]
+    # The share of rows that the saved --where drops, apart from its conditions on dates.
+    dropped: tuple[float, float] = (0, 0)
     judged: bool  # there are enough rows to tell
     # Each is a change that is both large and beyond chance.
     shifted: bool = False
     outdated: bool = False
     repriced: bool = False
     lost_prices: bool = False
+    lost_rows: bool = False
     groups: Mapping[str, Self] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
 
@@ -57,9 +60,9 @@ class Drift(Result):
 
     @property
     def drifted(self) -> bool:
-        """This is true if prices have changed or gone missing, overall or in any group."""
+        """This is true if prices changed, or prices or rows were lost, overall or in any group."""
         in_a_group = any(one.drifted for one in self.groups.values())
-        return self.prices_changed or self.lost_prices or in_a_group
+        return self.prices_changed or self.lost_prices or self.lost_rows or in_a_group
 
     @property
     def reasons(self) -> dict[str, str]:
@@ -74,6 +77,10 @@ class Drift(Result):
         if self.lost_prices:
             then, now = map(percent, self.unpriced)
             reasons["unpriced"] = f"{now} of the rows have no readable price, up from {then}"
+        if self.lost_rows:
+            then, now = map(percent, self.dropped)
+            earlier = f", up from {then}" if self.dropped[0] < self.dropped[1] else ""
+            reasons["dropped"] = f"the saved --where drops {now} of the rows{earlier}"
         if groups := [group_name(name) for name, one in self.groups.items() if one.drifted]:
             reasons["groups"] = f"{counted(len(groups), 'group')} changed ({listed(groups)})"
         return reasons
@@ -127,6 +134,7 @@ class Drift(Result):
         return {
             **self._summary(),
             "unpriced": {"share_then": self.unpriced[0], "share_now": self.unpriced[1]},
+            "dropped": {"share_then": self.dropped[0], "share_now": self.dropped[1]},
             "tolerance": self.tolerance,
             "max_shift": self.max_shift,
             "input": self.input.to_dict(),

@@ -26,6 +26,7 @@ class Where:
         self._source, self._options, self._price = source, options, price
         self.notices: list[Notice] = []
         self.filters: list[Filter] = []
+        self._lasting: list[int] = []  # the places of the filters that `check` applies again
         for written in options.where:
             self._add(condition_for(written, source.header))
 
@@ -38,7 +39,9 @@ class Where:
             return
         column = header.find(condition.column, self._source.name)
         cells = self._source.sample(column)
-        if is_saved and self._picks_a_period(condition, cells):
+        if not self._picks_a_period(condition, cells):
+            self._lasting.append(len(self.filters))
+        elif is_saved:
             return
         waits = needs_cells(condition) and not cells
         self.filters.append(
@@ -77,6 +80,17 @@ class Where:
                 return one.evidence(batch, rows)
             rows &= one.passes(batch)
         return rows
+
+    def dropped(self, batch: Batch, rows: Mask, wanted: Mask) -> tuple[int, int]:
+        """Conditions that `check` applies again drop so many of these rows, out of so many.
+
+        `wanted` are the rows that meet all the conditions, those on dates too.
+        """
+        if not self._lasting:
+            return 0, 0
+        if len(self._lasting) < len(self.filters):
+            wanted = np.logical_and.reduce([self.filters[at].passes(batch) for at in self._lasting])
+        return batch.count(rows & ~wanted), batch.count(rows)
 
     def check(self, batch: Batch, rows: Mask) -> None:
         """Each condition must be able to judge the rows that those before it have kept."""
