@@ -32,7 +32,7 @@ zuzüglich mit ohne hors avec con sin más mas com sem c/ s/ più senza inclusie
 zonder med utan uden sis z bez s vč včetně cu fără с без вкл включая з με χωρίς"""
 _AFTER_A_TAX = """in[ck]l? excl? included excluded inclusive exclusive extra incluse?s? comprises?
 inclu[ií]d[oa]s? no_incluido inclus[oa] esclusa compresa inbegrepen dahil hariç включ[её]н"""
-_ALONE = """ttc ht htva tvac t\\.t\\.c h\\.t netto? brutto gross i\\.i"""
+_ALONE = """ttc ht htva tvac t\\.t\\.c h\\.t net netto? brutto gross i\\.i"""
 _RATE = r"(?:\d\d?(?:[.,]\d\d?)? ?%)"
 _TAX = rf"(?:{_RATE} ?)?(?:{_either(_TAXES)})\b\.?(?: ?{_RATE})?"
 # A tax's name alone is no note: "$1.20 VAT" is the tax itself.

@@ -22,7 +22,7 @@ from pricebands.reading.cells.money import CellKind, parse
         *("2,99 € + IVA", "2,99€+IVA 21%", "2,99 € inkl. MwSt.", "2,99 € TTC", "€ 2,99 incl. btw"),
         *("2,99 € inkl. 19% MwSt., zzgl. Versand", "2,99 руб. с НДС", "2,99 € (IVA incluido)"),
         *("£2.99 ex VAT", "2,99 €/kg inkl. MwSt.", "2,99 € c/IVA", "2,99 TL KDV dahil"),
-        *("$2. 99", "2, 99 €", "2. 99", "2,99 HT"),
+        *("$2. 99", "2, 99 €", "2. 99", "2,99 HT", "£2.99 net"),
     ],
 )
 def test_words_around_a_price_leave_it_as_it_is(file, cell):
