@@ -3,7 +3,7 @@
 import posixpath
 import re
 import zipfile
-from typing import IO
+from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from pricebands.core.limits import MAX_CELLS_PER_FILLED, MAX_SPARSE_CELLS
@@ -13,16 +13,7 @@ _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d+)["'][^>/]*>\s*<(?!/)""")
 _BLOCK_BYTES = 4 << 20
 
 
-def far_corners(file: IO[bytes]) -> dict[str, str]:
-    """Each sheet that is too sparse to load is given with the cell that it reaches to."""
-    if not zipfile.is_zipfile(file):
-        return {}
-    with zipfile.ZipFile(file) as book:
-        corners = {name: _far_corner(book, path) for name, path in _sheets(book).items()}
-    return {name: corner for name, corner in corners.items() if corner}
-
-
-def _sheets(book: zipfile.ZipFile) -> dict[str, str]:
+def sheet_paths(book: zipfile.ZipFile) -> dict[str, str]:
     """Each sheet's name maps to the file in the archive that holds it."""
     if "xl/workbook.xml" not in book.namelist():
         return {}
@@ -37,18 +28,38 @@ def _sheets(book: zipfile.ZipFile) -> dict[str, str]:
     return found
 
 
-def _far_corner(book: zipfile.ZipFile, path: str) -> str | None:
-    filled, last_row, letters, rest = 0, 0, {b"A"}, b""
+def blocks_of(book: zipfile.ZipFile, path: str) -> Iterator[bytes]:
+    """A sheet's XML comes in blocks, none of which ends inside a tag."""
+    rest = b""
     with book.open(path) as sheet:
         while block := sheet.read(_BLOCK_BYTES):
             text, end_tag, rest = (rest + block).rpartition(b"</")
-            if cells := _FILLED_CELL.findall(text + end_tag):
-                filled += len(cells)
-                letters.update(column for column, _ in cells)
-                last_row = max(last_row, max(int(row) for _, row in cells))
+            yield text + end_tag
             rest = rest[-1000:]
-    last_column = max(letters, key=lambda column: (len(column), column))
-    width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(last_column[::-1]))
-    if width * last_row <= max(MAX_SPARSE_CELLS, MAX_CELLS_PER_FILLED * filled):
+
+
+def column_number(letters: bytes) -> int:
+    """Column A is number 1."""
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+def corner_if_sparse(height: int, width: int, filled: int) -> str | None:
+    """A sheet that is too sparse to load gives the name of the cell that it reaches to."""
+    if width * height <= max(MAX_SPARSE_CELLS, MAX_CELLS_PER_FILLED * filled):
         return None
-    return f"{last_column.decode()}{last_row}"
+    letters = ""
+    while width:
+        width, letter = divmod(width - 1, 26)
+        letters = chr(ord("A") + letter) + letters
+    return f"{letters}{height}"
+
+
+def far_corner(book: zipfile.ZipFile, path: str) -> str | None:
+    """An xlsx sheet has a far corner only if it is too sparse to load."""
+    filled, last_row, letters = 0, 0, {b"A"}
+    for block in blocks_of(book, path):
+        if cells := _FILLED_CELL.findall(block):
+            filled += len(cells)
+            letters.update(column for column, _ in cells)
+            last_row = max(last_row, max(int(row) for _, row in cells))
+    return corner_if_sparse(last_row, max(map(column_number, letters)), filled)

@@ -1,20 +1,18 @@
-"""This reads one sheet of a workbook: the one that is named, or the first that has the column."""
+"""This reads one sheet of a workbook: the one that is named, or the first that has a price."""
 
+import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import IO, Any, NamedTuple
+from dataclasses import replace
+from typing import IO, Any
 from xml.etree.ElementTree import ParseError
 
-import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from pricebands.core.errors import DataError
 from pricebands.core.limits import MAX_CELLS_PER_FILLED, MAX_SPARSE_CELLS
-from pricebands.core.model import Ints
 from pricebands.core.notices import NoticeKind
 from pricebands.core.typed_cells import cell_text
 from pricebands.core.wording import listed, quoted
-from pricebands.reading.cells.names import NAMES
 from pricebands.reading.formats.header import (
     SAMPLE_ROWS,
     EmptyFileError,
@@ -23,33 +21,64 @@ from pricebands.reading.formats.header import (
     filled,
     find_header,
 )
-from pricebands.reading.formats.sheet_size import far_corners
+from pricebands.reading.formats.ods_layout import OdsLayout
+from pricebands.reading.formats.sheet_layout import Layout, XlsxLayout
+from pricebands.reading.formats.sheet_rows import SheetBatch, signs_by_row, with_merges
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs, Source
 from pricebands.reading.formats.stream import DAMAGED_ARCHIVE, Part
-from pricebands.reading.formats.typed import ColumnBatch
+from pricebands.reading.guess import guess, guess_price, holds_amounts
 from pricebands.reading.options import ReadOptions
 
 OTHER_SHEETS = NoticeKind("other_sheets")
 
 
-class _Sheet(NamedTuple):
-    """A sheet is kept with its header until one sheet has been chosen."""
+class _Sheet(Source):
+    """A sheet is a table of its own, of which only the top is looked at until it is chosen."""
 
-    name: str
-    cells: Any
-    header: Header
+    def __init__(
+        self, name: str, cells: Any, top: list[Row], layout: Layout, options: ReadOptions
+    ) -> None:
+        self.name, self.cells, self._top = name, cells, top
+        self._layout, self._options = layout, options
+        self._wanted = next(iter(options.columns), None)
+        self.header = find_header(top[:SAMPLE_ROWS], self._wanted, options.no_header)
 
+    def has_price(self) -> bool:
+        """It has if the plan would find one in it, or would ask which of several is meant."""
+        header, wanted = self.header, self._wanted
+        if header.by_name:
+            return any(map(filled, self._first_rows()))
+        if wanted is not None and not header.has(wanted):
+            return False
+        try:
+            column = header.find(wanted, self.name) if wanted else header.default_column(self.name)
+            return holds_amounts(self.sample(guess_price(self) if column is None else column))
+        except DataError:
+            best = guess(self, "price")
+            return best is not None and guess(self, "price", [best]) is not None
 
-@dataclass(eq=False, kw_only=True)
-class _SheetBatch(ColumnBatch):
-    """This batch holds all the rows of a sheet, some of which may be empty."""
+    def _first_rows(self) -> list[Row]:
+        return self._top[self.header.first_row :][:SAMPLED_ROWS]
 
-    def row(self, index: int) -> list[str]:
-        """A row is given as the text of each of its cells."""
-        return [cell_text(column[index]) for column in self.columns.values()]
+    def _batches(self, needs: Needs) -> Iterator[Batch]:
+        return self.whole("")
 
-    def empty_among(self, rows: Ints) -> Ints:
-        return np.array([row for row in rows if not filled(self.row(row))], dtype=np.intp)
+    def whole(self, of_file: str) -> Iterator[Batch]:
+        """All rows under the header come as one batch."""
+        first = self._options.skip_lines + self.header.first_row
+        if rows := self.cells.to_python(skip_empty_area=False)[first:]:
+            batch = SheetBatch(
+                size=len(rows),
+                columns=dict(enumerate(zip(*rows, strict=True))),
+                first_row=first + 1,
+                of_file=of_file,
+                signs=signs_by_row(self._layout.signs(self.name), first, len(rows)),
+            )
+            merges = [
+                ((top - first, left), (bottom - first, right))
+                for (top, left), (bottom, right) in self._layout.merges(self.name, self.cells)
+            ]
+            yield with_merges(batch, merges, self.header.names, self._options.sum_per is not None)
 
 
 class WorkbookSource(Source):
@@ -59,36 +88,69 @@ class WorkbookSource(Source):
     may_have_formulas = True
 
     def __init__(self, part: Part, file: IO[bytes], options: ReadOptions) -> None:
-        self.name, self._of_file = part.name, part.of_file
+        self.name, self._options = part.name, options
         try:
-            too_sparse = far_corners(file)
+            self._layout = self._layout_of(file)
             file.seek(0)
             book = CalamineWorkbook.from_filelike(file)
-            names = self._candidates(book, options.sheet)
-            loaded = (_load(book, name, options) for name in names if name not in too_sparse)
-            sheets = [sheet for sheet in loaded if sheet]
+            self._sheet, others = self._chosen(book, self._candidates(book, options.sheet))
+            self._rows = list(self._sheet.whole(part.of_file))
         except (CalamineError, ParseError, KeyError, *DAMAGED_ARCHIVE) as error:
             raise DataError(
                 f"{self.name} is not a workbook that can be opened ({error}). "
                 "Save it again, without a password."
             ) from error
-        fitting = [sheet for sheet in sheets if sheet.header.by_name]
-        for name in names[: names.index(fitting[0].name)] if fitting else names:
-            if name in too_sparse:
-                raise self._too_sparse(name, too_sparse[name])
-        if not sheets:
-            raise EmptyFileError(f"sheet {quoted(options.sheet)}" if options.sheet else self.name)
-        chosen = fitting[0] if fitting else max(sheets, key=_likelihood)
-        self.header = chosen.header
-        self._first = options.skip_lines + chosen.header.first_row
-        self._rows = _with_merged_cells_filled(chosen.cells, self._first)
-        others = [sheet.name for sheet in fitting or sheets if sheet is not chosen]
-        if others := [quoted(name) for name in names if name in others or name in too_sparse]:
-            message = (
-                f"Read sheet {quoted(chosen.name)}, not {listed(others)}. --sheet picks another."
-            )
-            notices = (*self.header.notices, OTHER_SHEETS.says(message))
-            self.header = replace(self.header, notices=notices)
+        self.header, self._sheet.cells = self._sheet.header, None
+        if others:
+            message = f"Read sheet {quoted(self._sheet.name)}, not {listed(map(quoted, others))}."
+            notice = OTHER_SHEETS.says(f"{message} --sheet picks another.")
+            self.header = replace(self.header, notices=(*self.header.notices, notice))
+
+    def _layout_of(self, file: IO[bytes]) -> Layout:
+        if not zipfile.is_zipfile(file):
+            return Layout()
+        archive = zipfile.ZipFile(file)
+        if "content.xml" not in archive.namelist():
+            return XlsxLayout(archive)
+        layout = OdsLayout(archive)
+        if name := layout.sparse_sheet():
+            raise self._too_sparse(name, str(layout.far_corner(name)))
+        return layout
+
+    def _chosen(self, book: CalamineWorkbook, names: list[str]) -> tuple[_Sheet, list[str]]:
+        """The sheet is given with the others that could have been meant."""
+        passed = []
+        for at, name in enumerate(names, 1):
+            if sheet := self._load(book, name):
+                if sheet.has_price():
+                    return sheet, [one for one in names[at:] if self._may_have_price(book, one)]
+                passed.append(sheet)
+        if not passed:
+            wanted = self._options.sheet
+            raise EmptyFileError(f"sheet {quoted(wanted)}" if wanted else self.name)
+        longest = max(passed, key=lambda sheet: sheet.cells.height)
+        return longest, [sheet.name for sheet in passed if sheet is not longest]
+
+    def _may_have_price(self, book: CalamineWorkbook, name: str) -> bool:
+        """A large sheet is not loaded only for the sake of a notice."""
+        if not self._layout.is_cheap(name):
+            return True
+        try:
+            sheet = self._load(book, name)
+        except (DataError, CalamineError):
+            return True
+        return sheet is not None and sheet.has_price()
+
+    def _load(self, book: CalamineWorkbook, name: str) -> _Sheet | None:
+        if corner := self._layout.far_corner(name):
+            raise self._too_sparse(name, corner)
+        cells = book.get_sheet_by_name(name, load_merged_cells=self._layout.gives_merges)
+        skipped = self._options.skip_lines
+        rows = cells.to_python(skip_empty_area=False, nrows=skipped + SAMPLE_ROWS + SAMPLED_ROWS)
+        top: list[Row] = [[cell_text(cell) for cell in row] for row in rows[skipped:]]
+        if not any(map(filled, top[:SAMPLE_ROWS])):
+            return None
+        return _Sheet(name, cells, top, self._layout, self._options)
 
     def _candidates(self, book: CalamineWorkbook, wanted: str | None) -> list[str]:
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -114,40 +176,9 @@ class WorkbookSource(Source):
         return True
 
     def _first_rows(self) -> list[Row]:
-        return [[cell_text(cell) for cell in row] for row in self._rows[:SAMPLED_ROWS]]
+        return self._sheet._first_rows()
 
     def _batches(self, needs: Needs) -> Iterator[Batch]:
-        if self._rows:
-            yield _SheetBatch(
-                size=len(self._rows),
-                columns=dict(enumerate(zip(*self._rows, strict=True))),
-                first_row=self._first + 1,
-                of_file=self._of_file,
-            )
-
-
-def _load(book: CalamineWorkbook, name: str, options: ReadOptions) -> _Sheet | None:
-    cells = book.get_sheet_by_name(name, load_merged_cells=True)
-    top = cells.to_python(skip_empty_area=False, nrows=options.skip_lines + SAMPLE_ROWS)
-    sample = [[cell_text(cell) for cell in row] for row in top[options.skip_lines :]]
-    if not any(map(filled, sample)):
-        return None
-    wanted = next(iter(options.columns), None)
-    return _Sheet(name, cells, find_header(sample, wanted, options.no_header))
-
-
-def _likelihood(sheet: _Sheet) -> tuple[bool, int]:
-    """A sheet is likelier to hold orders if it has a price column, and then if it is longer."""
-    ranks = map(NAMES["price"].rank, sheet.header.names)
-    return any(rank is not None for rank in ranks), sheet.cells.height
-
-
-def _with_merged_cells_filled(sheet: Any, first: int) -> list[list[Any]]:
-    """From row `first` on, a merged cell's value fills every cell that it covers."""
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-        if first <= top < len(rows) and left < len(rows[top]):
-            width = min(right + 1, len(rows[top])) - left
-            for row in rows[top : bottom + 1]:
-                row[left : left + width] = [rows[top][left]] * width
-    return rows[first:]
+        for batch in self._rows:
+            batch.as_written.supplied = batch.supplied  # both see the columns that folders name
+            yield batch
