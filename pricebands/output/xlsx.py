@@ -21,7 +21,7 @@ _NUMBER_FORMATS = {
     "figure": "#,##0.00",
 }
 WIDEST_COLUMN = 44
-LONGEST_SHEET_NAME = 31
+LONGEST_SHEET_NAME = 31  # in UTF-16 units, of which an emoji takes two
 
 
 class Placed(NamedTuple):
@@ -65,9 +65,9 @@ class Book:
 
     def sheet(self, wanted: str) -> "Sheet":
         """This adds a sheet, under the nearest name that Excel allows and no other sheet has."""
-        stem = (
-            re.sub(r"[][:*?/\\']", " ", printable(wanted)).strip()[: LONGEST_SHEET_NAME - 4].strip()
-        )
+        units = re.sub(r"[][:*?/\\']", " ", printable(wanted)).strip().encode("utf-16-le", "ignore")
+        # Room is left for a number. Half of an emoji is dropped.
+        stem = units[: 2 * (LONGEST_SHEET_NAME - 4)].decode("utf-16-le", "ignore").strip()
         name, number = stem or "Sheet", 1
         while name.casefold() in self._names or name.casefold() == "history":
             number += 1

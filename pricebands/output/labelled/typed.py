@@ -5,68 +5,25 @@ Whether a column of text holds numbers shows only at its end, so rows wait in a 
 
 import datetime
 import pickle
-import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from concurrent.futures import Future, ThreadPoolExecutor
 from decimal import Decimal
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from pricebands.core.arrow_arrays import Cells, filled_cells, mask_of
-from pricebands.core.errors import DataError, flag
-from pricebands.core.model import Floats, Ints
+from pricebands.core.errors import DataError
+from pricebands.core.model import Ints
 from pricebands.core.typed_cells import cell_text, text_cells
 from pricebands.core.wording import quoted
 from pricebands.jobs.label import Sink
+from pricebands.output.labelled.column_types import DIGITS_KEPT, Column, Piece
 from pricebands.reading import Source, WholeRows
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
-# A leading zero, or more digits than a number keeps.
-_AN_ID = r"^[-+]?0\d+$|^\d{16,}$"
-
-
-@dataclass
-class _Column:
-    """This notes what a column's cells have shown so far."""
-
-    name: str
-    types: set[pa.DataType] = field(default_factory=set)  # binary is text that came untyped
-    has_ids: bool = False
-    has_words: bool = False
-    has_fractions: bool = False
-    has_numbers: bool = False
-
-    def observe(self, cells: Cells, numbers: Floats) -> None:
-        """More cells are seen, with the number that each would be."""
-        is_number = ~np.isnan(numbers)
-        self.has_ids |= bool(mask_of(pc.match_substring_regex(cells, _AN_ID)).any())
-        self.has_words |= bool((filled_cells(cells) & ~is_number).any())
-        self.has_fractions |= bool((numbers[is_number] % 1).any())
-        self.has_numbers |= bool(is_number.any())
-
-    def final(self, array: pa.Array, numbers: Floats | None) -> pa.Array:
-        """The cells get the type that the whole column has."""
-        if numbers is None and len(self.types) == 1:
-            return array
-        if numbers is not None and self.types == {pa.binary()} and self.is_numeric:
-            floats = pa.array(numbers, mask=np.isnan(numbers))
-            return floats if self.has_fractions else floats.cast(pa.int64())
-        try:
-            return text_cells(array).cast(pa.string())
-        except pa.ArrowInvalid:
-            raise DataError(
-                f"column {quoted(self.name)} is not readable text. Name the {flag('--encoding')}."
-            ) from None
-
-    @property
-    def is_numeric(self) -> bool:
-        """Every filled cell is a number, and none is an id."""
-        return self.has_numbers and not self.has_ids and not self.has_words
+ROW_GROUP_BYTES = 16 << 20
 
 
 class TypedSink(Sink):
@@ -74,60 +31,50 @@ class TypedSink(Sink):
 
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool, self._batches, self.rows = spool, 0, 0
-        self._columns: list[_Column] = []
+        self._columns: list[Column] = []
 
     def start(self, source: Source, added: list[str], choices: Sequence[Sequence[object]]) -> None:
         self._source = source
         self._choices = [pa.array([*cells, None]) for cells in zip(*choices, strict=True)]
         titles = (source.header.title(at) for at in range(len(source.header.names)))
-        self._columns = self._columns or [_Column(name) for name in (*titles, *added)]
+        self._columns = self._columns or [Column(name) for name in (*titles, *added)]
 
     def write(self, rows: WholeRows, chosen: Ints) -> None:
         batch, source = rows.batch, self._source
-        arrays = [self._as_array(column) for column in batch.all_columns()]
-        arrays += [batch.cells(at) for at in range(source.own_width, len(source.header.names))]
-        arrays += [choices.take(chosen) for choices in self._choices]
-        prices = rows.written
+        named_by_folders = range(source.own_width, len(source.header.names))
+        columns = [*batch.all_columns(), *map(batch.cells, named_by_folders)]
+        columns += [choices.take(chosen) for choices in self._choices]
         mark = rows.decimal or ("" if source.delimiter == ";" else ".")
-        kept, parts = np.setdiff1d(np.arange(batch.size), rows.empty), []
-        for index, (column, array) in enumerate(zip(self._columns, arrays, strict=True)):
-            array, numbers = array.take(kept), None
-            column.types.add(array.type)
-            if array.type == pa.binary():
-                numbers = prices[index][kept] if index in prices else _plain_numbers(array, mark)
-                column.observe(array, numbers)
-            parts.append((array, numbers))
-        pickle.dump(parts, self._spool)
-        self._batches, self.rows = self._batches + 1, self.rows + len(kept)
+        kept = np.delete(np.arange(batch.size), rows.empty) if len(rows.empty) else None
+        pieces = []
+        for at, (column, cells) in enumerate(zip(self._columns, columns, strict=True)):
+            prices = rows.written.get(at)
+            if kept is not None:
+                cells = (
+                    cells.take(kept) if isinstance(cells, pa.Array) else [cells[i] for i in kept]
+                )
+                prices = None if prices is None else prices[kept]
+            is_untyped = source.delimiter is not None or at in named_by_folders
+            if not isinstance(cells, pa.Array):
+                if source.came_from_excel():  # a sheet gives an empty cell as empty text
+                    cells = [None if cell == "" else cell for cell in cells]
+                pieces.append(column.of_values(cells, prices))
+            elif is_untyped and cells.type == pa.binary():
+                pieces.append(column.of_text(cells, prices, mark))
+            else:
+                pieces.append(column.of_array(cells, prices))
+        pickle.dump(pieces, self._spool, protocol=5)
+        self._batches, self.rows = self._batches + 1, self.rows + batch.size - len(rows.empty)
 
-    def _as_array(self, column: Any) -> pa.Array:
-        if isinstance(column, pa.Array):
-            return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
-        with suppress(pa.ArrowException, OverflowError, TypeError):  # a column of several types
-            # Arrow would make a date of a time that follows one.
-            if len({type(cell) for cell in column} & {datetime.date, datetime.datetime}) < 2:
-                return pa.array([None if cell == "" else cell for cell in column])
-        return text_cells(column)
-
-    def stored(self) -> Iterator[list[tuple[pa.Array, Floats | None]]]:
+    def stored(self) -> Iterator[list[tuple[Column, Piece]]]:
         """The rows come back a batch at a time."""
         self._spool.seek(0)
         for _ in range(self._batches):
-            yield pickle.load(self._spool)
+            yield list(zip(self._columns, pickle.load(self._spool), strict=True))
 
     @abstractmethod
     def finish(self, file: IO[bytes]) -> None:
         """All rows are written to the file."""
-
-
-def _plain_numbers(cells: Cells, mark: str) -> Floats:
-    """NaN where a cell is anything but a number as a program would write it."""
-    fraction = rf"({re.escape(mark)}\d+)?" if mark else ""
-    is_plain = mask_of(pc.match_substring_regex(cells, rf"^-?(0|[1-9]\d{{0,14}}){fraction}$"))
-    numbers = np.full(len(cells), np.nan)
-    texts = pc.replace_substring(cells.filter(is_plain), ",", ".")
-    numbers[is_plain] = texts.cast(pa.float64()).to_numpy()
-    return numbers
 
 
 class ParquetSink(TypedSink):
@@ -136,16 +83,26 @@ class ParquetSink(TypedSink):
     def finish(self, file: IO[bytes]) -> None:
         import pyarrow.parquet
 
-        names = [column.name for column in self._columns]
-        tables = (
-            pa.table([c.final(*part) for c, part in zip(self._columns, parts, strict=True)], names)
-            for parts in self.stored()
-        )
-        first = next(tables, pa.table([pa.array([], pa.string())] * len(names), names))
-        with pyarrow.parquet.ParquetWriter(file, first.schema) as writer:
-            writer.write_table(first)
-            for table in tables:
-                writer.write_table(table)
+        schema = pa.schema([(column.name, column.type) for column in self._columns])
+        # The next rows are made ready while the last are written.
+        with pyarrow.parquet.ParquetWriter(file, schema) as writer, ThreadPoolExecutor(1) as pool:
+            writing: Future[None] = pool.submit(lambda: None)
+            for table in self._row_groups(schema):
+                writing.result()
+                writing = pool.submit(writer.write_table, table)
+            writing.result()
+
+    def _row_groups(self, schema: pa.Schema) -> Iterator[pa.Table]:
+        batches, size = [], 0
+        for pieces in self.stored():
+            arrays = [column.final(piece) for column, piece in pieces]
+            batches.append(pa.record_batch(arrays, schema=schema))
+            size += batches[-1].nbytes
+            if size >= ROW_GROUP_BYTES:
+                yield pa.Table.from_batches(batches)
+                batches, size = [], 0
+        if batches:
+            yield pa.Table.from_batches(batches)
 
 
 class SheetSink(TypedSink):
@@ -171,8 +128,8 @@ class SheetSink(TypedSink):
         day, moment = (
             book.style(num_format=text) for text in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")
         )
-        for parts in self.stored():
-            columns = [_values(c, *part) for c, part in zip(self._columns, parts, strict=True)]
+        for pieces in self.stored():
+            columns = [_values(column, piece) for column, piece in pieces]
             for cells in zip(*columns, strict=True):
                 row += 1
                 for index, cell in enumerate(cells):
@@ -186,25 +143,33 @@ class SheetSink(TypedSink):
         book.native.close()
 
 
-def _values(column: _Column, array: pa.Array, numbers: Floats | None) -> list[Any]:
-    """A sheet's column may mix numbers and words. With ids in it, all of it is text."""
-    try:
-        values = column.final(array, numbers).to_pylist()
-    except (OverflowError, ValueError) as error:  # a date that Python has no year for
-        if isinstance(error, DataError):
-            raise
-        values = text_cells(array).cast(pa.string()).to_pylist()
-    if numbers is not None and not column.has_ids:
-        values = [
-            old if new != new else new for old, new in zip(values, numbers.tolist(), strict=True)
-        ]
+def _values(column: Column, piece: Piece) -> list[Any]:
+    """A sheet's column may mix types, so each cell keeps its own, and each price is a number."""
+    if not isinstance(cells := piece.cells, pa.Array):
+        values = cells
+    elif piece.is_text:
+        values = column.final(piece).to_pylist()
+    elif cells.type == pa.float32():  # by way of its text, 19.99 stays 19.99
+        values = cells.cast(pa.string()).cast(pa.float64()).to_pylist()
+    elif "binary" in str(cells.type):
+        values = column.as_text(cells).to_pylist()
+    else:
+        try:
+            values = cells.to_pylist()
+        except (OverflowError, ValueError):  # a date that Python has no year for
+            values = text_cells(cells).cast(pa.string()).to_pylist()
+    if column.is_price and piece.numbers is not None:
+        pairs = zip(values, piece.numbers.tolist(), strict=True)
+        values = [new if isinstance(old, str) and new == new else old for old, new in pairs]
     return [_for_a_cell(value, column) for value in values]
 
 
-def _for_a_cell(value: Any, column: _Column) -> Any:
+def _for_a_cell(value: Any, column: Column) -> Any:
     """What a sheet cannot hold exactly becomes text."""
+    if isinstance(value, Decimal) and Decimal(f"{value:.{DIGITS_KEPT}g}") != value:
+        return str(value)
     if isinstance(value, int | float | Decimal):
-        return value if abs(float(value)) < 1e15 else cell_text(value) or None
+        return value if abs(value) < 10**DIGITS_KEPT else cell_text(value) or None
     if isinstance(value, datetime.date) and value.year >= 1900:
         return value
     text = cell_text(value)

@@ -1,0 +1,177 @@
+"""A labelled column gets the one type that holds all of its cells unchanged."""
+
+import datetime
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pricebands.core.arrow_arrays import Cells, cells_over, filled_cells, layout_of
+from pricebands.core.errors import DataError, flag
+from pricebands.core.model import Floats
+from pricebands.core.typed_cells import text_cells
+from pricebands.core.wording import quoted
+
+DIGITS_KEPT = 15  # by a float, and so by a sheet
+_ZERO, _NINE, _POINT, _MINUS = b"09.-"
+_HAS_A_POINT = pc.MatchSubstringOptions(".")
+
+
+class Piece(NamedTuple):
+    """A piece is one batch's cells of a column, with their numbers if they may become such."""
+
+    cells: Any  # an Arrow array, or a list where no one type fits
+    numbers: Floats | None = None
+    is_text: bool = False  # it came without a type
+
+
+@dataclass
+class Column:
+    """This notes what a column's cells have shown so far."""
+
+    name: str
+    is_price: bool = False
+    _types: set[pa.DataType] = field(default_factory=set)
+    _has_untyped: bool = False
+    _may_be_numbers: bool = True
+    _has_numbers: bool = False
+    _has_fractions: bool = False
+    _has_long_integers: bool = False
+
+    def of_text(self, cells: Cells, prices: Floats | None, mark: str) -> Piece:
+        """Text may become numbers if it is the price, or would be written back the same."""
+        self._has_untyped = True
+        numbers = prices
+        if prices is None and self._may_be_numbers:
+            numbers = unchanged_numbers(cells, mark)
+        self._observe(cells, numbers, prices is not None)
+        return Piece(cells, numbers, is_text=True)
+
+    def of_array(self, cells: pa.Array, prices: Floats | None) -> Piece:
+        """Typed cells keep their type, unless other batches have another."""
+        if pa.types.is_dictionary(cells.type):
+            cells = cells.dictionary_decode()
+        self._types.add(cells.type)
+        if cells.null_count == len(cells) and prices is None:
+            return Piece(cells)
+        if pa.types.is_integer(cells.type) and cells.null_count < len(cells):
+            ends = pc.min_max(cells).as_py().values()
+            self._has_long_integers |= max(map(abs, ends)) >= 10**DIGITS_KEPT
+        self._observe(cells, prices, prices is not None)
+        return Piece(cells, prices)
+
+    def of_values(self, values: Sequence[Any], prices: Floats | None) -> Piece:
+        """Python's values, as from JSON or a sheet, may be of several types."""
+        cells = list(values)
+        kinds = set(map(type, cells)) - {type(None)}
+        if kinds == {datetime.date, datetime.datetime}:  # a sheet gives midnight as a date
+            midnight, kinds = datetime.time(), {datetime.datetime}
+            cells = [
+                datetime.datetime.combine(cell, midnight) if type(cell) is datetime.date else cell
+                for cell in cells
+            ]
+        if len(kinds) < 2 or kinds == {int, float}:
+            with suppress(pa.ArrowException, OverflowError, TypeError, UnicodeError):
+                return self.of_array(pa.array(cells), prices)
+        self._has_untyped = True
+        self._observe(cells, prices, prices is not None)
+        return Piece(cells, prices)
+
+    def _observe(self, cells: Any, numbers: Floats | None, is_price: bool) -> None:
+        self.is_price |= is_price
+        if numbers is None:
+            self._may_be_numbers = False
+            return
+        is_missing = np.isnan(numbers)
+        if is_price and is_missing.any() and (filled_cells(text_cells(cells)) & is_missing).any():
+            self._may_be_numbers = False
+        self._has_numbers |= not is_missing.all()
+        self._has_fractions |= bool(((numbers != np.floor(numbers)) & ~is_missing).any())
+
+    @cached_property
+    def _shared_type(self) -> pa.DataType | None:
+        types = self._types - {pa.null()} or self._types
+        if self._has_untyped or not types:
+            return None
+        if len(types) == 1:
+            return next(iter(types))
+        if any(map(pa.types.is_floating, types)):
+            are_numbers = all(pa.types.is_integer(one) or one == pa.float64() for one in types)
+            return pa.float64() if are_numbers and not self._has_long_integers else None
+        if pa.uint64() not in types and not any(map(pa.types.is_nested, types)):
+            with suppress(pa.ArrowException):
+                schemas = [pa.schema([("cells", one)]) for one in types]
+                return pa.unify_schemas(schemas, promote_options="permissive").types[0]
+        return None
+
+    @property
+    def type(self) -> pa.DataType:
+        """The type is known once all rows have been seen."""
+        if self._shared_type is not None:
+            return self._shared_type
+        if self._may_be_numbers and self._has_numbers:
+            return pa.float64() if self._has_fractions else pa.int64()
+        return pa.string()
+
+    def final(self, piece: Piece) -> pa.Array:
+        """The cells get the type that the whole column has."""
+        if self._shared_type is not None:
+            return piece.cells.cast(self.type)
+        if self.type == pa.string():
+            return self.as_text(piece.cells)
+        if piece.numbers is None:
+            return pa.nulls(len(piece.cells), self.type)
+        return pa.array(piece.numbers, from_pandas=True).cast(self.type)
+
+    def as_text(self, cells: Any) -> pa.Array:
+        """The cells become strings, and a missing value stays missing."""
+        try:
+            text = text_cells(cells).cast(pa.string())
+        except (pa.ArrowInvalid, UnicodeError):
+            raise DataError(
+                f"column {quoted(self.name)} is not readable text. Name the {flag('--encoding')}."
+            ) from None
+        if not isinstance(cells, pa.Array):
+            return pc.if_else(pa.array([cell is None for cell in cells], pa.bool_()), None, text)
+        return pc.if_else(cells.is_null(), None, text) if cells.null_count else text
+
+
+def unchanged_numbers(cells: Cells, mark: str) -> Floats | None:
+    """The cells give numbers only if each is empty or would be written back the same."""
+    data, offsets = layout_of(cells)
+    numbers = np.full(len(cells), np.nan)
+    if not len(data):
+        return numbers
+    if mark != "." and (data == _POINT).any():
+        return None
+    if mark == ",":
+        data = np.where(data == ord(mark), np.uint8(_POINT), data)
+    if data.min() < _MINUS or data.max() > _NINE:
+        return None
+    is_filled = offsets[1:] > offsets[:-1]
+    if not is_filled.all():
+        offsets = np.append(offsets[:-1][is_filled], offsets[-1])
+    filled = cells_over(data, offsets)
+    try:
+        values = np.from_dlpack(filled.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+    is_negative = np.signbit(values)
+    first, ends = offsets[:-1] + is_negative, offsets[1:]
+    leading, is_padded = data[first], is_negative & (values == 0)
+    digits, whole_digits = ends - first, ends - first
+    if (data == _POINT).any():
+        point = np.from_dlpack(pc.find_substring(filled, options=_HAS_A_POINT))
+        has_point = point >= 0
+        digits, whole_digits = digits - has_point, np.where(has_point, point - is_negative, digits)
+        is_padded |= has_point & (data[ends - 1] <= _ZERO)  # as in 1.10 and 1.
+    is_padded |= (leading == _ZERO) & (whole_digits > 1)
+    if is_padded.any() or whole_digits.min() < 1 or digits.max() > DIGITS_KEPT:
+        return None
+    numbers[is_filled] = values
+    return numbers

@@ -1,0 +1,66 @@
+"""Labelling to Parquet or xlsx changes no cell."""
+
+import io
+import json
+import re
+
+import openpyxl
+import pyarrow.parquet
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pricebands.core.arrow_arrays import cells_of
+from pricebands.output.labelled.column_types import unchanged_numbers
+from pricebands.output.xlsx import Book
+from pricebands.reading.formats import json_objects
+
+
+@settings(derandomize=True, max_examples=400)
+@given(st.lists(st.text("0015.-", max_size=5), min_size=1, max_size=2))
+def test_numbers_are_those_that_are_written_back_the_same(cells):
+    same = all(re.fullmatch(r"|0|(?!-0$)-?(0|[1-9]\d*)(\.\d*[1-9])?", cell) for cell in cells)
+    found = unchanged_numbers(cells_of(cells), ".")
+    assert (found is not None) == same
+    if same:
+        assert ["" if one != one else f"{one:g}" for one in found] == cells
+
+
+@pytest.mark.parametrize(("digits", "kept"), [(15, True), (16, False)])
+def test_a_long_number_stays_text(digits, kept):
+    assert (unchanged_numbers(cells_of(["1" * digits]), ".") is not None) == kept
+
+
+@pytest.fixture
+def labelled(cli, ten, saved, tmp_path):
+    def label(name, text, suffix):
+        (source := tmp_path / name).write_text(text)
+        path = tmp_path / f"out.{suffix}"
+        cli.out("label", source, "--bands", saved("jenks", ten, "-k", 3), "-o", path)
+        if suffix == "xlsx":
+            return [list(row[:-2]) for row in openpyxl.load_workbook(path).active.values][1:]
+        return [list(row.values())[:-2] for row in pyarrow.parquet.read_table(path).to_pylist()]
+
+    return label
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "xlsx"])
+def test_text_stays_text(labelled, suffix):
+    text = "sku,n,price,note\n1.1,2,$5.50,<r>x & y</r>\n1.10,2.5,$7,3\n"
+    assert labelled("a.csv", text, suffix) == [
+        ["1.1", 2, 5.5, "<r>x & y</r>"],
+        ["1.10", 2.5, 7, "3"],
+    ]
+
+
+@pytest.mark.parametrize(("suffix", "mixed"), [("parquet", "1"), ("xlsx", 1)])
+def test_types_that_vary_between_batches(labelled, monkeypatch, suffix, mixed):
+    monkeypatch.setattr(json_objects, "BATCH_OBJECTS", 1)
+    rows = [{"price": 5, "n": None, "id": 1}, {"price": 9.5, "n": 3, "id": "1.10"}]
+    assert labelled("a.json", json.dumps(rows), suffix) == [[5, None, mixed], [9.5, 3, "1.10"]]
+
+
+def test_the_name_of_a_sheet_is_measured_in_utf_16():
+    book = Book(io.BytesIO())
+    assert [book.sheet("😀" * 20).name for _ in range(2)] == ["😀" * 13, "😀" * 13 + " 2"]
+    book.native.close()
