@@ -7,7 +7,7 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
@@ -18,14 +18,17 @@ from urllib.parse import unquote
 from pricebands.core.errors import DataError
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import listed, quoted
+from pricebands.reading.formats.folders import files_in, is_hidden, refuse_versioned
 from pricebands.reading.formats.stream import DAMAGED_ARCHIVE, Part, kind_of, reading
 
 OTHER_FILES = NoticeKind("other_files", when_quiet=True)
-_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xls")
+_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _COMPRESSED = (".gz", ".bz2", ".zst")
 # A workbook is a zip too, and has one of these.
 _IN_A_WORKBOOK = {"[Content_Types].xml", "mimetype"}
 _VERSION = attrgetter("st_ino", "st_size", "st_mtime_ns")
+_NAMED_IN_UTF8 = 0x800
 _NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -79,32 +82,34 @@ class Parts(ExitStack):
             ) from error
         if _IN_A_WORKBOOK & set(archive.namelist()):
             return [part]
-        members = {
-            PurePosixPath(one.filename): one for one in archive.infolist() if not one.is_dir()
-        }
-        return [
-            Part(
-                name=f"{path} in {part.name}",
-                open=partial(_open_member, archive, members[path], part.name),
-                size=members[path].file_size,
-                is_packed=True,
-                is_optional=True,
-                constants=_named_by_folders(path),
-            )
-            for path in map(PurePosixPath, self._tables(list(members), part.name))
-        ]
+        return list(self._in_zip(archive, part.name))
+
+    def _in_zip(self, archive: zipfile.ZipFile, name: str) -> Iterator[Part]:
+        refuse_versioned(map(_path_of, archive.infolist()), name)
+        members: dict[PurePath, list[zipfile.ZipInfo]] = {}
+        for member in archive.infolist():
+            if not member.filename.endswith(("/", "\\")):
+                members.setdefault(_path_of(member), []).append(member)
+        for path in self._tables(list(members), name):
+            for number, member in enumerate(members[path], 1):
+                yield Part(
+                    name=f"{path} in {name}" if number == 1 else f"{path} ({number}) in {name}",
+                    open=partial(_open_member, archive, member, name),
+                    size=member.file_size,
+                    is_packed=True,
+                    is_optional=True,
+                    constants=_named_by_folders(path),
+                )
 
     def _in_folder(self, folder: Path) -> Iterator[Part]:
-        found: list[PurePath] = [
-            path.relative_to(folder) for path in folder.rglob("*") if path.is_file()
-        ]
-        for path in self._tables(found, str(folder)):
-            part = _on_disk(str(folder / path), folder / path)
+        for path in self._tables(files_in(folder), str(folder)):
+            with reading(str(folder / path)):
+                part = _on_disk(str(folder / path), folder / path)
             yield replace(part, is_optional=True, constants=_named_by_folders(path))
 
     def _tables(self, paths: list[PurePath], container: str) -> list[PurePath]:
         """Those named as tables are read or, if none is, all. A readme is not data."""
-        visible = sorted(path for path in paths if not any(map(_is_hidden, path.parts)))
+        visible = sorted(path for path in paths if not any(map(is_hidden, path.parts)))
         if not visible:
             raise DataError(f"{container} holds no file to read. Check the export that made it.")
         tables = [path for path in visible if _is_named_as_a_table(path)] or visible
@@ -141,13 +146,18 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -
         ) from error
 
 
-def _is_hidden(name: str) -> bool:
-    return name.startswith(("_", ".", "~$")) and "=" not in name
+def _path_of(member: zipfile.ZipInfo) -> PurePath:
+    """Many programs write names in UTF-8 without saying so, and some with backslashes."""
+    name = member.filename
+    if not member.flag_bits & _NAMED_IN_UTF8:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return PurePosixPath(name.replace("\\", "/"))
 
 
 def _is_named_as_a_table(path: PurePath) -> bool:
     name = path.stem if path.suffix.lower() in _COMPRESSED else path.name
-    return name.lower().endswith(_TABLES)
+    return name.lower().endswith(_TABLES + _WORKBOOKS)
 
 
 def _named_by_folders(path: PurePath) -> dict[str, str]:
