@@ -99,7 +99,7 @@ def _text_source(stream: ByteStream, options: ReadOptions) -> Iterator[Source]:
     if _JSON.match(opening) and options.delimiter is None:
         from pricebands.reading.formats.json_objects import JsonSource
 
-        with JsonSource(stream.part, blocks) as source:
+        with JsonSource(stream.part, blocks, next(iter(options.columns), None)) as source:
             yield source
     else:
         yield DelimitedSource(stream, blocks, options)
