@@ -11,11 +11,15 @@ from pricebands.core.group_names import clean
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells.money import is_price
+from pricebands.reading.cells.names import NAMES, OTHER_PRICE
 
 Row: TypeAlias = Sequence[str]
 SAMPLE_ROWS = 200
 DEFAULT_COLUMN = "price"
 _NUMBERED = re.compile(r"(?:column )?([0-9]{1,6})")
+# A year, a month such as 202403 or a day such as 20240331 may be the name of a column.
+_PERIOD = re.compile(r"(19|20)\d\d([-./]?(0[1-9]|1[0-2])([0-3]\d)?)?")
+_NEARBY_ROWS = 5
 NO_HEADER = NoticeKind("no_header", when_quiet=True)
 
 
@@ -114,13 +118,16 @@ def find_header(rows: Sequence[Row], wanted: str | None, no_header: bool) -> Hea
     if no_header:
         first = next(index for index, row in enumerate(rows) if filled(row))
         return Header(("",) * _usual_width(rows), first, present=False, by_name=False)
+    full = _full_rows(rows)
+    likely = None if wanted else _row_naming_amounts(rows, full)
     if not _NUMBERED.fullmatch(wanted or ""):
         at = _row_naming(rows, wanted or DEFAULT_COLUMN)
-        if at is not None:
+        if at is not None and (likely is None or likely <= at or _has_price_under(rows, at)):
             return Header(tuple(rows[at]), at + 1, titles=_count_with_text(rows[:at]))
-    at = _first_full_row(rows)
+    at = full[0] if likely is None else likely
     header = Header(tuple(rows[at]), at + 1, by_name=False, titles=_count_with_text(rows[:at]))
-    if not _is_data(header, wanted):
+    is_plain = not wanted and _is_like_the_rest(rows[at], rows[at + 1 :])
+    if not is_plain and not _is_data(header, wanted):
         return header
     notice = NO_HEADER.says("The first row holds a price, so it was read as data.")
     return Header(("",) * len(rows[at]), at, False, False, header.titles, (notice,))
@@ -147,13 +154,72 @@ def _usual_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width))
 
 
-def _first_full_row(rows: Sequence[Row]) -> int:
+def _full_rows(rows: Sequence[Row]) -> list[int]:
     """Titles are narrower than the table, or mostly empty."""
     width = _usual_width(rows)
     usual = sorted(filled(row) for row in rows if filled(row) and len(row) == width)
     typical = usual[len(usual) // 2]
     full = [at for at, row in enumerate(rows) if 2 * filled(row) > typical <= len(row)]
-    return next((at for at in full if not rows[at][0].startswith("# ")), full[0])
+    return [at for at in full if not rows[at][0].startswith("# ")] or full
+
+
+def _cells(rows: Sequence[Row], column: int) -> list[str]:
+    return [row[column] for row in rows if column < len(row) and row[column].strip()]
+
+
+def _has_price_under(rows: Sequence[Row], at: int) -> bool:
+    """A title that says "Price" has no amount straight under it, as the header would have."""
+    column = _matches(rows[at], DEFAULT_COLUMN)[0]
+    return filled(rows[at]) > 2 or any(map(is_price, _cells(rows[at + 1 :], column)[:1]))
+
+
+def _roles(row: Row) -> int:
+    """This counts the cells that are names such as shops give to their columns."""
+    return sum(any(names.rank(cell) is not None for names in NAMES.values()) for cell in row)
+
+
+def _row_naming_amounts(rows: Sequence[Row], full: list[int]) -> int | None:
+    """Under titles as wide as the table, the header has a name like a price's over amounts."""
+    rows_with_amounts = 0
+    for index, at in enumerate(full):
+        if rows_with_amounts > min(_NEARBY_ROWS, len(full) - index - 2):
+            break  # the table began above, and this may be a summary under it
+        if any(map(is_price, rows[at])):
+            rows_with_amounts += 1
+            continue
+        below = [rows[later] for later in full[index + 1 : index + 1 + _NEARBY_ROWS]]
+        for column, name in enumerate(rows[at]):
+            rank, cells = NAMES["price"].rank(name), _cells(below, column)
+            # "Price on request" is a cell, unless the row has other names too.
+            if rank is None or (rank == OTHER_PRICE and index and _roles(rows[at]) < 2):
+                continue
+            is_title = (
+                bool(cells) and not is_price(cells[0]) and _roles(below[0]) >= _roles(rows[at])
+            )
+            if any(map(is_price, cells)) and not is_title:
+                return at
+    return None
+
+
+def _is_like_the_rest(row: Row, below: Sequence[Row]) -> bool:
+    """A row is plainly data if it has amounts wherever the rows below do, and no names."""
+    amounts = [cell.strip() for cell in row if is_price(cell)]
+    counts_columns = amounts == [str(number) for number in range(len(amounts))]  # as pandas does
+    if counts_columns or all(map(_PERIOD.fullmatch, amounts)):
+        return False
+    if all(map(str.isdigit, amounts)) and _roles(row):
+        return False
+    alike = []
+    for column, cell in enumerate(row):
+        cells = _cells(below[: 4 * _NEARBY_ROWS], column)
+        if cell.strip() and 2 * len(prices := list(filter(is_price, cells))) > len(cells):
+            # Q1 could be an amount in quetzals, but not over bare numbers.
+            alike.append(is_price(cell) and _letters(cell) in {"", *map(_letters, prices)})
+    return bool(alike) and all(alike)
+
+
+def _letters(cell: str) -> str:
+    return "".join(filter(str.isalpha, cell))
 
 
 def _is_data(header: Header, wanted: str | None) -> bool:

@@ -17,6 +17,8 @@ import pyarrow as pa
 from pricebands.core.errors import DataError, flag
 
 BLOCK_BYTES = 2 << 20
+_PAST_THE_EDGE = 1 << 16
+_IN_A_WORD = re.compile(rb"[\x80-\xff](?:[A-Za-z\x80-\xff]|(?<=[A-Za-z].))")
 # A pipe has no extension, and a file's may lie, so the first bytes say what it is.
 _SIGNATURE = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d(1AY&SY|\x17rE8P))|(?P<zstd>\x28\xb5\x2f\xfd)"
@@ -93,11 +95,13 @@ class ByteStream:
 
     def utf8_blocks(self, encoding: str | None) -> Iterator[bytes]:
         """ASCII reads the same in every encoding, so the first block that is more names it."""
-        decoder = None
+        decoder, blocks = None, self.blocks()
         try:
-            for block in self.blocks():
+            for block in blocks:
                 if encoding is None and (not block.isascii() or b"\0" in block):
-                    encoding = self.detected_encoding = _detect(block)
+                    # The telling text may only begin at the block's edge, even inside a character.
+                    end, block = len(block) + _PAST_THE_EDGE, block + next(blocks, b"")
+                    encoding = self.detected_encoding = _detect(_telling(block[:end]))
                 if encoding in (None, "utf-8", "utf-8-sig"):
                     yield block
                     continue
@@ -109,6 +113,14 @@ class ByteStream:
             raise DataError(
                 f"{self.name} is cut off, or is not {encoding} text. Name its {flag('--encoding')}."
             ) from error
+
+
+def _telling(sample: bytes) -> bytes:
+    """A pound sign on every row says no more than one does, but would pass for a common letter."""
+    signs = set(sample.translate(None, bytes(range(1, 128))))
+    if len(signs) == 1 and 0 not in signs and not _IN_A_WORD.search(sample):
+        return bytes(signs)
+    return sample
 
 
 def _detect(sample: bytes) -> str:

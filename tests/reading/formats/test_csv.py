@@ -14,6 +14,7 @@ from support import all_prices, csv_of, read, table_text
 from pricebands import DataError
 from pricebands.core.model import Skipped
 from pricebands.reading.formats import stream
+from pricebands.reading.formats.header import find_header
 
 CLEAN = "id,price,note\n1,9.5,a\n2,20,b\n3,30.25,c\n"
 THREE = [9.5, 20, 30.25]
@@ -185,3 +186,59 @@ def test_names_with_odd_quotes_come_through_whole(file, monkeypatch, block):
     assert set(read(path, by="name").groups) == set(names)
     path = file("name,price\n" + '"27\\" tv",5\nMug,6\n' * 9)
     assert set(read(path, by="name").groups) == {'27" tv', "Mug"}
+
+
+PADDED = "code\t\tname\t\tprice\t\tchange\n"
+PADDED += "1\tlong name\t9.5\t\t-0.3\n2\t\tb\t\t20\t\t1\t\n3\tc\t30.25\t2\n"
+
+
+def test_columns_padded_with_tabs(file):
+    assert all_prices(read(file(PADDED))) == THREE
+
+
+@pytest.mark.parametrize("text", [PADDED + "4\t\t7\t\t1\n", "id,,price,qty\n1,,5,1\n2,6,1\n"])
+def test_short_rows_are_not_lined_up_across_gaps(file, text):
+    with pytest.raises(DataError, match="gaps between"):
+        read(file(text))
+
+
+@pytest.mark.parametrize("block", range(44, 52))
+def test_the_first_character_past_ascii_may_be_cut_by_a_block(file, monkeypatch, block):
+    monkeypatch.setattr(stream, "BLOCK_BYTES", block)
+    path = file("brand,price\n" + "Acme,5\n" * 5 + "Éclat,20\n" * 3)
+    assert set(read(path, by="brand").groups) == {"Acme", "Éclat"}
+
+
+@pytest.mark.parametrize(
+    ("first", "present"),
+    [
+        ("lamp,900 ₽,3", False),
+        ("castle,764,173", False),
+        ("castle,2023,173", False),
+        ("product,2023,2024", True),
+        ("region,202301,202302", True),
+        ("region,Q1,Q2", True),
+        ("product,10,20", True),
+        ("region,cost,12", True),
+        (",0,1", True),
+    ],
+)
+def test_a_first_row_that_is_plainly_data_is_no_header(first, present):
+    rows = [line.split(",") for line in (first, "boat,765,90", "train,790,1200")]
+    header = find_header(rows, None, False)
+    assert (header.present, header.first_row) == (present, int(present))
+
+
+@pytest.mark.parametrize(
+    "title", ["Price", "Report,Sales", "Shop,Main Street\nOrders,3\n", "Price list,March", "Sales,"]
+)
+def test_titles_are_passed_over_whatever_the_price_is_called(file, title):
+    dataset = read(file(f"{title}\nItem,Unit price\na,9.5\nb,20\nc,30.25\n"), columns=())
+    assert (all_prices(dataset), dataset.input.rows) == (THREE, 3)
+
+
+@pytest.mark.parametrize("times", [1, 100])
+@pytest.mark.parametrize("sign", "£€¥")
+def test_a_currency_sign_is_not_taken_for_a_letter(file, sign, times):
+    text = "item,Unit price\n" + f"Mug,{sign}12.50\nLamp,{sign}5.00\n" * times
+    assert set(all_prices(read(file(text.encode("cp1252")), columns=()))) == {5, 12.5}

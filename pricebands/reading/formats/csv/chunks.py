@@ -32,10 +32,12 @@ from pricebands.reading.formats.csv.records import Records, count_lines
 from pricebands.reading.formats.source import Batch, Needs, prepare
 
 _SPLIT_NUMBER = re.compile(r"\D*\d{1,3},(?:\d{3}(?:\.\d+)?|\d\d)\D*")
+_PADDING = re.compile(rb"(?<![^\t\r\n])\t+|\t+(?=[\r\n])")
 
 
 def rows_of(text: bytes, dialect: Dialect) -> Iterator[list[str]]:
     """Python's own CSV reader splits the few rows that are needed whole."""
+    text = _PADDING.sub(b"", text) if dialect.padded else text
     return csv.reader(io.StringIO(text_of(text), newline=""), delimiter=dialect.delimiter)
 
 
@@ -148,6 +150,8 @@ class TextBatch(Batch):
 def parse_chunk(chunk: Chunk, needs: Needs) -> TextBatch | None:
     """A chunk becomes a batch, or None if it has no rows. Short rows are padded with blanks."""
     dialect = chunk.dialect
+    if dialect.padded:
+        chunk = replace(chunk, text=_PADDING.sub(b"", chunk.text))
     may_have_spaces = dialect.spaced and not chunk.unquoted
     if may_have_spaces and len(spaces := chunk.records.spaces_before_quotes()):
         chunk = replace(chunk, text=np.delete(chunk.records.data, spaces).tobytes())
@@ -222,6 +226,12 @@ def _padded(chunk: Chunk) -> tuple[Chunk, Ints]:
         raise DataError(
             f"the file stops in the middle of {chunk.place(-1)}, so it looks cut off. "
             "Copy or export it again, or end that line if it is whole."
+        )
+    if (unsure := short_rows[counts[short_rows] > dialect.sure_fields]).size:
+        raise DataError(
+            f"{chunk.place(int(unsure[0]))} has fewer fields than the header, and gaps between "
+            "the columns hide which are missing. Put exactly one separator between cells, and "
+            "give every row as many as the header has."
         )
     starts, ends = records.spans
     data = records.data.copy()

@@ -36,12 +36,22 @@ class Dialect:
     width: int  # one more than the header has if every row ends with a separator
     start: int  # the byte at which rows begin
     spare: int | None = None  # the field after a trailing separator, which rows leave empty
+    padded: bool = False  # a run of tabs is one separator
 
     @property
     def named(self) -> int:
         """A whole row has this many fields: all of them up to the header's last name."""
         names = self.header.names
         return max((at + 1 for at, name in enumerate(names) if name.strip()), default=len(names))
+
+    @property
+    def sure_fields(self) -> int:
+        """A short row is known to line up with the header only if it has at most so many fields."""
+        if self.padded:
+            return 1
+        names = [bool(name.strip()) for name in self.header.names[: self.named]]
+        gaps = (at for at in range(1, len(names)) if names[at - 1] and not names[at])
+        return next(gaps, self.width)
 
 
 def sniff(sample: bytes, whole: bool, options: ReadOptions, file: str) -> Dialect:
@@ -108,6 +118,10 @@ def _try_delimiter(
         raise EmptyFileError(file)
     header = find_header(rows, next(iter(options.columns), None), options.no_header)
     body = [row for row in rows[header.first_row :] if filled(row)]
+    padded = delimiter == "\t" and header.present and _is_padded(header.names, body)
+    if padded:
+        header = replace(header, names=tuple(filter(None, header.names)))
+        body = [list(filter(None, row)) for row in body]
     width = len(header.names) + _has_trailing_separator(body, len(header.names))
     agreement = sum(len(row) == width for row in body) / len(body) if body else 1.0
     looks_named = not any(map(is_price, header.names)) and header.present
@@ -118,9 +132,22 @@ def _try_delimiter(
     )
     lines.seek(0)
     start = len(lines.read(ends[header.first_row]).encode(errors="surrogateescape"))
-    fit = header.by_name, looks_named and over_prices, width > 1 and agreement > 0.5, agreement
-    dialect = Dialect(delimiter, spaced, header, width, start)
+    by_name = header.by_name and (over_prices or width > 1)  # a title may be the name alone
+    fit = by_name, looks_named and over_prices, width > 1 and agreement > 0.5, agreement
+    dialect = Dialect(delimiter, spaced, header, width, start, padded=padded)
     return replace(dialect, spare=_spare_field(dialect, body)), (*fit, len(header.names))
+
+
+def _is_padded(names: Row, body: list[Row]) -> bool:
+    """Rows are padded with tabs if they have a cell for each name, but not under that name."""
+    named = [at for at, name in enumerate(names) if name]
+    whole = [row for row in body if sum(map(bool, row)) == len(named)]
+    shifted = [row for row in whole if [at for at, cell in enumerate(row) if cell] != named]
+    if len(named) < 2 or 2 * len(whole) <= len(body) or not shifted:
+        return False
+    # In a row of the right width, one gap may as well be a column that has no name.
+    gaps = named[-1] - named[0] + 1 - len(named)
+    return gaps > 1 or any(len(row) != len(names) for row in shifted)
 
 
 def _spare_field(dialect: Dialect, body: list[Row]) -> int | None:
