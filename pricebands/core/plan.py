@@ -7,7 +7,9 @@ from typing import Literal, TypeAlias
 from pricebands.core.model import Json
 
 _OfEveryJob: TypeAlias = Literal["price", "weight", "by", "divide_by", "sum_per", "currency"]
-_OfAReport: TypeAlias = Literal["qty", "sum", "date", "across", "order", "product", "count"]
+_OfAReport: TypeAlias = Literal[
+    "qty", "sum", "sum_currency", "date", "across", "order", "product", "count"
+]
 Role: TypeAlias = _OfEveryJob | _OfAReport
 # An id is text with too many different values to keep, so only its fingerprint is kept.
 # A name is kept in the same way, but its case and width make no difference.
@@ -21,7 +23,7 @@ _ROLES_BY_TYPE: dict[CellType, tuple[Role, ...]] = {
     "amount": ("price",),
     "count": ("weight", "divide_by", "qty", "sum"),
     "date": ("date",),
-    "text": ("by", "currency", "across"),
+    "text": ("by", "currency", "sum_currency", "across"),
     "id": ("sum_per", "order"),
     "name": ("product", "count"),
 }
@@ -41,6 +43,10 @@ class Planned:
     reason: Reason
     # The name or the number that the user gave, which is looked up again in each file.
     asked_as: str | None = None
+    # The kind of name that a guess went by, such as "brand". Another file may spell it otherwise.
+    named_like: str | None = None
+    # The summed column that a currency column belongs to.
+    belongs_to: "Planned | None" = None
 
     @property
     def cell_type(self) -> CellType:

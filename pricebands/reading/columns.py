@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from pricebands.core.model import Floats, Ints, Mask
+from pricebands.core.notices import Notice
 from pricebands.core.plan import CellType, Planned, Role
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.conventions.base import Convention, PooledProof
@@ -114,6 +115,11 @@ class Columns:
         if mark.choice is None:
             self._look_further(mark, self.where.passing)
         return ((batch, mark.read(batch.as_written)) for batch in self.batches.following())
+
+    def assumed_marks(self, rows: int) -> list[Notice]:
+        """These are about the marks that no cell proved, in a file of so many rows."""
+        marks = (*self.prices, *self._marks.values())
+        return [notice for mark in marks for notice in mark.notices(rows)]
 
     def numbers(self, planned: Planned, batch: Batch, rows: Mask) -> Floats:
         """A column of counts or sums is NaN where a cell is no number."""

@@ -14,7 +14,7 @@ from pricebands.engine.exact_sums import denoised
 from pricebands.reading.formats.source import Source
 from pricebands.reading.lines import Collector, Lines
 from pricebands.reading.scan import Scan
-from pricebands.reading.values import Finished
+from pricebands.reading.values import Finished, times
 
 if TYPE_CHECKING:
     from pricebands.reading.python.lazy import LazySource
@@ -111,12 +111,14 @@ class KeptRows:
         plan, prices = self.plan, lines.prices
         qty = plan.one("qty")
         units = lines.values[qty] if qty else None
+        if not plan.of("qty", "sum_per", "divide_by"):
+            prices = lines.written  # a quantity that was dropped marks no row as a return
         if qty and qty.name == plan.name("divide_by"):
             amounts = lines.written  # the line's own total, to the last digit
         elif units is None or (plan.of("sum_per") and plan.of("weight")):
             amounts = prices
         else:
-            amounts = denoised(prices * units)
+            amounts = denoised(times(prices, units))
         if self._orders and lines.orders is not None:
             prices = self._orders.values_of(lines.orders)
         sums = {planned.name: lines.values[planned] for planned in plan.of("sum")}

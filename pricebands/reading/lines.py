@@ -12,7 +12,7 @@ from pricebands.reading.rows.extremes import Extremes
 from pricebands.reading.rows.groups import Groups
 from pricebands.reading.scan import Judged, Scan
 from pricebands.reading.tally import Tally
-from pricebands.reading.values import Finished, among
+from pricebands.reading.values import Finished, among, unit_prices
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +52,17 @@ class Collector:
         by, order = columns.one("by"), columns.one("sum_per")
         figures = [one for one in self._plan.figures if one in columns.at]
         prices, written = among(judged.prices, usable), judged.written[0]
+        written = prices if written is judged.prices else among(written, usable)
+        values, qty = self._scan.values.read(figures, columns, batch, usable), columns.one("qty")
+        if qty and qty in values and not self._plan.of("sum_per", "divide_by"):
+            prices = unit_prices(prices, values[qty])
         return Lines(
             prices=prices,
-            written=prices if written is judged.prices else among(written, usable),
+            written=written,
             weights=None if judged.weights is None else among(judged.weights, usable),
             groups=self._groups.of(batch, columns.at[by], usable) if by else None,
             orders=among(batch.ids(columns.at[order]), usable) if order else None,
-            values=self._scan.values.read(figures, columns, batch, usable),
+            values=values,
             repeats=None if batch.repeats is None else batch.repeats[usable],
             positions=None if batch.repeats is None else judged.first + np.flatnonzero(usable),
         )

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from pricebands.core.errors import ColumnError
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import COUNTED, Plan, Planned, Reason, Role
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named
 from pricebands.reading.formats.source import Source
-from pricebands.reading.guess import currency_column, guess, guess_price
+from pricebands.reading.guess import guess, guess_price
 from pricebands.reading.options import ReadOptions, ReportRequest
 from pricebands.reading.rows.shopify import is_order_export
 
@@ -39,11 +38,18 @@ class Planner:
         """The plan holds the columns so far."""
         return Plan(tuple(self._columns), self._price_rank == TOTAL)
 
-    def _add(self, role: Role, column: int, reason: Reason, asked_as: str | None = None) -> None:
+    def _add(
+        self,
+        role: Role,
+        column: int,
+        reason: Reason,
+        asked_as: str | None = None,
+        named_like: Named | None = None,
+    ) -> None:
         name = self._source.header.title(column)
         alike = COUNTED if role == "count" else (role,)
         if role == "price" or not any(one.name == name for one in self.plan.of(*alike)):
-            self._columns.append(Planned(role, name, reason, asked_as))
+            self._columns.append(Planned(role, name, reason, asked_as, named_like))
 
     def _add_named(self, role: Role, name: str | None, reason: Reason = "option") -> bool:
         if name is not None:
@@ -55,7 +61,7 @@ class Planner:
             self._add_named("price", name)
         if self._columns:
             return
-        column, reason = _price_of(self._source)
+        column, reason = price_of(self._source)
         self._add("price", column, reason)
         if reason != "obvious":
             message = f"Took {quoted(self._columns[0].name)} for the price. --column picks another."
@@ -71,10 +77,8 @@ class Planner:
     def _add_guess(self, role: Role, named_like: Named) -> None:
         if not (self._options.report and self._options.report.guesses):
             return
-        if role == "order" and is_order_export(self._source.header):
-            self._add(role, self._source.header.find("Name", self._source.name), "layout")
-        elif (column := guess(self._source, named_like, [self._price])) is not None:
-            self._add(role, column, "name")
+        if found := guess_column(self._source, named_like, self._price):
+            self._add(role, *found, named_like=named_like)
 
     def _add_report_columns(self, request: ReportRequest) -> None:
         options = self._options
@@ -117,29 +121,15 @@ class Planner:
             self.notices.append(QUANTITY_UNUSED.says(message))
 
 
-def _price_of(source: Source) -> tuple[int, Reason]:
+def price_of(source: Source) -> tuple[int, Reason]:
+    """The price is the obvious column, or else a guess."""
     obvious = source.header.default_column(source.name)
     return (guess_price(source), "name") if obvious is None else (obvious, "obvious")
 
 
-def locate(planned: Planned, source: Source) -> int | None:
-    """A planned column has a position in each file. Only a band file's weight may be missing."""
-    header, name = source.header, planned.asked_as or planned.name
-    if header.has(name) or planned.reason == "option":
-        return header.find(name, source.name)
-    if planned.role == "price":
-        return _price_of(source)[0]
-    if planned.is_guess:
-        raise ColumnError(f"{source.name} has no column {quoted(name)}.")
-    return None
-
-
-def locate_currency(source: Source, price: int, options: ReadOptions) -> dict[Planned, int]:
-    """Each file may have a currency column of its own, unless the user has named the currency."""
-    if options.currency or any(settings.currency_stated for settings in options.saved):
-        return {}
-    column = currency_column(source, price)
-    by = None if options.by is None else source.header.find(options.by, source.name)
-    if column is None or column == by:
-        return {}
-    return {Planned("currency", source.header.title(column), "name"): column}
+def guess_column(source: Source, named_like: Named, price: int) -> tuple[int, Reason] | None:
+    """A column is known by the layout of its export, or else by its name."""
+    if named_like == "order" and is_order_export(source.header):
+        return source.header.find("Name", source.name), "layout"
+    column = guess(source, named_like, [price])
+    return None if column is None else (column, "name")

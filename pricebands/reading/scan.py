@@ -19,13 +19,16 @@ from pricebands.reading.columns import Columns
 from pricebands.reading.conventions.base import PooledProof
 from pricebands.reading.conventions.currency import Currencies
 from pricebands.reading.formats.source import Batch, Inputs, Source
+from pricebands.reading.locating import PriceColumn, locate, locate_currencies, unused_quantity
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.planning import locate, locate_currency
 from pricebands.reading.rows import ledger
+from pricebands.reading.rows.total_lines import LineValues
 from pricebands.reading.rows.totals import Totals
-from pricebands.reading.values import Values
+from pricebands.reading.values import Values, times
 
 MIXED_UNITS = NoticeKind("mixed_units", when_quiet=True)
+# Each of many pooled files may have a notice about its decimal mark.
+MARKS_SHOWN = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +54,11 @@ class Scan:
     ) -> None:
         self.plan, self.options, self._pooled = plan, options, PooledProof(inputs)
         saved = options.saved or [None] * len(plan.of("price"))
-        self._currencies = [Currencies(options.currency, settings) for settings in saved]
+        prices = zip(plan.of("price"), saved, strict=True)
+        self._currencies = [Currencies(one.name, options.currency, was) for one, was in prices]
+        self._sum_currencies = {one: Currencies(one.name) for one in plan.of("sum")}
+        self._price_columns: dict[object, PriceColumn] = {}  # one for each header
+        self._assumed_marks: set[Notice] = set()
         self._marks: list[set[str | None]] = [set() for _ in saved]
         self._units: Counter[str] = Counter()
         self._rows_seen = 0
@@ -70,22 +77,26 @@ class Scan:
 
     def check_currency(self) -> None:
         """The currency columns of all files must agree."""
-        self._currencies[0].check_column()
+        for currencies in self._currencies[0], *self._sum_currencies.values():
+            currencies.check_column()
 
     def batches(self, source: Source) -> Iterator[Judged]:
         """One source's batches are judged in order."""
         columns = self._columns_of(source)
-        totals = Totals(columns.prices[0].column, source.own_width, columns.later_prices)
+        price, rows = columns.prices[0], 0
+        totals = Totals(price.column, source.own_width, columns.later_prices, LineValues(price))
         with columns.batches as batches:
             for batch in batches:
                 judged = self._judged(batch, columns, totals)
                 self.ledger.used += batch.count(judged.usable)
                 self._rows_seen += batch.size
+                rows += batch.size if batch.repeats is None else int(batch.repeats.sum())
                 if self.options.progress:
                     self.options.progress(self._rows_seen, source.share_read())
                 yield judged
         for marks, mark in zip(self._marks, columns.prices, strict=True):
             marks.add(mark.known())
+        self._assumed_marks.update(columns.assumed_marks(rows))
         self._notices |= dict.fromkeys((*source.notices(), *columns.where.notices, *totals.close()))
 
     def _columns_of(self, source: Source) -> Columns:
@@ -94,10 +105,22 @@ class Scan:
             if source.is_in_an_engine and planned.role in SPLITTING:
                 continue  # the engine splits the rows later, once their bands are known
             with self.values.dropping_a_bad_guess(planned):
-                if (column := locate(planned, source)) is not None:
+                if (column := locate(planned, source, next(iter(at.values()), -1))) is not None:
                     at[planned] = column
-        at |= locate_currency(source, at[self.plan.columns[0]], self.options)
+        self._compare_with_earlier_files(source, at[self.plan.columns[0]])
+        at |= locate_currencies(source, at, self.options)
         return Columns(source, at, self.options, self._pooled)
+
+    def _compare_with_earlier_files(self, source: Source, price: int) -> None:
+        if source.header.names in self._price_columns:
+            return
+        own, earlier = PriceColumn.of(source, price), self._price_columns.values()
+        if self.plan.columns[0].reason != "option":
+            for other in earlier:
+                own.require_like(other)
+        if earlier and not any(other.has_quantity for other in earlier):
+            self._notices |= dict.fromkeys(unused_quantity(self.plan, source, price, self.options))
+        self._price_columns[source.header.names] = own
 
     def _judged(self, batch: Batch, columns: Columns, totals: Totals) -> Judged:
         own, first = batch.as_written, columns.prices[0].column
@@ -159,7 +182,7 @@ class Scan:
             self.ledger.skip(ledger.NO_ORDER, batch, batch.ids(column) == NO_ID, usable, column)
             if weights is None:
                 return written
-            prices = np.where(usable, written, 0) * np.where(usable, weights, 0)
+            prices = times(np.where(usable, written, 0), np.where(usable, weights, 0))
         elif divisor := columns.one("divide_by"):
             quantities = self.values.counts(divisor, columns, batch, usable)
             missing = ~(np.abs(quantities) > 0) | np.isinf(quantities)
@@ -172,10 +195,22 @@ class Scan:
         return denoised(prices)
 
     def _observe_money(self, batch: Batch, columns: Columns, usable: Mask) -> None:
-        for currencies, mark in zip(self._currencies, columns.prices, strict=True):
-            currencies.observe_signs(batch.as_written, mark.column, usable, mark.name)
-        if currency := columns.one("currency"):
-            self._currencies[0].observe_column(batch, columns.at[currency], usable, currency.name)
+        if not usable.any():
+            return
+        followed = [
+            (currencies, mark.column, mark.kind)
+            for currencies, mark in zip(self._currencies, columns.prices, strict=True)
+        ]
+        followed += [(one, columns.at[sum_], "count") for sum_, one in self._sum_currencies.items()]
+        for currencies, column, kind in followed:
+            currencies.observe_header(columns.source, column)
+            currencies.observe_signs(batch.as_written, column, usable, kind)
+        for planned, column in columns.at.items():
+            if planned.belongs_to:
+                currencies = self._sum_currencies[planned.belongs_to]
+                currencies.observe_column(batch, column, usable, planned.name)
+            elif planned.role == "currency":
+                self._currencies[0].observe_column(batch, column, usable, planned.name)
         amounts = columns.prices[0].amounts(batch.as_written)
         if any(money.unit for money in amounts.shapes):
             for money, alike in amounts.shapes_among(usable):
@@ -205,6 +240,7 @@ class Scan:
     def notices(self, fate: str = "Skipped") -> list[Notice]:
         """`fate` words what became of the rows that were not used."""
         notices = [*self.ledger.notices(fate), *self._notices]
+        notices += sorted(self._assumed_marks, key=lambda notice: notice.message)[:MARKS_SHOWN]
         if len(self._units) > 1:
             units = sorted(self._units.items(), key=lambda pair: (-pair[1], pair[0]))
             counts = listed((f"{rows:,} {unit}" for unit, rows in units), 8)

@@ -33,6 +33,17 @@ def among(column: NDArray[Any], rows: Mask) -> NDArray[Any]:
     return column if rows.all() else column[rows]
 
 
+def unit_prices(prices: Floats, quantities: Floats) -> Floats:
+    """A line that is negative in both price and quantity is one return, at the positive price."""
+    is_return = (prices < 0) & (quantities < 0)
+    return np.where(is_return, -prices, prices) if is_return.any() else prices
+
+
+def times(prices: Floats, quantities: Floats) -> Floats:
+    """A line is worth its price times its quantity, and a return less than nothing."""
+    return unit_prices(prices, quantities) * quantities
+
+
 class Values:
     """This finishes such columns through all files, and drops a guess that the rows refute."""
 

@@ -55,11 +55,13 @@ def number(cell):
 def reference(rows, every):
     cells, skus = defaultdict(Counter), defaultdict(set)
     for row in rows:
-        band, units = 1 + bisect_right(EDGES, row["price"]), number(row["qty"])
+        units = number(row["qty"])
+        price = abs(row["price"]) if units < 0 else row["price"]  # two minus signs are one return
+        band = 1 + bisect_right(EDGES, price)
         period = PERIODS[every](row["date"]) if row["date"] else None
         for key in "all", band, ("brand", row["brand"], band), ("period", period, band):
             cells[key].update(
-                rows=1, units=units, amount=row["price"] * units, profit=number(row["profit"])
+                rows=1, units=units, amount=price * units, profit=number(row["profit"])
             )
             skus[key] |= {row["sku"]} - {""}
     return {

@@ -63,6 +63,11 @@ def passes(row, condition):
     return values[0] in cell if test == "~" else (cell in values) != (test == "!=")
 
 
+def line_value(price, quantity):
+    """Two minus signs are one return."""
+    return -price * quantity if price < 0 and quantity < 0 else price * quantity
+
+
 class Reading:
     """A reading holds the rows that the options use, and counts the others.
 
@@ -102,7 +107,7 @@ class Reading:
         if "sum_per" in options:
             if row[options["sum_per"]] is None:
                 return "filtered"
-            value, weight = value * weight, 1
+            value, weight = line_value(value, weight), 1
         refuse_if(weight < 0, "a weight is negative")
         divisor = number(row[options["divide_by"]]) if "divide_by" in options else 1
         if not weight or not divisor:
@@ -217,6 +222,10 @@ def check(reading, saved):
 def report(reading, columns):
     options, answer = reading.options, {"input": reading.input()}
     qty = options.get("qty") or options.get("divide_by") or options.get("weights")
+    if qty and not {"sum_per", "divide_by"} & options.keys():
+        for row in reading.rows:
+            if row["banded"] < 0 and -LIMIT <= (number(row["written"][qty]) or 0) < 0:
+                row["banded"] = -row["banded"]
     edges, sets_aside = options.get("edges"), "edges" not in options
     if sets_aside:
         positive = [point for point in reading.points if point["banded"] > 0]
@@ -235,7 +244,7 @@ def report(reading, columns):
             return number(row[options["column"]])
         if qty is None or {"sum_per", "weights"} <= options.keys():
             return row["value"]
-        return row["value"] * (readable(row, qty) or 0)
+        return line_value(row["value"], readable(row, qty) or 0)
 
     def cell(rows):
         def added(role):

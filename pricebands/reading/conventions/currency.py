@@ -1,4 +1,8 @@
-"""Prices that are banded together are in one currency, by their signs and by a currency column."""
+"""Amounts that are banded or added together are in one currency.
+
+The evidence is their signs, their column's name and a currency column, in all files. A workbook's
+number formats arrive as signs.
+"""
 
 from collections import Counter
 
@@ -6,45 +10,63 @@ import numpy as np
 
 from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Currency, Mask, ReadSettings
+from pricebands.core.plan import CellType
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells.currencies import Sign, sign_named, sign_of
-from pricebands.reading.formats.source import Batch
+from pricebands.reading.conventions.currency_header import sign_in_header
+from pricebands.reading.formats.source import Batch, Source
 
 
 class Currencies:
-    """This follows one price column through all files."""
+    """This follows one column of prices, or one that is summed, through all files."""
 
-    def __init__(self, stated: str | None, saved: ReadSettings | None) -> None:
-        self.stated = None if stated is None else sign_named(stated)
-        self._saved = saved and (sign_of(saved.currency) or sign_named(saved.currency_code or ""))
-        self._signs: dict[Sign, str] = {}  # each with a cell that has it
+    def __init__(
+        self, name: str, stated: str | None = None, saved: ReadSettings | None = None
+    ) -> None:
+        self._name, self.stated = name, None if stated is None else sign_named(stated)
+        self._saved = _currency_of(saved) if saved else None
+        self._evidence: dict[Sign, str] = {}  # each with the place where it was first seen
+        self._in_cells: set[Sign] = set()
+        self._in_headers: set[Sign] = set()
         self._named: Counter[Sign] = Counter()  # rows, by what their currency column says
         self._column = ""
         if self.stated:
             self._check_against_saved(self.stated, f"{flag('--currency')} is {self.stated.text}")
 
-    def observe_signs(self, batch: Batch, column: int, rows: Mask, name: str) -> None:
+    def observe_header(self, source: Source, column: int) -> None:
+        """The currency in a column's name must fit all that came before."""
+        name = source.header.names[column]
+        if sign := sign_in_header(name):
+            self._add(sign, f"the header {quoted(name)} in {source.name}")
+            self._in_headers.add(sign)
+
+    def observe_signs(self, batch: Batch, column: int, rows: Mask, kind: CellType) -> None:
         """The signs in these rows' cells must fit all that came before."""
-        amounts = batch.amounts(column)
-        if all(money.sign is None or money.sign in self._signs for money in amounts.shapes):
+        amounts = batch.amounts(column, kind)
+        if all(money.sign is None or money.sign in self._in_cells for money in amounts.shapes):
             return
         for money, alike in amounts.shapes_among(rows):
-            if money.sign and money.sign not in self._signs:
-                self._add(money.sign, batch.example(int(alike.argmax()), column), name)
+            if money.sign and money.sign not in self._in_cells:
+                example = batch.example(int(alike.argmax()), column)
+                self._add(
+                    money.sign,
+                    f"{example} ({money.sign.text})" if money.sign.text not in example else example,
+                )
+                self._in_cells.add(money.sign)
 
-    def _add(self, sign: Sign, example: str, name: str) -> None:
-        for other, other_example in self._signs.items():
+    def _add(self, sign: Sign, example: str) -> None:
+        for other, other_example in self._evidence.items():
             if not sign.codes & other.codes:
                 raise DataError(
-                    f"column {quoted(name)} mixes currencies: {other_example} and {example}. "
+                    f"column {quoted(self._name)} mixes currencies: {other_example} and {example}. "
                     f"Convert them to one, or pick one with {flag('--where')}."
                 )
         if self.stated and not sign.codes & self.stated.codes:
             raise DataError(
                 f"{flag('--currency')} {self.stated.text} does not fit {example}. Leave it out."
             )
-        self._check_against_saved(sign, f"column {quoted(name)} has {example}")
-        self._signs[sign] = example
+        self._check_against_saved(sign, f"column {quoted(self._name)} has {example}")
+        self._evidence.setdefault(sign, example)
 
     def _check_against_saved(self, sign: Sign, found: str) -> None:
         if self._saved and not sign.codes & self._saved.codes:
@@ -63,7 +85,7 @@ class Currencies:
                 self._named[sign] += int(count)
 
     def check_column(self) -> None:
-        """The currency columns must name one currency, which fits the saved bands."""
+        """The currency columns must name one currency, which fits all the other evidence."""
         if self._named and not frozenset.intersection(*(sign.codes for sign in self._named)):
             counts = (f"{sign.text} {rows:,}" for sign, rows in self._named.most_common())
             raise DataError(
@@ -74,15 +96,23 @@ class Currencies:
             )
         for sign in self._named:
             self._check_against_saved(sign, f"column {quoted(self._column)} says {sign.text}")
+            self._add(sign, f"{sign.text} in column {quoted(self._column)}")
 
     def code(self) -> str | None:
-        """The currency column says this of all rows, at its most exact."""
-        exact = sorted((len(sign.codes), sign.text) for sign in self._named)
+        """The currency columns and the headers say this of all rows, at its most exact."""
+        exact = sorted((len(sign.codes), sign.text) for sign in (*self._named, *self._in_headers))
         return exact[0][1] if exact else None
 
     def for_labels(self) -> Currency:
         """Labels take the stated currency, or else the shortest spelling, in any order of rows."""
         if self.stated:
             return self.stated.display()
-        signs = sorted(self._signs, key=lambda sign: (len(sign.text), sign.text, not sign.leads))
+        signs = sorted(self._in_cells, key=lambda sign: (len(sign.text), sign.text, not sign.leads))
         return signs[0].display() if signs else Currency()
+
+
+def _currency_of(saved: ReadSettings) -> Sign | None:
+    """A band file's labels have the first word, and its code may be more exact: `$` and USD."""
+    shown = sign_of(saved.currency)
+    named = sign_named(saved.currency_code or "") or sign_in_header(saved.column or "")
+    return named if named and (shown is None or named.codes < shown.codes) else shown

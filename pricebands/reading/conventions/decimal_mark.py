@@ -6,15 +6,22 @@ import numpy as np
 
 from pricebands.core.errors import ColumnError, flag
 from pricebands.core.model import Floats, Mask
+from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.amounts import Amounts
 from pricebands.reading.cells.currencies import DECIMAL_COMMA, NO_CENTS
-from pricebands.reading.cells.money import CellKind
+from pricebands.reading.cells.money import CellKind, parse
+from pricebands.reading.cells.names import NAMES, Named
 from pricebands.reading.conventions.base import Convention
-from pricebands.reading.formats.source import Batch, Source
+from pricebands.reading.conventions.currency_header import sign_in_header
+from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Source
 
 _PROOF = {".": CellKind.POINT, ",": CellKind.COMMA}
+# What stands in columns with such names is no amount, though it may look like one: SKU 1.10.
+_NO_AMOUNTS: tuple[Named, ...] = ("date", "period", "order", "product", "category")
+
+ASSUMED_MARK = NoticeKind("assumed_decimal_mark", when_quiet=True)
 
 
 class DecimalMark(Convention):
@@ -38,6 +45,11 @@ class DecimalMark(Convention):
         self._examples: dict[CellKind, str] = {}
         self._proved_anywhere: set[str] = set()
         self._has_third_decimal = False
+        self._largest = 0.0  # of the cells such as 1,299, taken as having decimals
+        # How the mark of a column that has only such cells was settled.
+        self._by_custom = self._by_other_columns = False
+        if (sign := sign_in_header(self.name)) and sign.codes <= NO_CENTS:
+            self.currencies.add(sign.codes)
 
     def fresh(self) -> Self:
         return type(self)(self.source, self.column, self.kind)
@@ -70,6 +82,8 @@ class DecimalMark(Convention):
         if amounts.ambiguous:
             either = amounts.values[rows & (amounts.cell_kinds == int(CellKind.EITHER_POINT))]
             self._has_third_decimal |= bool((np.rint(either * 1000) % 10).any())
+            sizes = np.abs(amounts.values[rows])
+            self._largest = float(np.fmax.reduce(sizes, initial=self._largest))
 
     def matters(self) -> bool:
         return CellKind.EITHER_POINT in self._examples or CellKind.EITHER_COMMA in self._examples
@@ -100,8 +114,11 @@ class DecimalMark(Convention):
     def last_resort(self, pooled: str | None) -> str:
         if known := self.known() or (self._beside and self._beside.known()):
             return known
-        marks = {pooled, self._customary()} - {None}
+        shown = self._shown_by_other_columns() if self._is_all_open() else None
+        marks = {pooled, shown or self._customary()} - {None}
         if len(marks) == 1:
+            if pooled is None and self._is_all_open():
+                self._by_other_columns, self._by_custom = bool(shown), not shown
             return str(marks.pop())
         cell = self._examples.get(CellKind.EITHER_POINT) or self._examples[CellKind.EITHER_COMMA]
         raise ColumnError(
@@ -109,6 +126,42 @@ class DecimalMark(Convention):
             f"of its file settles it. Name the mark with {flag('--decimal', repr('.'))} or "
             f"{flag('--decimal', repr(','))}."
         )
+
+    def _is_all_open(self) -> bool:
+        """Every cell is bare, and like 1,799 or 12.995."""
+        return not self.currencies and len(self._examples) == 1
+
+    def _shown_by_other_columns(self) -> str | None:
+        """The other columns of amounts agree on this mark in the first rows."""
+        kinds: set[CellKind] = set()
+        for column, name in enumerate(self.source.header.names[: self.source.own_width]):
+            if column != self.column and all(NAMES[one].rank(name) is None for one in _NO_AMOUNTS):
+                found = {parse(cell).kind for cell in self.source.sample(column)}
+                kinds |= set() if CellKind.MUDDLED in found else found
+        marks = [mark for mark, proof in _PROOF.items() if proof in kinds]
+        # A typed number is shown with a point, however the file's text is written.
+        if len(marks) != 1 or (marks == ["."] and self.source.delimiter is None):
+            return None
+        return marks[0]
+
+    def notices(self, rows: int) -> list[Notice]:
+        """A mark that was assumed for a file of so many rows is shown on its largest cell.
+
+        In a file longer than the sample, what other columns show depends on the order of the rows.
+        The notice must not, since band files keep it, so there it is given in either case.
+        """
+        if not (self._by_custom or (self._by_other_columns and rows > SAMPLED_ROWS)):
+            return []
+        written = "." if CellKind.EITHER_POINT in self._examples else ","
+        digits, other = f"{self._largest:.3f}", "," if self.choice == "." else "."
+        value = digits if written == self.choice else digits.replace(".", "")
+        fraction = "with decimals" if written == self.choice else "with no decimals"
+        return [
+            ASSUMED_MARK.says(
+                f"Read {quoted(digits.replace('.', written))} in {quoted(self.name)} as {value}, "
+                f"{fraction}. If that is wrong, give --decimal {other!r}."
+            )
+        ]
 
     def _customary(self) -> str | None:
         """Where only one reading of such cells is usual, that gives the mark."""
@@ -123,5 +176,7 @@ class DecimalMark(Convention):
             usual = all_bare and self.source.delimiter == "," and self._has_third_decimal
         else:
             european = any(codes <= DECIMAL_COMMA for codes in self.currencies)
-            usual = not european and self.source.delimiter != ";"
+            # Tabs and bars are used with either mark, so there some cell must look grouped.
+            unusual = (";", "\t", "|") if self._is_all_open() else (";",)
+            usual = not european and self.source.delimiter not in unusual
         return "." if usual else None

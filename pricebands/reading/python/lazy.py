@@ -22,8 +22,8 @@ from pricebands.reading.formats.memory import MemorySource
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs
 from pricebands.reading.kept import Cells, Measures
 from pricebands.reading.lines import Lines
+from pricebands.reading.locating import locate
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.planning import locate
 from pricebands.reading.python.columns import column_of
 from pricebands.reading.python.engines import engine_of
 from pricebands.reading.values import Values

@@ -2,7 +2,8 @@
 
 A row is a total if it is the sum of the orders since the top of the file or an earlier total, and
 its label stands on no row that is not. As chance can do that too, it must also show two signs of a
-total; the lines under it go with it only where the arithmetic shows what they are.
+total; the lines under it go with it only where the arithmetic shows what they are. An average
+under the last order needs no total above it.
 """
 
 from collections import Counter
@@ -36,17 +37,19 @@ class Labelled(NamedTuple):
     position: int  # among the file's rows
     label: Label
     value: float
+    worth: float  # what it adds to the sum, if it is an order
     above: Running  # of the rows above that have no label
     is_plain: bool  # "Total", or "Kitchen Total" under a row of Kitchen
     is_emptier: bool  # it has fewer filled cells than the order above it
 
 
 class Unlabelled(NamedTuple):
-    """The rows that have no label are known only by their count and their extreme prices."""
+    """The rows that have no label are known only by their count, and a few prices."""
 
     orders: int
     lowest: float
     highest: float
+    mean: float
 
 
 @dataclass
@@ -127,7 +130,7 @@ class _Walk:
     def _take_as_order(self, row: Labelled) -> None:
         self.ordinary.append(row)
         self._labels_on_orders.add(row.label)
-        self._added = Running(self._added.sum + row.value, self._added.orders + 1)
+        self._added = Running(self._added.sum + row.worth, self._added.orders + 1)
         if self._last_total and row.label.kind in ("charge", "discount"):
             self._charges.append(row)
         else:
@@ -155,23 +158,40 @@ class _Walk:
         for change in as_written, as_written - 2 * discounts:
             if is_near(self._last_total.value + change, row.value):
                 count = len(self._charges)
+                added = sum(charge.worth for charge in self._charges)
                 self.summaries += self._charges
                 del self.ordinary[-count:]
-                self._added = self._added._replace(sum=self._added.sum + change - as_written)
+                self._added = self._added._replace(sum=self._added.sum + change - added)
                 self._starts.pop()
                 return self.totals[self._last_total]
         return 0
 
     def _is_statistic(self, row: Labelled) -> bool:
-        if self._last_total is None:
-            return False
-        orders, (_, lowest, highest) = self.totals[self._last_total], self._unlabelled
-        is_mean = is_near(self._last_total.value / orders, row.value)
+        _, lowest, highest, mean = self._unlabelled
+        if self._last_total:
+            orders = self.totals[self._last_total]
+            is_mean = is_near(self._last_total.value / orders, row.value)
+            is_mean |= self._is_last(row) and is_near(mean, row.value)
+        elif self.summaries and self._is_last(self.summaries[-1]) and self._is_last(row):
+            orders, is_mean = self._running_at(row).orders, is_near(mean, row.value)
+        else:
+            return self._is_a_lone_average(row)
         return {
             "average": is_mean or (row.label.text == "median" and lowest <= row.value <= highest),
             "count": row.value == orders,
             "extreme": row.value in (lowest, highest) and self._is_last(row),
         }.get(row.label.kind, False)
+
+    def _is_a_lone_average(self, row: Labelled) -> bool:
+        """Average may be a size or a grade, so a short or flat run of orders is too little."""
+        here, (_, lowest, highest, mean) = self._running_at(row), self._unlabelled
+        if row.label.kind != "average" or row.label in self._labels_on_orders or here.orders < 2:
+            return False
+        is_telling = here.orders >= LONG_RUN and not is_near(lowest, highest)
+        mean = (
+            mean * self._unlabelled.orders + sum(one.value for one in self.ordinary)
+        ) / here.orders
+        return self._is_last(row) and (is_telling or row.is_emptier) and is_near(mean, row.value)
 
     def _is_last(self, row: Labelled) -> bool:
         return row.above.orders == self._unlabelled.orders

@@ -14,6 +14,7 @@ from pricebands.core.notices import Notice, NoticeKind
 from pricebands.reading.formats.header import filled
 from pricebands.reading.formats.source import Batch
 from pricebands.reading.rows.total_labels import Label, label_of, maybe_labelled, words_in
+from pricebands.reading.rows.total_lines import LineValues
 from pricebands.reading.rows.total_rule import (
     RELATIVE_SLACK,
     SLACK,
@@ -29,6 +30,8 @@ TOTAL_MISMATCH = NoticeKind("total_mismatch", when_quiet=True)
 # Sales and refunds that cancel out can make very many prices equal the sum so far. Past this many
 # in a batch, the rows with labels are picked out first.
 FEW_COINCIDENCES = 50
+# An average is looked for among so many last rows of a batch.
+FOOTER_ROWS = 6
 
 
 class _Row(NamedTuple):
@@ -44,10 +47,16 @@ class Totals:
     """This finds the rows of one file that are totals, so that they are not counted as orders."""
 
     def __init__(
-        self, column: int, width: int, following: Callable[[], Iterable[tuple[Batch, Floats]]]
+        self,
+        column: int,
+        width: int,
+        following: Callable[[], Iterable[tuple[Batch, Floats]]],
+        lines: LineValues,
     ) -> None:
         """`following` gives the batches still to come, each with its prices."""
         self._column, self._width, self._following = column, width, following
+        self._lines = lines
+        self._lines_are_gone = False  # a total needed the quantities of a pipe's earlier rows
         self._verdict: Verdict | None = None
         self._position = 0  # of the current batch's first row
         self._running = Running(0, 0)
@@ -60,8 +69,12 @@ class Totals:
         """This gives the batch's rows that are totals. `wanted` are those that --where keeps."""
         lowest, highest = float(values.min()), float(values.max())
         rows = np.flatnonzero(~np.isnan(values)) if math.isnan(lowest) else None
-        if self._verdict is None and self._has_candidate(batch, values, rows, (lowest, highest)):
-            self._verdict = self._judged(chain([(batch, values)], self._following()))
+        if self._verdict is None and (
+            self._has_candidate(batch, values, rows, (lowest, highest))
+            or self._may_end_in_an_average(batch, values, rows)
+            or self._may_total_the_lines(batch, values, rows)
+        ):
+            self._verdict = self._judged(lambda: chain([(batch, values)], self._following()))
         totals = self._rows_at(batch, self._verdict.skipped if self._verdict else set())
         if self._verdict:
             self._refuse_or_note(self._verdict, batch, wanted)
@@ -104,35 +117,92 @@ class Totals:
         labels = (self._label(batch, row) for row in found.tolist())
         return any(label and label.kind == "total" for label in labels)
 
+    def _may_end_in_an_average(self, batch: Batch, values: Floats, rows: Ints | None) -> bool:
+        prices = values if rows is None else values[rows]
+        with np.errstate(all="ignore"):
+            above = self._running.sum + float(prices.sum())
+        for at in reversed(range(len(prices))[-FOOTER_ROWS:]):
+            above, orders = above - float(prices[at]), self._running.orders + at
+            if orders and is_near(above / orders, float(prices[at])):
+                label = self._label(batch, at if rows is None else int(rows[at]))
+                if label and label.kind == "average":
+                    return True
+        return False
+
+    def _may_total_the_lines(self, batch: Batch, values: Floats, rows: Ints | None) -> bool:
+        """Such a total towers over the prices before it, so few rows need a look."""
+        prices = values if rows is None else values[rows]
+        if not len(prices):
+            return False
+        at = int(prices.argmax())
+        is_towering = prices[at] > 2 * self._highest or prices[at] >= self._running.sum
+        if not is_towering or self._lines.quantity is None:
+            return False
+        label = self._label(batch, at if rows is None else int(rows[at]))
+        if label is None or label.kind != "total":
+            return False
+        return bool(label.text or prices[at] >= self._running.sum + prices[:at].sum())
+
     def _label(self, batch: Batch, row: int) -> Label | None:
         cells = batch.row(row)
         return label_of([*cells, *[""] * (self._width - len(cells))], self._column)
 
-    def _judged(self, batches: Iterable[tuple[Batch, Floats]]) -> Verdict:
+    def _judged(self, unused: Callable[[], Iterable[tuple[Batch, Floats]]]) -> Verdict:
+        """The totals add up the prices or, if that explains more rows, the lines' values."""
+        by_price = ((batch, values, values) for batch, values in unused())
+        labelled, unlabelled = self._labelled(by_price, self._position, self._running.sum)
+        verdict = judge(labelled, unlabelled)
+        left = (row for row in labelled if row.position not in verdict.skipped)
+        unexplained = any(
+            row.label.kind == "total" and (row.is_plain or row.is_emptier) for row in left
+        )
+        if not unexplained or self._lines.quantity is None:
+            return verdict
+        if self._position and not self._lines.can_read_again:
+            self._lines_are_gone = True
+            return verdict
+        by_line = judge(*self._labelled(self._lines.from_the_top(unused()), 0, 0))
+        return by_line if by_line.skipped > verdict.skipped else verdict
+
+    def _labelled(
+        self, batches: Iterable[tuple[Batch, Floats, Floats]], position: int, sum_above: float
+    ) -> tuple[list[Labelled], Unlabelled]:
+        """The batches start at `position`, and come with their prices and what each row adds."""
         labelled: list[Labelled] = []
-        running, position, previous = self._running, self._position, self._last
-        lowest, highest = self._lowest, self._highest
-        for batch, values in batches:
+        running, previous = Running(sum_above, self._running.orders), self._last
+        lowest, highest, of_prices = self._lowest, self._highest, self._running.sum
+        for batch, values, worth in batches:
+            # Rows that were used already are orders, and all but their worth is counted.
+            used = max(self._position - position, 0)
+            running = running._replace(sum=running.sum + float(worth[:used].sum()))
             is_order = ~np.isnan(values)
-            maybe = np.flatnonzero(is_order & maybe_labelled(batch, self._column, self._width))
+            is_order[:used] = False
+            maybe = (
+                np.flatnonzero(is_order & maybe_labelled(batch, self._column, self._width))
+                if is_order.any()
+                else np.empty(0, dtype=np.intp)
+            )
             labels = {row: label for row in maybe.tolist() if (label := self._label(batch, row))}
             is_order[list(labels)] = False
             orders = np.flatnonzero(is_order)
-            sums = running.sum + np.concatenate(([0], np.cumsum(values[orders])))
+            sums = running.sum + np.concatenate(([0], np.cumsum(worth[orders])))
             for row, label in labels.items():
                 count = int(np.searchsorted(orders, row))
                 if count:
                     previous = _Row(batch, int(orders[count - 1]), 0, True)
                 above = Running(float(sums[count]), running.orders + count)
                 signs = _signs_of_a_total(label, batch.row(row), previous)
-                labelled.append(Labelled(position + row, label, float(values[row]), above, *signs))
+                amounts = float(values[row]), float(worth[row])
+                labelled.append(Labelled(position + row, label, *amounts, above, *signs))
             running = Running(float(sums[-1]), running.orders + len(orders))
             position += batch.size
             if len(orders):
                 previous = _Row(batch, int(orders[-1]), 0, True)
                 lowest = min(lowest, float(values[orders].min()))
                 highest = max(highest, float(values[orders].max()))
-        return judge(labelled, Unlabelled(running.orders, lowest, highest))
+                of_prices += float(values[orders].sum())
+        mean = of_prices / max(running.orders, 1)
+        return labelled, Unlabelled(running.orders, lowest, highest, mean)
 
     def _refuse_or_note(self, verdict: Verdict, batch: Batch, wanted: Mask) -> None:
         """A wanted row that contradicts the totals is an error, and a doubtful one is noted."""
@@ -183,6 +253,11 @@ class Totals:
             raise DataError(
                 f"the total {example} is half the sum of the rows above, so they include "
                 "subtotals that are not marked as such. Export the rows without them."
+            )
+        if self._lines_are_gone and self._stands_alone_as_a_total(last):
+            raise DataError(
+                f"{example} may be the total of price times quantity, which cannot be checked in "
+                "a pipe this long. Give the file's path, or delete that row."
             )
         self._doubts.append(example)
 

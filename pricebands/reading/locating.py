@@ -1,0 +1,101 @@
+"""The planned columns are found in each file, which may name them in its own way."""
+
+from typing import Literal, NamedTuple, cast
+
+from pricebands.core.errors import ColumnError, DataError, flag
+from pricebands.core.notices import Notice
+from pricebands.core.plan import Plan, Planned
+from pricebands.core.wording import quoted
+from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named, words_of
+from pricebands.reading.conventions.currency_header import sign_in_header
+from pricebands.reading.formats.source import Source
+from pricebands.reading.guess import currency_column, guess
+from pricebands.reading.options import ReadOptions
+from pricebands.reading.planning import QUANTITY_UNUSED, guess_column, price_of
+
+
+def locate(planned: Planned, source: Source, price: int = -1) -> int | None:
+    """A planned column has a position in each file. Only a band file's weight may be missing."""
+    header, name = source.header, planned.asked_as or planned.name
+    if header.has(name) or planned.reason == "option":
+        return header.find(name, source.name)
+    if planned.role == "price":
+        return price_of(source)[0]
+    if not planned.is_guess:
+        return None
+    if found := guess_column(source, cast(Named, planned.named_like), price):
+        return found[0]
+    if planned.role == "qty":
+        raise DataError(
+            f"{source.name} has no quantity like the first file's {quoted(name)}, so its revenue "
+            f"is unknown. Add that column, or give {flag('--no-guess')} to add up the prices alone."
+        )
+    raise ColumnError(f"{source.name} has no column {quoted(name)}.")
+
+
+def locate_currencies(
+    source: Source, at: dict[Planned, int], options: ReadOptions
+) -> dict[Planned, int]:
+    """Each file may have currency columns of its own, unless the user has named the currency."""
+    if options.currency or any(settings.currency_stated for settings in options.saved):
+        return {}
+    header, found = source.header, {}
+    by = None if options.by is None else header.find(options.by, source.name)
+    amounts = [next(iter(at)), *(planned for planned in at if planned.role == "sum")]
+    for planned in amounts:
+        name = header.names[at[planned]]
+        # A header that names its currency is that of a converted column.
+        column = None if sign_in_header(name) else currency_column(source, at[planned])
+        if column is None or column == by:
+            continue
+        title = header.title(column)
+        if planned.role == "price":
+            found[Planned("currency", title, "name")] = column
+        elif NAMES["price"].rank(name) is not None or set(words_of(name)) < set(words_of(title)):
+            found[Planned("sum_currency", title, "name", belongs_to=planned)] = column
+    return found
+
+
+class PriceColumn(NamedTuple):
+    """The names in a file's header may show whether its price is for one unit or a whole line."""
+
+    file: str
+    name: str
+    is_for: Literal["unit", "line"] | None
+    has_quantity: bool
+
+    @classmethod
+    def of(cls, source: Source, column: int) -> "PriceColumn":
+        """A plain `Price` is whichever of the two the file has no other column for."""
+        names = source.header.names
+        ranks = [NAMES["price"].rank(name) for name in names]
+        has_quantity = any(NAMES["qty"].rank(name) is not None for name in names)
+        is_for: Literal["unit", "line"] | None = None
+        if ranks[column] in (UNIT_PRICE, TOTAL):
+            is_for = "unit" if ranks[column] == UNIT_PRICE else "line"
+        elif has_quantity and (UNIT_PRICE in ranks or TOTAL in ranks):
+            is_for = "line" if UNIT_PRICE in ranks else "unit"
+        return cls(source.name, source.header.title(column), is_for, has_quantity)
+
+    def require_like(self, other: "PriceColumn") -> None:
+        """Line totals are never pooled with what is, or may well be, the price of one unit."""
+        for line, unit in (self, other), (other, self):
+            is_in_doubt = line.has_quantity and line.name.casefold() != unit.name.casefold()
+            may_be_unit = unit.is_for == "unit" or (unit.is_for is None and is_in_doubt)
+            if line.is_for == "line" and may_be_unit:
+                raise DataError(
+                    f"{quoted(line.name)} in {line.file} looks like a line's total, but "
+                    f"{quoted(unit.name)} in {unit.file} looks like the price of one unit. Give "
+                    f"{flag('--column')} a name that means the same in every file, or read the "
+                    "files one at a time."
+                )
+
+
+def unused_quantity(plan: Plan, source: Source, price: int, options: ReadOptions) -> list[Notice]:
+    """A later file may have a quantity that the first one lacks."""
+    if plan.of("qty") or not (options.report and options.report.guesses):
+        return []
+    if (column := guess(source, "qty", [price])) is None:
+        return []
+    name = quoted(source.header.title(column))
+    return [QUANTITY_UNUSED.says(f"{name} was not used, because not every file has a quantity.")]
