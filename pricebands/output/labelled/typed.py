@@ -32,6 +32,9 @@ class TypedSink(Sink):
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool, self._batches, self.rows = spool, 0, 0
         self._columns: list[Column] = []
+        # One batch is judged and stored while the next is split into columns.
+        self._pool = ThreadPoolExecutor(1)
+        self._storing: Future[None] = self._pool.submit(lambda: None)
 
     def start(self, source: Source, added: list[str], choices: Sequence[Sequence[object]]) -> None:
         self._source = source
@@ -44,8 +47,15 @@ class TypedSink(Sink):
         named_by_folders = range(source.own_width, len(source.header.names))
         columns = [*batch.all_columns(), *map(batch.cells, named_by_folders)]
         columns += [choices.take(chosen) for choices in self._choices]
+        self._storing.result()
+        self._storing = self._pool.submit(self._store, source, rows, columns, named_by_folders)
+        self._batches, self.rows = self._batches + 1, self.rows + batch.size - len(rows.empty)
+
+    def _store(
+        self, source: Source, rows: WholeRows, columns: list[Any], named_by_folders: range
+    ) -> None:
         mark = rows.decimal or ("" if source.delimiter == ";" else ".")
-        kept = np.delete(np.arange(batch.size), rows.empty) if len(rows.empty) else None
+        kept = np.delete(np.arange(rows.batch.size), rows.empty) if len(rows.empty) else None
         pieces = []
         for at, (column, cells) in enumerate(zip(self._columns, columns, strict=True)):
             prices = rows.written.get(at)
@@ -64,7 +74,11 @@ class TypedSink(Sink):
             else:
                 pieces.append(column.of_array(cells, prices))
         pickle.dump(pieces, self._spool, protocol=5)
-        self._batches, self.rows = self._batches + 1, self.rows + batch.size - len(rows.empty)
+
+    def _wait(self) -> None:
+        """The columns' types are known only when the last batch has been stored."""
+        self._pool.shutdown()
+        self._storing.result()
 
     def stored(self) -> Iterator[list[tuple[Column, Piece]]]:
         """The rows come back a batch at a time."""
@@ -83,6 +97,7 @@ class ParquetSink(TypedSink):
     def finish(self, file: IO[bytes]) -> None:
         import pyarrow.parquet
 
+        self._wait()
         schema = pa.schema([(column.name, column.type) for column in self._columns])
         # The next rows are made ready while the last are written.
         with pyarrow.parquet.ParquetWriter(file, schema) as writer, ThreadPoolExecutor(1) as pool:
@@ -119,6 +134,7 @@ class SheetSink(TypedSink):
     def finish(self, file: IO[bytes]) -> None:
         from pricebands.output.xlsx import Book
 
+        self._wait()
         book = Book(file, streams=True)
         sheet, row = book.sheet("Labelled").native, 0
         sheet.freeze_panes(1, 0)
