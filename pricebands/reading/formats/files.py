@@ -16,6 +16,7 @@ from pricebands.reading.formats.stream import ByteStream, Part, open_stream
 from pricebands.reading.options import ReadOptions
 
 _JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*(?:"(?:[^"\\]|\\.)*"\s*:|\})|\s*\[\s*\]\s*$')
+_COMMENT_OR_FENCE = re.compile(rb"\s*(?://|/\*|```)[^\n]*\n")
 _MARKUP = re.compile(
     rb"\s*(?:(?P<HTML><!doctype html|<html|<table|<meta|<head|<style|<div|mime-version:)"
     rb"|(?P<XML><\?xml))",
@@ -95,6 +96,10 @@ def _text_source(stream: ByteStream, options: ReadOptions) -> Iterator[Source]:
         raise DataError(
             f"{stream.name} is {markup.lastgroup}, whatever its name says. Open it in Excel or "
             "LibreOffice, and save it as xlsx or CSV."
+        )
+    if (lead := _COMMENT_OR_FENCE.match(opening)) and _JSON.match(opening, lead.end()):
+        raise DataError(
+            f"{stream.name} is JSON with a comment or a ``` line at its top. Remove such lines."
         )
     if _JSON.match(opening) and options.delimiter is None:
         from pricebands.reading.formats.json_objects import JsonSource

@@ -104,7 +104,7 @@ def _table_key(outer: Json, is_alone: bool, wanted: str | None, file: str) -> st
 
     if is_paged and not has_id and not has_price:
         is_page = True
-    elif not is_alone and own:
+    elif not is_alone and own and (has_id or has_price or not amounts):
         is_page = False
     elif amounts and (not is_alone or has_id or has_price):
         if priced and (not named or _has(beside, wanted)):

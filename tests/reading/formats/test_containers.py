@@ -186,3 +186,15 @@ def test_half_an_emoji_becomes_the_replacement_character(file):
     names = ["a\ud83d", "b\udc80", "c😀", "d\\ud83d"]
     dataset = read(file(lines(*({"name": name, "price": 5} for name in names))), by="name")
     assert set(dataset.groups) == {"a\ufffd", "b\ufffd", *names[2:]}
+
+
+def test_a_total_beside_keys_that_say_nothing_is_not_taken_for_a_price(file):
+    page = {"query": "mugs", "total": 194, "products": ITEMS}
+    with pytest.raises(DataError, match="outer objects"):
+        read(file(lines(page, page)), columns=())
+
+
+@pytest.mark.parametrize("lead", ["// exported today\n", "```json\n"])
+def test_json_under_a_comment_is_not_taken_for_csv(file, lead):
+    with pytest.raises(DataError, match="is JSON with a comment"):
+        read(file(lead + json.dumps(ITEMS, indent=1)))
