@@ -3,7 +3,8 @@
 A row is a total if it is the sum of the orders since the top of the file or an earlier total, and
 its label stands on no row that is not. As chance can do that too, it must also show two signs of a
 total; the lines under it go with it only where the arithmetic shows what they are. An average
-under the last order needs no total above it.
+under the last order needs no total above it. A last row that has no name needs no other sign if it
+is the exact sum of many orders.
 """
 
 from collections import Counter
@@ -17,6 +18,8 @@ SLACK, RELATIVE_SLACK = 0.011, 1e-3
 SIGNS_NEEDED = 2
 # One order seldom costs just what so many others add up to.
 LONG_RUN = 4
+# The exact sum of so many orders is a total, even if it looks just like them.
+CONCLUSIVE_RUN = 8
 
 
 def is_near(sum_: float, value: float) -> bool:
@@ -65,6 +68,8 @@ class Verdict:
 
 def judge(rows: list[Labelled], unlabelled: Unlabelled) -> Verdict:
     """The rows are walked again, with more of them taken as orders, until every total holds up."""
+    if rows and _is_a_nameless_grand_total(rows[-1], rows[:-1], unlabelled):
+        return Verdict(skipped={rows[-1].position})
     verdict, orders = Verdict(), set[int]()
     while True:
         walk = _Walk(unlabelled, orders)
@@ -88,6 +93,21 @@ def judge(rows: list[Labelled], unlabelled: Unlabelled) -> Verdict:
         alone = (row for row in walk.ordinary if row.is_plain and seen[row.label] == 1)
         verdict.doubtful = {row.position for row in alone}
     return verdict
+
+
+def _is_a_nameless_grand_total(
+    last: Labelled, others: list[Labelled], unlabelled: Unlabelled
+) -> bool:
+    """Where orders have no names either, only the arithmetic can show the total."""
+    if last.label.text or last.above.orders < unlabelled.orders:
+        return False
+    # Refunds can bring a sum back down to an ordinary price, so a total must tower over them all.
+    highest = max([unlabelled.highest, *(row.value for row in others)])
+    return (
+        unlabelled.orders + len(others) >= CONCLUSIVE_RUN
+        and last.value > 2 * abs(highest)
+        and abs(last.above.sum + sum(row.worth for row in others) - last.value) <= SLACK
+    )
 
 
 class _Walk:

@@ -67,6 +67,23 @@ def test_orders_that_look_like_totals_stay(rows, text, totals):
     assert rows(text).input.skipped == Skipped(totals=totals)
 
 
+@pytest.mark.parametrize(
+    ("text", "totals"),
+    [
+        ("a,3 b,4 ,5 ,6 ,7 ,8 ,9 ,10 ,52", 1),
+        ("a,3 b,4 ,5 ,6 ,7 ,8 ,9 ,42", 0),
+        ("a,3 b,4 ,5 ,6 ,7 ,8 ,9 ,10 ,52.01", 1),
+        ("a,3 b,4 ,5 ,6 ,7 ,8 ,9 ,10 ,52.02", 0),
+        ("a,3 b,4 ,5 ,6 ,7 ,8 ,9 ,10 c,52", 0),
+        ("a,3 b,4 ,5 ,6 ,7 ,8 ,9 ,10 ,52 c,1", 0),
+        ("a,5 b,-5 ,5 ,-5 ,5 ,-5 ,5 ,5 ,10", 0),
+        ("a,5 b,-5 ,5 ,-5 ,5 ,-4 ,5 ,5 ,11", 1),
+    ],
+)
+def test_a_total_under_orders_that_have_no_names_either(rows, text, totals):
+    assert rows(text).input.skipped == Skipped(totals=totals)
+
+
 def test_totals_that_cannot_be_skipped_are_refused_or_pointed_out(rows):
     with pytest.raises(DataError, match="subtotals"):
         rows("a,1 b,2 Tea,3 c,4 d,5 Soap,9 Total,12")
