@@ -124,14 +124,24 @@ def _may_be_counts(cells: list[str]) -> bool:
     return all(cell.strip().isdecimal() and int(cell) < SMALL_COUNT for cell in cells)
 
 
+def _no_amounts(source: Source) -> str:
+    header = source.header
+    if not any(source.sample(at) for at in range(source.own_width)):
+        return f"{source.name} has no rows under the header. Check the export that made the file."
+    names = listed(map(quoted, filter(str.strip, header.names)))
+    cure = f"Name the price with {flag('--column')}: {names}."
+    encoding = source.detected_encoding()
+    if encoding and not encoding.lower().startswith("utf"):
+        cure += f" The file was read as {encoding}. If that is wrong, give {flag('--encoding')}."
+    return f"no column of {source.name} holds amounts. {cure}"
+
+
 def _no_one_price(source: Source, tied: list[int]) -> str:
     header = source.header
     others = (at for at in range(len(header.names)) if at not in tied)
     columns = [*tied, *(at for at in others if holds_amounts(source.sample(at)))]
     if not columns:
-        names = listed(map(quoted, filter(str.strip, header.names)))
-        cure = f"Name the price with {flag('--column')}: {names}."
-        return f"no column of {source.name} holds amounts. {cure}"
+        return _no_amounts(source)
     samples = (f"{quoted(header.title(at))} ({quoted(source.sample(at)[0], 16)})" for at in columns)
     trouble = "several columns that could be the price" if tied else "no column named like a price"
     return (

@@ -63,3 +63,18 @@ def test_a_price_that_few_rows_have_is_passed_over(file, on_sale, taken):
     rows = [(9, 8 if at < on_sale else "") for at in range(10)]
     dataset = read(file(table_text(["Regular price", "Sale price"], rows)), columns=())
     assert dataset.reading.column == taken and taken in dataset.notices[-1].message
+
+
+def test_a_header_alone_is_said_to_have_no_rows(file):
+    with pytest.raises(DataError, match="no rows under the header"):
+        read(file("item,Unit price\n"), columns=())
+
+
+@pytest.mark.parametrize(
+    ("encoding", "hint"), [("cp1251", True), ("utf-8", False), ("utf-16", False)]
+)
+def test_no_amounts_points_to_an_encoding_that_was_only_a_guess(file, encoding, hint):
+    text = "товар,цена\n" + "чай зелёный,по запросу\n" * 5
+    with pytest.raises(DataError, match="holds amounts") as caught:
+        read(file(text.encode(encoding)), columns=())
+    assert ("--encoding" in str(caught.value)) == hint
