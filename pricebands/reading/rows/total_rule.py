@@ -68,8 +68,6 @@ class Verdict:
 
 def judge(rows: list[Labelled], unlabelled: Unlabelled) -> Verdict:
     """The rows are walked again, with more of them taken as orders, until every total holds up."""
-    if rows and _is_a_nameless_grand_total(rows[-1], rows[:-1], unlabelled):
-        return Verdict(skipped={rows[-1].position})
     verdict, orders = Verdict(), set[int]()
     while True:
         walk = _Walk(unlabelled, orders)
@@ -88,6 +86,8 @@ def judge(rows: list[Labelled], unlabelled: Unlabelled) -> Verdict:
         else:
             break
     verdict.skipped = {row.position for row in (*walk.totals, *walk.summaries)}
+    if rows and not verdict.skipped and _is_a_nameless_grand_total(rows[-1], rows[:-1], unlabelled):
+        verdict.skipped = {rows[-1].position}
     if walk.totals:
         seen = Counter(row.label for row in walk.ordinary)
         alone = (row for row in walk.ordinary if row.is_plain and seen[row.label] == 1)

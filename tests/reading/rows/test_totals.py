@@ -84,6 +84,11 @@ def test_a_total_under_orders_that_have_no_names_either(rows, text, totals):
     assert rows(text).input.skipped == Skipped(totals=totals)
 
 
+def test_a_nameless_sum_does_not_turn_subtotals_into_orders(rows):
+    prices = all_prices(rows("a,1 b,2 c,3 d,4 Subtotal,10 e,5 f,6 g,7 h,8 Subtotal,26 ,72"))
+    assert not {10, 26} & set(prices)
+
+
 def test_totals_that_cannot_be_skipped_are_refused_or_pointed_out(rows):
     with pytest.raises(DataError, match="subtotals"):
         rows("a,1 b,2 Tea,3 c,4 d,5 Soap,9 Total,12")
