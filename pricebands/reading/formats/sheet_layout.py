@@ -15,7 +15,7 @@ from pricebands.reading.formats.sheet_size import blocks_of, column_number, far_
 # The top left cell and the bottom right one, each as a row and a column counted from 0.
 Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 # Excel shows these in the currency of whoever opens the workbook.
-_LOCAL_FORMATS = {"5", "6", "7", "8", "42", "44"}
+LOCAL_FORMATS = {"5", "6", "7", "8", "42", "44"}
 _FORMAT_PART = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^]-]*)[^]]*\]|\[[^]]*\]|[_*].'
     r"|(?P<number>[#0?][#0?,. ]*|General)|;.*|(?P<bare>.)"
@@ -33,7 +33,7 @@ class Signed(NamedTuple):
 
 
 class Layout:
-    """This knows only what calamine gives, as for xls and xlsb."""
+    """This knows only what calamine gives, as for xlsb."""
 
     gives_merges = True
 
@@ -83,7 +83,7 @@ class XlsxLayout(Layout):
         signs = {
             one.get("numFmtId"): sign_in_format(one.get("formatCode", ""))
             for one in styles.findall("{*}numFmts/{*}numFmt")
-            if one.get("numFmtId") not in _LOCAL_FORMATS
+            if one.get("numFmtId") not in LOCAL_FORMATS
         }
         used = (signs.get(one.get("numFmtId")) for one in styles.findall("{*}cellXfs/{*}xf"))
         return {b"%d" % style: sign for style, sign in enumerate(used) if sign}

@@ -26,6 +26,7 @@ from pricebands.reading.formats.sheet_layout import Layout, XlsxLayout
 from pricebands.reading.formats.sheet_rows import SheetBatch, signs_by_row, with_merges
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs, Source
 from pricebands.reading.formats.stream import DAMAGED_ARCHIVE, Part
+from pricebands.reading.formats.xls_layout import XlsLayout
 from pricebands.reading.guess import guess, guess_price, holds_amounts
 from pricebands.reading.options import ReadOptions
 
@@ -108,7 +109,7 @@ class WorkbookSource(Source):
 
     def _layout_of(self, file: IO[bytes]) -> Layout:
         if not zipfile.is_zipfile(file):
-            return Layout()
+            return XlsLayout(self.name, file)
         archive = zipfile.ZipFile(file)
         if "content.xml" not in archive.namelist():
             return XlsxLayout(archive)

@@ -4,6 +4,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlwt
 
 from pricebands.core.errors import DataError
 from pricebands.reading import ReadOptions, read_files
@@ -91,6 +92,26 @@ def test_number_formats_are_evidence_of_currency(book):
         read(book(rows, formats={"B2": euro}), book(rows, formats={"B2": yen}, name="b.xlsx"))
     built_in = openpyxl.styles.numbers.BUILTIN_FORMATS[7]
     assert read(book(rows, formats={"B2": euro, "B3": built_in})) == [5, 900]
+
+
+def test_number_formats_of_xls_are_evidence_of_currency(tmp_path):
+    def xls(second_format):
+        made = xlwt.Workbook()
+        made.add_sheet("Notes").write(0, 0, "Read me")
+        sheet = made.add_sheet("Orders")
+        for row, (shop, price, code) in enumerate(
+            [("shop", "price", "General"), ("a", 5, "0 [$€-407]"), ("b", 900, second_format)], 2
+        ):
+            sheet.write(row, 1, shop)
+            sheet.write(row, 2, price, xlwt.easyxf(num_format_str=code))
+        made.save(tmp_path / "a.xls")
+        return tmp_path / "a.xls"
+
+    with pytest.raises(DataError, match="currenc"):
+        read(xls("[$¥-411]0"))
+    assert read(xls("[$¥-411]0"), where=("shop=b",)) == [900]
+    for code in "0.00 [$€-407]", "General", '"$"#,##0.00_);("$"#,##0.00)':
+        assert read(xls(code)) == [5, 900]
 
 
 def ods(path, *rows):
