@@ -101,7 +101,7 @@ def test_label_to_typed_files(file, labelled, monkeypatch, block):
     }
     first, second = cells_of(labelled(file(MIXED), "a.xlsx"))[1:3]
     assert first == [("007", "s"), (1, "n"), ("=1+1", "s"), (5, "n"), (1, "n"), ("Under 20", "s")]
-    assert [value for value, _ in second[:4]] == ["8", 2.5, 7, 1200]
+    assert [value for value, _ in second[:4]] == ["8", 2.5, "7", 1200]
 
 
 def test_typed_columns_keep_their_types(labelled, tmp_path):

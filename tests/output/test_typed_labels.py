@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from pricebands.core.arrow_arrays import cells_of
 from pricebands.output.labelled.column_types import unchanged_numbers
 from pricebands.output.xlsx import Book
-from pricebands.reading.formats import json_objects
+from pricebands.reading.formats import json_text
 
 
 @settings(derandomize=True, max_examples=400)
@@ -55,7 +55,7 @@ def test_text_stays_text(labelled, suffix):
 
 @pytest.mark.parametrize(("suffix", "mixed"), [("parquet", "1"), ("xlsx", 1)])
 def test_types_that_vary_between_batches(labelled, monkeypatch, suffix, mixed):
-    monkeypatch.setattr(json_objects, "BATCH_OBJECTS", 1)
+    monkeypatch.setattr(json_text, "BATCH_OBJECTS", 1)
     rows = [{"price": 5, "n": None, "id": 1}, {"price": 9.5, "n": 3, "id": "1.10"}]
     assert labelled("a.json", json.dumps(rows), suffix) == [[5, None, mixed], [9.5, 3, "1.10"]]
 
