@@ -53,3 +53,6 @@ def test_mixed_units_are_counted(file):
     dataset = read(file(csv_of(["2 €/kg", "3 € /kg", "1 €/l", "4 €"])))
     assert "2 /kg, 1 /l" in dataset.notices[0].message
     assert not read(file(csv_of(["2 €/kg", "4 €"]))).notices
+    beside_each = read(file(csv_of(["1.58 € /kg", "7 € each", "8 € ea."])))
+    assert "2 each, 1 /kg" in beside_each.notices[0].message
+    assert not read(file(csv_of(["7 € each", "8 € per piece", "9 €/ea"]))).notices

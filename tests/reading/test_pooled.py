@@ -91,7 +91,7 @@ def test_the_notice_of_a_mark_is_the_same_in_any_order(file):
         ("Subtotal,200, VAT,40, Total,240,", 4),
         ("Total,200,10 Average,33.75,", 4),
         ("Average,33.75, Max,100,", 4),
-        ("Total,230,1", 5),
+        ("Total-Recall,230,1", 5),
         ("Average,35,1", 5),
         ("Average,33.75,1 e,7,1", 6),
     ],
@@ -103,7 +103,7 @@ def test_only_footers_that_add_up_are_skipped(file, monkeypatch, block, footer, 
 
 
 def test_a_grade_called_average_is_an_order(file):
-    assert read(file("grade,price\nPoor,10\nFair,20\nGood,30\nAverage,20\n")).input.used == 4
+    assert read(file("grade,price\nPoor,10\nGood,30\nAverage,20\nFair,20\n")).input.used == 4
 
 
 def test_a_return_that_is_negative_twice_lowers_its_order(file):

@@ -38,7 +38,7 @@ class Money(NamedTuple):
     sign: Sign | None = None
     # How many of the cell's first digits are the literal's first digits. 0 if it was computed.
     digits: int = 0
-    unit: str = ""  # "/kg" after a price; "+" or "%" after a count
+    unit: str = ""  # "/kg" or "each" after a price; "+" or "%" after a count
 
 
 MUDDLED = Money(CellKind.MUDDLED)
@@ -52,6 +52,12 @@ _KEPT_AS_TEXT = re.compile(r"""="(.*)"|['`](.*)""")  # how exports protect a cel
 # UTF-8 signs that were read as Windows-1252 and saved again.
 _GARBLED = {sign.encode().decode("cp1252"): sign for sign in "£€¥₹₩₺₽₫₱\u00a0"}
 _PER = re.compile(r"(?:/|\b(?:per|pro|por|par|за) |每) ?([\d.,]+ ?)?([^\W\d_]+|[㎀-㏟])", re.I)
+_UNIT_WORD = re.compile(r"\b(each|ea|apiece|pcm|pw)\b", re.IGNORECASE)
+_SAME_UNIT = {
+    **dict.fromkeys(("each", "ea", "apiece", "piece", "pc", "item", "unit"), "each"),
+    "pcm": "/month",
+    "pw": "/week",
+}
 _PARTS = re.compile(
     r"(?P<before>\D*)(?P<number>\d(?:[\d.,' ]*\d)?)"
     r"(?:(?P<no_cents>[.,])--?|(?P<point>\.)(?=$|[eE]))?(?P<exponent>[eE][-+]?\d+)?(?P<after>.*)"
@@ -104,9 +110,18 @@ def parse(cell: str) -> Money:
     is_bare = money.kind == CellKind.PLAIN and money.sign is None and ":" not in text
     if is_bare and LEAD_IN.match(text):
         return MUDDLED  # "Price 2023" is a column's name
-    if parts and money.kind < CellKind.BLANK and (per := _PER.search(_untaxed(parts))):
-        return money._replace(unit=f"/{'… ' if per[1] else ''}{per[2].lower()}")
+    if parts and money.kind < CellKind.BLANK:
+        return money._replace(unit=_unit_in(_untaxed(parts)))
     return money
+
+
+def _unit_in(after: str) -> str:
+    """The text after a number may say what the price is for, such as "/kg" or "each"."""
+    if per := _PER.search(after):
+        name = per[2].lower()
+        return f"/… {name}" if per[1] else _SAME_UNIT.get(name, f"/{name}")
+    word = _UNIT_WORD.search(after)
+    return _SAME_UNIT.get(word[1].lower(), "") if word else ""
 
 
 def _accounting_zero(text: str) -> Money:

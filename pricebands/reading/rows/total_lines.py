@@ -33,6 +33,11 @@ class LineValues:
         """The rows of a pipe are gone once they are used."""
         return self._source.can_read_again
 
+    def batches_with(self, column: int) -> Iterable[Batch]:
+        """The file is read again from the top, for the cells of one column."""
+        price = self._price.column
+        return self._source.batches(Needs(price, frozenset({price, column})))
+
     def from_the_top(
         self, unused: Iterable[tuple[Batch, Floats]]
     ) -> Iterator[tuple[Batch, Floats, Floats]]:

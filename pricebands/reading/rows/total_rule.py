@@ -203,11 +203,13 @@ class _Walk:
         }.get(row.label.kind, False)
 
     def _is_a_lone_average(self, row: Labelled) -> bool:
-        """Average may be a size or a grade, so a short or flat run of orders is too little."""
+        """Average may be a size or a grade, so a run of orders at one price is too little."""
         here, (_, lowest, highest, mean) = self._running_at(row), self._unlabelled
         if row.label.kind != "average" or row.label in self._labels_on_orders or here.orders < 2:
             return False
-        is_telling = here.orders >= LONG_RUN and not is_near(lowest, highest)
+        prices = [one.value for one in self.ordinary]
+        prices += [lowest, highest] if self._unlabelled.orders else []
+        is_telling = not is_near(min(prices), max(prices))
         mean = (
             mean * self._unlabelled.orders + sum(one.value for one in self.ordinary)
         ) / here.orders

@@ -25,6 +25,7 @@ from pricebands.reading.rows.total_rule import (
     is_near,
     judge,
 )
+from pricebands.reading.rows.total_suspects import Suspects, rows_labelled
 
 TOTAL_MISMATCH = NoticeKind("total_mismatch", when_quiet=True)
 # Sales and refunds that cancel out can make very many prices equal the sum so far. Past this many
@@ -64,6 +65,7 @@ class Totals:
         self._first: _Row | None = None
         self._last: _Row | None = None
         self._doubts: list[str] = []
+        self._suspects = Suspects(column, self._label, lines)
 
     def find(self, batch: Batch, values: Floats, wanted: Mask) -> Ints:
         """This gives the batch's rows that are totals. `wanted` are those that --where keeps."""
@@ -95,6 +97,7 @@ class Totals:
         ends = (0, batch.size - 1) if rows is None else (int(rows[0]), int(rows[-1]))
         first, self._last = (_Row(batch, at, float(values[at]), bool(wanted[at])) for at in ends)
         self._first = self._first or first
+        self._suspects.observe(batch, orders, rows, wanted, self._running.sum)
         with np.errstate(all="ignore"):  # a price past the limit is refused later
             total = self._running.sum + float(orders.sum())
         self._running = Running(total, self._running.orders + len(orders))
@@ -215,6 +218,8 @@ class Totals:
                 )
         doubts = [row for row in self._rows_at(batch, verdict.doubtful) if wanted[row]]
         self._doubts += [batch.example(row, self._column) for row in doubts[:3]]
+        for row in doubts:
+            self._suspects.add(batch, int(row))
 
     def close(self) -> list[Notice]:
         """At the end, a likely total that could not be skipped gives an error or a notice."""
@@ -222,16 +227,14 @@ class Totals:
             self._refuse_a_total_on_top(self._first)
         if self._last and self._last.is_used and self._running.orders > 1:
             self._check_last(self._last)
+        if self._running.orders > 1:
+            self._suspects.refuse()
         message = "A row is called a total but is not the sum of the others, so it was used."
         return [TOTAL_MISMATCH.says(message, f"See {self._doubts[0]}.")] if self._doubts else []
 
     def _stands_alone_as_a_total(self, row: _Row) -> bool:
         label = self._label(row.batch, row.at)
-        if label is None or not label.is_bare:
-            return False
-        texts, text_of_row = row.batch.texts(label.column)
-        alike = [at for at, text in enumerate(texts) if folded(text) == label.text]
-        return int(np.count_nonzero(np.isin(text_of_row, alike))) == 1
+        return label is not None and label.is_bare and rows_labelled(row.batch, label) == 1
 
     def _refuse_a_total_on_top(self, first: _Row) -> None:
         adds_up = first.value != 0 and is_near(self._running.sum - first.value, first.value)

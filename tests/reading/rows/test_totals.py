@@ -47,9 +47,14 @@ def test_totals_at_any_level_are_skipped(rows, text):
     ("text", "totals"),
     [
         ("a,5 b,7 c,12", 0),
-        ("a,5 b,7 Total,30", 0),
+        ("a,5 b,7 Total,6", 0),
+        ("Total,4 a,5 b,7 c,18 d,20 Total,70", 0),
+        ("a,5 b,7 c,18 Average,10", 1),
+        ("a,5 b,7 Average,6", 1),
+        ("a,5 b,5 Average,5", 0),
+        ("a,5 Average,5", 0),
+        ("a,5 b,7 Average,6 c,9", 0),
         ("a,500 b,500 Total,1001", 1),
-        ("a,500 b,500 Total,1001.1", 0),
         ("a,5 b,7 Total_Recall,12", 0),
         ("a,1 b,1 c,1 Total_Recall,3", 0),
         ("a,1 b,1 c,1 d,1 Total_Recall,4", 1),
@@ -99,7 +104,24 @@ def test_totals_that_cannot_be_skipped_are_refused_or_pointed_out(rows):
     with pytest.raises(DataError, match='"8" on line 7 is not the sum'):
         rows(one_is_off)
     assert rows(one_is_off, where=("item!=Subtotal",)).input.used == 6
-    assert rows("a,5 b,7 Total,30").notices[0].code == "total_mismatch"
+    assert rows("Total,4 a,5 b,7 Total,30").notices[0].code == "total_mismatch"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,5 b,7 c,18 d,20 Total,70",
+        "a,5 b,7 Total,70 c,18 d,20",
+        "a,500 b,500 Total,1001.1",
+        "a,1 b,2 Subtotal,3 c,40 d,50 Subtotal,90 Total,9",
+    ],
+)
+def test_a_lone_total_that_does_not_add_up_is_refused(rows, text):
+    with pytest.raises(DataError, match=r"on line \d is called a total.*rename"):
+        rows(text)
+    orders = [float(row[2:]) for row in text.split() if row[1] == ","]
+    assert all_prices(rows(text, where=("item!=Total",))) == orders
+    assert rows(text.replace("Total", "Fuel")).input.used == len(orders) + 1
 
 
 LABELS = st.sampled_from(
@@ -131,6 +153,5 @@ def test_a_pivot_table_gives_its_orders(file, groups):
 
 @pytest.mark.parametrize(("total", "skipped"), [(0.411, 1), (0.412, 0)])
 def test_a_small_total_may_be_a_cent_off(rows, total, skipped):
-    assert (
-        rows(f"a,0.1 b,0.1 c,0.1 d,0.1 Total,{total}", decimal=".").input.skipped.totals == skipped
-    )
+    text = f"a,0.1 b,0.1 c,0.1 d,0.1 Total_sales,{total}"
+    assert rows(text, decimal=".").input.skipped.totals == skipped
