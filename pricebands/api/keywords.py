@@ -7,7 +7,8 @@ from typing import Any, TypeAlias, TypedDict
 from numpy.typing import ArrayLike
 
 from pricebands.core.model import DateOrder, Mark, Scale
-from pricebands.reading import Given
+from pricebands.core.plan import Kind
+from pricebands.reading import Given, ReportRequest
 from pricebands.results.bands import Bands
 
 # A list, an array or a Series of prices; a frame of any kind; or a path, or a list of Paths.
@@ -57,6 +58,46 @@ class ShapingKeywords(MethodKeywords, total=False):
     previous: Saved | None
     tolerance: float | None
     max_shift: float | None
+
+
+class ColumnKeywords(TypedDict, total=False):
+    """These say what a report's columns are, where it would otherwise guess."""
+
+    kind: Kind | None
+    qty: str | None
+    revenue: str | None
+    product: str | None
+    order: str | None
+    date: str | None
+    status: str | Sequence[str]
+    sum: str | Sequence[str]
+    mean: str | Sequence[str]
+    count: str | Sequence[str]
+    across: str | Sequence[str]
+    no_guess: bool
+
+
+class ReportKeywords(MethodKeywords, ColumnKeywords, total=False):
+    """Every function that reports on rows takes these."""
+
+
+def requested(keywords: dict[str, Any]) -> ReportRequest:
+    """The keywords about a report's columns are taken out, and put as the reader takes them."""
+
+    def names(keyword: str) -> tuple[str, ...]:
+        columns = keywords.pop(keyword, None) or ()
+        return (columns,) if isinstance(columns, str) else tuple(columns)
+
+    single = ("kind", "qty", "revenue", "product", "order", "date")
+    return ReportRequest(
+        **{keyword: keywords.pop(keyword, None) for keyword in single},
+        statuses=names("status"),
+        sums=names("sum"),
+        means=names("mean"),
+        counts=names("count"),
+        across=names("across"),
+        guesses=not keywords.pop("no_guess", False),
+    )
 
 
 def given(data: Data, keywords: Mapping[str, Any], allowed: type) -> tuple[Given, dict[str, Any]]:

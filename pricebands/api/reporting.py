@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from pricebands.api.keywords import Data, MethodKeywords, Saved, given
+from pricebands.api.keywords import Data, ReportKeywords, Saved, given, requested
 from pricebands.api.results import Report
 from pricebands.core.errors import in_keywords, require
 from pricebands.results.report.figures import Every
@@ -16,15 +16,9 @@ def report(
     *,
     bands: Saved | None = None,
     edges: Sequence[float] | None = None,
-    qty: str | None = None,
-    sum: str | Sequence[str] = (),
-    count: str | Sequence[str] = (),
-    across: str | Sequence[str] = (),
     top: int | None = None,
-    date: str | None = None,
     every: Every | None = None,
-    no_guess: bool = False,
-    **options: Unpack[MethodKeywords],
+    **options: Unpack[ReportKeywords],
 ) -> Report:
     """What sells in each band, who plays there, and how that is changing.
 
@@ -32,12 +26,11 @@ def report(
         orders: A frame or a path. A lazy frame is added up in its own engine.
         k: The number of `auto`'s tiers.
         bands, edges: Saved bands, or edges, to use instead.
-        qty: The column of units. Revenue is price × units.
-        sum, count: Columns to add up, and columns whose different values to count.
-        across, top: Columns to split over the bands, and how many values of each to show.
-        date, every: The column of dates, and "day", "week", "month", "quarter" or "year".
-        no_guess: Use only the columns that are named.
-        **options: The input options, such as `column` and `where`; `scale` and `names`.
+        top: How many values of each `across` column to show.
+        every: The span of a period: "day", "week", "month", "quarter" or "year".
+        **options: What the columns are, where it would guess: `kind`, `qty`, `revenue`, `product`,
+            `order`, `date` and `status`. More figures: `sum`, `mean`, `count` and `across`.
+            `no_guess`, `scale`, `names`, and the input options, such as `column` and `where`.
 
     >>> import pandas as pd
     >>> orders = pd.DataFrame({"price": [5, 5, 40], "n": [3, 1, 2]})
@@ -47,28 +40,14 @@ def report(
     from pricebands.jobs import report as reporting
     from pricebands.jobs.report.options import ReportOptions
 
-    data, shaping = given(orders, options, MethodKeywords)
+    data, shaping = given(orders, options, ReportKeywords)
     for keyword in "weights", "divide_by", "sum_per":
         is_name = isinstance(options.get(keyword), str | None)
         require(is_name, f"in a report, {keyword}= takes the name of a column.")
+    columns = requested(shaping)
     settings = ReportOptions(
-        k=k,
-        bands=bands,
-        edges=edges,
-        qty=qty,
-        sums=_names(sum),
-        counts=_names(count),
-        across=_names(across),
-        top=top,
-        date=date,
-        every=every,
-        guesses=not no_guess,
-        **shaping,
+        k=k, bands=bands, edges=edges, top=top, every=every, columns=columns, **shaping
     )
     with data.reader(settings.reading(data.options)) as reader:
         files = data.options.files if data.kind == "files" else ()
         return Report.of(reporting.report(reader, settings, files))
-
-
-def _names(columns: str | Sequence[str]) -> Sequence[str]:
-    return [columns] if isinstance(columns, str) else columns

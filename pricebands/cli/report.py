@@ -12,18 +12,17 @@ from pricebands.cli.options import (
     Naming,
     Output,
     numbers,
-    one_column,
     option,
 )
+from pricebands.cli.report_columns import ReportColumns
 from pricebands.cli.streams import opened
 from pricebands.results.report.figures import Every
-
-Columns = list[str] | None
 
 
 @command("Understand a market", without=("by",))
 def report(
     source: InputOptions,
+    columns: ReportColumns,
     naming: Naming,
     output: Output,
     k: K = None,
@@ -31,32 +30,12 @@ def report(
         Path | None, option("--bands", help="Use saved bands.", metavar="FILE.json")
     ] = None,
     edges: Edges = None,
-    qty: Annotated[
-        Columns, option("--qty", help="Units sold. Returns are negative.", metavar="COLUMN")
-    ] = None,
-    sums: Annotated[
-        Columns, option("--sum", help="Also add this up. Repeatable.", metavar="COLUMN")
-    ] = None,
-    counts: Annotated[
-        Columns,
-        option("--count", help="Also count its different values. Repeatable.", metavar="COLUMN"),
-    ] = None,
-    across: Annotated[
-        Columns,
-        option("--across", help="A table of its values by band. Repeatable.", metavar="COLUMN"),
-    ] = None,
     top: Annotated[
         int | None, option("--top", help="Values to show in each. Default 10.", metavar="N")
-    ] = None,
-    date: Annotated[
-        Columns, option("--date", help="For the mix over time.", metavar="COLUMN")
     ] = None,
     every: Annotated[
         Every | None, option("--every", help="Default: about 6 to 24 periods.")
     ] = None,
-    no_guess: Annotated[
-        bool, option("--no-guess", help="Use only the columns that are named.")
-    ] = False,
 ) -> None:
     """pricebands report orders.csv -o report.html
 
@@ -74,16 +53,13 @@ def report(
         scale=naming.scale,
         bands=bands,
         edges=numbers(edges, float, "--edges"),
-        qty=one_column(qty, "--qty"),
-        sums=sums or (),
-        counts=counts or (),
-        across=across or (),
         top=top,
-        date=one_column(date, "--date"),
         every=every,
-        guesses=not no_guess,
+        columns=columns.request(),
     )
-    reading = options.reading(source.options(reads_dates=bool(date) or not no_guess))
+    reading = options.reading(
+        source.options(reads_dates=bool(columns.date) or not columns.no_guess)
+    )
     check_delivery(output, [*reading.files, bands] if bands else reading.files)
     with opened(reading, output.quiet) as reader:
         result = reporting.report(reader, options, reading.files)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,6 +92,9 @@ class Skipped:
     filtered: int = 0
     not_positive: int = 0
     totals: int = 0
+    # Only a report leaves out rows that were no sales, or that a later snapshot replaces.
+    not_sold: int = 0
+    superseded: int = 0
 
 
 @dataclass(frozen=True)
@@ -115,15 +118,27 @@ class RowCounts:
         used = self.used + self.skipped.not_positive
         return RowCounts(used, replace(self.skipped, not_positive=0))
 
-    def to_dict(self) -> Json:
+    def to_dict(self, of_a_report: bool = False) -> Json:
         """This is `input` in JSON."""
-        return {"rows": self.rows, **asdict(self)}
+        skipped = asdict(self.skipped)
+        if not of_a_report:
+            del skipped["not_sold"], skipped["superseded"]
+        return {"rows": self.rows, "used": self.used, "skipped": skipped}
 
     @classmethod
     def from_dict(cls, saved: Json) -> Self:
         """The counts are read back from JSON."""
-        skipped = {reason: saved["skipped"][reason] for reason in asdict(Skipped())}
+        skipped = {reason: saved["skipped"].get(reason, 0) for reason in asdict(Skipped())}
         return cls(saved["used"], Skipped(**skipped))
+
+
+class LeftOut(NamedTuple):
+    """The rows with this status were no sales, and would have come to this amount."""
+
+    column: str
+    value: str
+    rows: int
+    amount: float
 
 
 @dataclass(frozen=True)

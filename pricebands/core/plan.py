@@ -2,36 +2,44 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from pricebands.core.model import Json
 
 _OfEveryJob: TypeAlias = Literal["price", "weight", "by", "divide_by", "sum_per", "currency"]
-_OfAReport: TypeAlias = Literal[
-    "qty", "sum", "sum_currency", "date", "across", "order", "product", "count"
-]
-Role: TypeAlias = _OfEveryJob | _OfAReport
+_AddedUp: TypeAlias = Literal["qty", "revenue", "sum", "mean", "sum_currency", "shared_over"]
+_Describing: TypeAlias = Literal["status", "date", "across", "order", "product", "title", "count"]
+Role: TypeAlias = _OfEveryJob | _AddedUp | _Describing
 # An id is text with too many different values to keep, so only its fingerprint is kept.
 # A name is kept in the same way, but its case and width make no difference.
+# A title is kept as it is written, to be shown.
 # A number is what a condition compares: an amount, a count or a percentage.
-CellType: TypeAlias = Literal["amount", "count", "number", "date", "text", "id", "name"]
+CellType: TypeAlias = Literal["amount", "count", "number", "date", "text", "id", "name", "title"]
 # A column was named by an option or by a band file, is the obvious one, or is a guess that rests
-# on its name or on the layout of a known export.
-Reason: TypeAlias = Literal["option", "band_file", "obvious", "name", "layout"]
+# on its name, on the layout of a known export or on the evidence of the first rows.
+Reason: TypeAlias = Literal["option", "band_file", "obvious", "name", "layout", "evidence"]
+Kind: TypeAlias = Literal["sales", "listings", "catalogue"]
+# The kind was told, or shows by an order id, a date of sale, a quantity or a total beside a date,
+# a quantity beside a unit price or a line's total, a count of units sold, or by none of those.
+KindSign: TypeAlias = Literal[
+    "option", "order", "sale_date", "dated", "priced_units", "count_sold", "no_sign"
+]
+PriceIs: TypeAlias = Literal["unit", "line_total"]
 
 _ROLES_BY_TYPE: dict[CellType, tuple[Role, ...]] = {
     "amount": ("price",),
-    "count": ("weight", "divide_by", "qty", "sum"),
+    "count": ("weight", "divide_by", "qty", "revenue", "sum", "mean"),
     "date": ("date",),
-    "text": ("by", "currency", "sum_currency", "across"),
-    "id": ("sum_per", "order"),
+    "text": ("by", "currency", "sum_currency", "across", "status"),
+    "id": ("sum_per", "order", "shared_over"),
+    "title": ("title",),
     "name": ("product", "count"),
 }
 _CELL_TYPES = {role: cell_type for cell_type, roles in _ROLES_BY_TYPE.items() for role in roles}
 # These have their different values counted.
 COUNTED: tuple[Role, ...] = ("product", "order", "count")
 # These only split or count the rows. They decide neither a row's fate nor what it is worth.
-SPLITTING: tuple[Role, ...] = ("date", "across", *COUNTED)
+SPLITTING: tuple[Role, ...] = ("date", "across", "title", *COUNTED)
 
 
 @dataclass(frozen=True)
@@ -56,7 +64,38 @@ class Planned:
     @property
     def is_guess(self) -> bool:
         """A guess may be dropped if the rows refute it."""
-        return self.reason in ("name", "layout")
+        return self.reason in ("name", "layout", "evidence")
+
+
+class Evidence(NamedTuple):
+    """This shows whether the price is for one unit or is a line's total."""
+
+    price_is: PriceIs
+    # The arithmetic is that of `column`, and the vote is that of the products in it. "single"
+    # means that every row is one unit.
+    shown_by: Literal["option", "layout", "arithmetic", "vote", "name", "single"]
+    column: str | None = None
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A report works out what its rows are before it adds them up."""
+
+    kind: Kind = "catalogue"
+    sign: KindSign = "no_sign"
+    evidence: Evidence | None = None  # None without a quantity, or where nothing shows it
+    # The price column is each line's takings, so a line with no quantity still counts.
+    price_is_takings: bool = False
+    has_unknown_units: bool = False  # a guessed quantity could not be read
+    may_be_snapshots: bool = False
+    # The rows are snapshots from so many dates, in this column.
+    snapshots: int = 0
+    snapshot_column: str | None = None
+
+    @property
+    def price_is(self) -> PriceIs | None:
+        """It is None without a quantity, or where nothing shows it."""
+        return self.evidence.price_is if self.evidence else None
 
 
 @dataclass(frozen=True)
@@ -64,8 +103,7 @@ class Plan:
     """The plan lists the columns that a run uses."""
 
     columns: tuple[Planned, ...]
-    # The price column is named for a line's total, and not for the price of one unit.
-    price_is_a_total: bool = False
+    meaning: Meaning = Meaning()
 
     def of(self, *roles: Role) -> list[Planned]:
         """The columns with these roles come in the order of the roles."""
@@ -87,6 +125,23 @@ class Plan:
         """The rest of the plan stays as it is."""
         return replace(self, columns=tuple(one for one in self.columns if one not in dropped))
 
+    def with_unknown_units(self) -> "Plan":
+        """Without their count sold, listings are a catalogue. Sales keep only their takings."""
+        meaning = replace(self.meaning, has_unknown_units=True)
+        if meaning.kind == "listings":
+            meaning = replace(meaning, kind="catalogue", sign="no_sign", evidence=None)
+        return replace(self, meaning=meaning)
+
+    @property
+    def has_revenue(self) -> bool:
+        """Otherwise a report's amounts are only sums of prices."""
+        meaning = self.meaning
+        if self.of("revenue") or meaning.price_is == "line_total":
+            return True
+        if self.of("qty") or meaning.has_unknown_units:
+            return bool(self.of("qty")) and meaning.price_is == "unit"
+        return meaning.kind == "sales"
+
     @property
     def price(self) -> str:
         """Every plan has a price column."""
@@ -95,22 +150,26 @@ class Plan:
     @property
     def figures(self) -> list[Planned]:
         """A report adds up these columns or splits by them. They decide no row's fate."""
-        return self.of("qty", "sum", *SPLITTING)
+        return self.of("qty", "revenue", "shared_over", "sum", "mean", *SPLITTING)
 
     @property
     def guessed(self) -> tuple[str, ...]:
         """These columns were taken without being named."""
-        guesses = self.of("qty", "product", "order", "across", "date", "price")
+        guesses = self.of(
+            "qty", "product", "order", "across", "date", "status", "revenue", "sum", "price"
+        )
         return tuple(dict.fromkeys(one.name for one in guesses if one.is_guess))
 
     def to_dict(self) -> Json:
         """This is `columns` in a report's JSON."""
-        single: tuple[Role, ...] = ("price", "qty", "date", "order", "product")
+        single: tuple[Role, ...] = ("price", "qty", "date", "order", "product", "revenue")
         deriving: tuple[Role, ...] = ("divide_by", "sum_per", "weight")
         return {
             **{role: self.name(role) for role in single},
             "across": list(self.names("across")),
             "sums": list(self.names("sum")),
+            "means": list(self.names("mean")),
+            "status": list(self.names("status")),
             "counts": list(self.names(*COUNTED)),
             "guessed": list(self.guessed),
             **{role: self.name(role) for role in deriving},

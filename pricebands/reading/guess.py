@@ -53,14 +53,20 @@ def holds_dates(cells: list[str], as_numbers: bool = False) -> bool:
 
 
 def _holds(role: Named, name: str, cells: list[str]) -> bool:
-    if role == "date":
+    if role in ("date", "sale_date", "saved_at"):
         return holds_dates(cells, as_numbers=is_surely_a_date(name))
     return _HOLDS.get(role, bool)(cells)
 
 
+def _holds_counts(cells: list[str]) -> bool:
+    return _mostly(cells, lambda cell: parse_count(cell).kind < CellKind.BLANK)
+
+
 _HOLDS: dict[Named, Callable[[list[str]], bool]] = {
     "price": holds_amounts,
-    "qty": lambda cells: _mostly(cells, lambda cell: parse_count(cell).kind < CellKind.BLANK),
+    "qty": _holds_counts,
+    "sold": _holds_counts,
+    "profit": holds_amounts,
     # The first rows of a long file may all be blank here, so only what is there can speak against.
     "currency": lambda cells: not cells or _mostly(cells, sign_named),
 }

@@ -23,9 +23,11 @@ def locate(planned: Planned, source: Source, price: int = -1) -> int | None:
         return price_of(source)[0]
     if not planned.is_guess:
         return None
-    if found := guess_column(source, cast(Named, planned.named_like), price):
-        return found[0]
-    if planned.role == "qty":
+    alike = ("qty", "sold") if planned.named_like in ("qty", "sold") else (planned.named_like,)
+    for named_like in filter(None, alike):
+        if found := guess_column(source, cast(Named, named_like), price):
+            return found[0]
+    if "qty" in alike:
         raise DataError(
             f"{source.name} has no quantity like the first file's {quoted(name)}, so its revenue "
             f"is unknown. Add that column, or give {flag('--no-guess')} to add up the prices alone."

@@ -1,13 +1,14 @@
 """The options for reading are checked here, for the command line and the Python API alike."""
 
 import codecs
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from pricebands.core.checks import check_choice
 from pricebands.core.errors import UsageError, flag, require
 from pricebands.core.model import DateOrder, Mark, ReadSettings
+from pricebands.core.plan import Kind
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.currencies import sign_named
 
@@ -16,15 +17,29 @@ Progress: TypeAlias = Callable[[int, float | None], None]
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 
 
-class ReportRequest(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class ReportRequest:
     """A report names these columns, and may let the others be guessed."""
 
-    qty: str | None
-    sums: Sequence[str]
-    counts: Sequence[str]
-    across: Sequence[str]
-    date: str | None
-    guesses: bool
+    kind: Kind | None = None
+    qty: str | None = None
+    revenue: str | None = None
+    product: str | None = None
+    order: str | None = None
+    date: str | None = None
+    statuses: tuple[str, ...] = ()
+    sums: tuple[str, ...] = ()
+    means: tuple[str, ...] = ()
+    counts: tuple[str, ...] = ()
+    across: tuple[str, ...] = ()
+    guesses: bool = True
+
+    def __post_init__(self) -> None:
+        check_choice(self.kind, Kind, flag("--kind"))
+        require(
+            self.kind != "catalogue" or not (self.qty or self.revenue),
+            f"a catalogue has no sales, so it takes no {flag('--qty')} or {flag('--revenue')}.",
+        )
 
 
 @dataclass(frozen=True)

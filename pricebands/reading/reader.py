@@ -49,7 +49,12 @@ class Reader(ExitStack):
         self._first = next(rest)
         self.callback(rest.close)
         self._sources = chain([self._first], rest)
-        planner = Planner(self._first, options)
+        if options.report:
+            from pricebands.reading.meaning.planning import ReportPlanner
+
+            planner: Planner = ReportPlanner(self._first, options, options.report)
+        else:
+            planner = Planner(self._first, options)
         self.plan = planner.plan
         self._scan = Scan(self.plan, options, inputs, planner.notices)
 
@@ -63,7 +68,9 @@ class Reader(ExitStack):
         from pricebands.reading.kept import KeptRows
 
         spool = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        engine = cast("LazySource", self._first) if self._first.is_in_an_engine else None
+        engine = (
+            cast("LazySource", self._first) if self._scan.splits_in_engine(self._first) else None
+        )
         return KeptRows(self._scan, self._sources, spool, engine)
 
     def points(self) -> Points:

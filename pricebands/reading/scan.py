@@ -20,6 +20,7 @@ from pricebands.reading.conventions.base import PooledProof
 from pricebands.reading.conventions.currency import Currencies
 from pricebands.reading.formats.source import Batch, Inputs, Source
 from pricebands.reading.locating import PriceColumn, locate, locate_currencies, unused_quantity
+from pricebands.reading.meaning.statuses import status_columns
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.rows import ledger
 from pricebands.reading.rows.total_lines import LineValues
@@ -99,16 +100,23 @@ class Scan:
         self._assumed_marks.update(columns.assumed_marks(rows))
         self._notices |= dict.fromkeys((*source.notices(), *columns.where.notices, *totals.close()))
 
+    def splits_in_engine(self, source: Source) -> bool:
+        """Snapshots are told by each row's product and date, so those are fetched with it."""
+        return source.is_in_an_engine and not self.plan.meaning.may_be_snapshots
+
     def _columns_of(self, source: Source) -> Columns:
         at: dict[Planned, int] = {}
         for planned in self.plan.columns:
-            if source.is_in_an_engine and planned.role in SPLITTING:
+            if self.splits_in_engine(source) and planned.role in SPLITTING:
                 continue  # the engine splits the rows later, once their bands are known
+            if planned.role == "status":
+                continue  # each file has its own
             with self.values.dropping_a_bad_guess(planned):
                 if (column := locate(planned, source, next(iter(at.values()), -1))) is not None:
                     at[planned] = column
         self._compare_with_earlier_files(source, at[self.plan.columns[0]])
         at |= locate_currencies(source, at, self.options)
+        at |= status_columns(source, self.options, self.plan.meaning.kind == "sales")
         return Columns(source, at, self.options, self._pooled)
 
     def _compare_with_earlier_files(self, source: Source, price: int) -> None:
@@ -186,6 +194,8 @@ class Scan:
         elif divisor := columns.one("divide_by"):
             quantities = self.values.counts(divisor, columns, batch, usable)
             missing = ~(np.abs(quantities) > 0) | np.isinf(quantities)
+            if self.plan.meaning.price_is_takings:  # the takings count, so the line is one unit
+                quantities, missing = np.where(missing, 1, quantities), np.zeros_like(missing)
             self.ledger.skip(ledger.NO_QUANTITY, batch, missing, usable, columns.at[divisor])
             with np.errstate(over="ignore"):
                 prices = np.divide(written, quantities, out=np.zeros(batch.size), where=usable)
@@ -197,14 +207,14 @@ class Scan:
     def _observe_money(self, batch: Batch, columns: Columns, usable: Mask) -> None:
         if not usable.any():
             return
-        followed = [
-            (currencies, mark.column, mark.kind)
-            for currencies, mark in zip(self._currencies, columns.prices, strict=True)
-        ]
-        followed += [(one, columns.at[sum_], "count") for sum_, one in self._sum_currencies.items()]
-        for currencies, column, kind in followed:
-            currencies.observe_header(columns.source, column)
-            currencies.observe_signs(batch.as_written, column, usable, kind)
+        prices = zip(self._currencies, self.plan.of("price"), strict=True)
+        followed = {planned: currencies for currencies, planned in prices} | self._sum_currencies
+        followed |= dict.fromkeys(self.plan.of("revenue"), self._currencies[0])
+        for planned, currencies in followed.items():
+            if (column := columns.at.get(planned)) is not None:
+                with self.values.dropping_a_bad_guess(planned):
+                    currencies.observe_header(columns.source, column)
+                    currencies.observe_signs(batch.as_written, column, usable, planned.cell_type)
         for planned, column in columns.at.items():
             if planned.belongs_to:
                 currencies = self._sum_currencies[planned.belongs_to]
@@ -223,7 +233,7 @@ class Scan:
         settings = ReadSettings(
             column=plan.of("price")[index].name,
             decimal=cast(Mark, marks.pop()) if len(marks) == 1 else None,
-            currency=currencies.for_labels(),
+            currency=currencies.for_labels(by_code=self.options.report is not None),
             by=plan.name("by"),
             weight=plan.name("weight"),
             where=self.options.where,

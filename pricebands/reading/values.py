@@ -6,31 +6,38 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pricebands.core.errors import ColumnError
+from pricebands.core.arrow_arrays import take
+from pricebands.core.errors import ColumnError, flag
 from pricebands.core.limits import MAX_PRICE
 from pricebands.core.model import NO_DATE, Floats, Mask
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Planned
 from pricebands.core.wording import counted, quoted
-from pricebands.reading.cells.counts import AT_LEAST
+from pricebands.reading.cells.counts import AT_LEAST, PERCENT
 from pricebands.reading.columns import Columns
 from pricebands.reading.formats.source import Batch
 from pricebands.reading.rows.groups import Groups
 
 # Each planned column's numbers, days, group numbers or fingerprints, for the rows that are used.
-Finished: TypeAlias = dict[Planned, NDArray[Any]]
+# Titles stay an Arrow array.
+Finished: TypeAlias = dict[Planned, Any]
 
 COLUMN_LEFT_OUT = NoticeKind("column_left_out", when_quiet=True)
 UNREAD_CELLS = NoticeKind("unread_cells", when_quiet=True)
 LOWER_BOUNDS = NoticeKind("lower_bounds")
-_UNREAD_ROWS = {"date": "stand under No date", "qty": "add no units or revenue"}
+_UNREAD_ROWS = {
+    "date": "stand under No date",
+    "qty": "add no units",
+    "mean": "are left out of its average",
+}
 
 
-def among(column: NDArray[Any], rows: Mask) -> NDArray[Any]:
+def among(column: Any, rows: Mask) -> Any:
     """The column is cut down to these rows, and not copied if they are all of them."""
-    return column if rows.all() else column[rows]
+    if rows.all():
+        return column
+    return column[rows] if isinstance(column, np.ndarray) else take(column, np.flatnonzero(rows))
 
 
 def unit_prices(prices: Floats, quantities: Floats) -> Floats:
@@ -50,6 +57,7 @@ class Values:
     def __init__(self) -> None:
         self.groups: dict[Planned, Groups] = {}
         self.dropped: dict[Planned, str] = {}  # each with the cause
+        self.percentages: set[str] = set()  # the columns that have cells such as 20%
         self._unread: Counter[Planned] = Counter()
         self._lower_bounds: Counter[Planned] = Counter()
 
@@ -74,21 +82,38 @@ class Values:
                     found[planned] = self._read(planned, columns, batch, usable)
         return found
 
-    def _read(self, planned: Planned, columns: Columns, batch: Batch, usable: Mask) -> NDArray[Any]:
+    def _read(self, planned: Planned, columns: Columns, batch: Batch, usable: Mask) -> Any:
         if planned.cell_type == "text":
             groups = self.groups.setdefault(planned, Groups(planned.name))
             return groups.of(batch, columns.at[planned], usable)
         if planned.cell_type in ("id", "name"):
             return among(batch.ids(columns.at[planned], planned.cell_type), usable)
+        if planned.cell_type == "title":
+            return among(batch.cells(columns.at[planned]), usable)
         if planned.cell_type == "date":
-            days = columns.days(planned, batch, usable)
-            self._unread[planned] += batch.count(usable & (days == NO_DATE))
-            return among(days, usable)
-        numbers = self.counts(planned, columns, batch, usable)
-        if (unread := ~(np.abs(numbers) <= MAX_PRICE)).any():
-            self._unread[planned] += batch.count(usable & unread)
-            numbers = np.where(unread, 0, numbers)
-        return among(numbers, usable)
+            return among(columns.days(planned, batch, usable), usable)
+        numbers = among(self.counts(planned, columns, batch, usable), usable)
+        if planned.role == "sum" and planned.name in self.percentages:
+            raise ColumnError(
+                f"column {quoted(planned.name)} holds percentages, which cannot be added up. "
+                f"{flag('--mean')} gives their average."
+            )
+        is_wild = np.abs(numbers) > MAX_PRICE
+        return np.where(is_wild, np.nan, numbers) if is_wild.any() else numbers
+
+    def count_unread(self, values: Finished, repeats: Floats | None) -> None:
+        """The used rows with no number or date in a column are counted."""
+        for planned, column in values.items():
+            if planned.cell_type in ("count", "date") and not self._is_shared(planned, values):
+                unread = column == NO_DATE if planned.role == "date" else np.isnan(column)
+                self._unread[planned] += int(
+                    unread.sum() if repeats is None else repeats[unread].sum()
+                )
+
+    @staticmethod
+    def _is_shared(planned: Planned, values: Finished) -> bool:
+        """An order's takings stand on only one of its lines."""
+        return planned.role == "revenue" and any(one.role == "shared_over" for one in values)
 
     def counts(self, planned: Planned, columns: Columns, batch: Batch, usable: Mask) -> Floats:
         """A column of counts is read for all rows, and those such as `500+` are noted."""
@@ -96,6 +121,8 @@ class Values:
         for money, alike in amounts.shapes_among(usable):
             if money.unit == AT_LEAST:
                 self._lower_bounds[planned] += batch.count(alike)
+            if money.unit == PERCENT:
+                self.percentages.add(planned.name)
         return columns.numbers(planned, batch, usable)
 
     def require_readable(self, rows: int) -> None:

@@ -119,13 +119,6 @@ def test_with_no_options_it_finds_the_columns_and_auto_s_tiers():
     assert pricebands.report(SHOP, no_guess=True).columns.guessed == ("Unit price",)
 
 
-@pytest.mark.parametrize(("name", "amount"), [("unit price", 50), ("price", 15), ("Sales", 15)])
-def test_nothing_is_multiplied_on_a_guess(file, name, amount):
-    report = pricebands.report(file(f"{name},quantity\n5.0,2\n10.0,4\n"))
-    assert report.all.amount == amount
-    assert ("--divide-by" in report.notices[-1].message) == (amount == 15)
-
-
 def test_band_zero_comes_first_so_that_the_books_balance(file):
     report = pricebands.report(file("price\n-7\n0\n5\n5\n90\n\nn/a\n"))
     assert [(band.band, band.cell.amount) for band in report.bands] == [(0, -7), (1, 10), (2, 90)]

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from pricebands.core.arrow_arrays import text_of
+from pricebands.core.group_names import clean
 from pricebands.core.model import Ints
 from pricebands.core.plan import COUNTED, Planned
 from pricebands.engine.edges import band_of
@@ -19,13 +21,16 @@ class Gathering:
     """A gathering holds the sums by band: in all, and for each column that splits the rows."""
 
     def __init__(self, kept: KeptRows, bands: Bands) -> None:
-        self._bands = bands
+        self._kept, self._bands = kept, bands
         self.totals = CellSums(bands.k)
         self.split = {planned: CellSums(bands.k) for planned in kept.plan.of("across", "date")}
-        counted = kept.plan.of(*COUNTED)
-        self._distinct = {planned: DistinctValues() for planned in counted}
+        self._distinct = {
+            planned: DistinctValues(bands.k + 1) for planned in kept.plan.of(*COUNTED)
+        }
         self._highest, self._lowest = np.full(bands.k + 1, -np.inf), np.full(bands.k + 1, np.inf)
-        for numbers, measures, keys in kept.added_up(self._measure):
+        for numbers, measures, keys in kept.added_up(
+            self._measure, [*self.split], [*self._distinct]
+        ):
             if measures:
                 self.totals.add(0, numbers, measures)
             by_key = {name: parts for name, parts in measures.items() if name != SQUARED_AMOUNT}
@@ -35,8 +40,11 @@ class Gathering:
                 else:
                     self.split[planned].add(values, numbers, by_key)
 
+    def _band_of(self, rows: Rows) -> Ints:
+        return band_of(rows.prices, self._bands.edges, self._bands.positive_only)
+
     def _measure(self, rows: Rows) -> tuple[Ints, Measures]:
-        bands = band_of(rows.prices, self._bands.edges, self._bands.positive_only)
+        bands = self._band_of(rows)
         np.maximum.at(self._highest, bands, rows.amounts)
         np.minimum.at(self._lowest, bands, rows.amounts)
         return bands, measures_of(rows)
@@ -49,3 +57,16 @@ class Gathering:
         """This is the amount in a band that is furthest from zero."""
         largest = max(float(self._highest[band]), float(self._lowest[band]), key=abs)
         return largest if np.isfinite(largest) else None
+
+    def product_of_largest_row(self, band: int) -> str | None:
+        """This takes another look at the rows, so it is asked only for a row that stands out."""
+        title, largest = self._kept.plan.one("title"), self.largest_row(band)
+        if title is None:
+            return None
+
+        def is_that_row(rows: Rows) -> tuple[Ints, Measures]:
+            return np.where((rows.amounts == largest) & (self._band_of(rows) == band), 0, -1), {}
+
+        found = self._kept.added_up(is_that_row, [title])
+        names = {clean(text_of(name)) for cells in found for name in cells.keys[title].to_pylist()}
+        return min(filter(None, names), default=None)

@@ -1,7 +1,7 @@
 """The options of `report` are checked here, for the command line and the Python API alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
@@ -31,14 +31,9 @@ class ReportOptions:
     scale: Scale | None = None
     bands: Bands | str | Path | None = None
     edges: Sequence[float] | None = None
-    qty: str | None = None
-    sums: Sequence[str] = ()
-    counts: Sequence[str] = ()
-    across: Sequence[str] = ()
     top: int | None = None
-    date: str | None = None
     every: Every | None = None
-    guesses: bool = True
+    columns: ReportRequest = field(default_factory=ReportRequest)
 
     def __post_init__(self) -> None:
         shaping = self.k, self.names, self.scale, self.edges
@@ -53,9 +48,9 @@ class ReportOptions:
         is_count = isinstance(self.top, Integral) and int(self.top) >= 1
         require(self.top is None or is_count, f"{flag('--top')} takes a whole number from 1.")
         message = f"{flag('--top')} goes with {flag('--across')}."
-        require(self.guesses or self.top is None or bool(self.across), message)
+        require(self.columns.guesses or self.top is None or bool(self.columns.across), message)
         message = f"{flag('--every')} goes with {flag('--date')}."
-        require(self.guesses or self.every is None or bool(self.date), message)
+        require(self.columns.guesses or self.every is None or bool(self.columns.date), message)
         self.fit_options.applied_to(self.method)
         if (names := self.fit_options.names) and self.edges:
             message = f"{flag('--names')} takes one name more than there are {flag('--edges')}."
@@ -79,10 +74,7 @@ class ReportOptions:
     def reading(self, options: ReadOptions) -> ReadOptions:
         """Rows are read as those of the saved bands were, but any groups there are ignored."""
         require(options.by is None, f"a report takes {flag('--across')}, not {flag('--by')}.")
-        request = ReportRequest(
-            self.qty, self.sums, self.counts, self.across, self.date, self.guesses
-        )
-        options = replace(options, report=request)
+        options = replace(options, report=self.columns)
         if self.saved is None:
             return options
         return replace(for_label(self.saved, options), by=None, saved_groups=())

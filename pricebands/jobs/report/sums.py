@@ -1,21 +1,24 @@
 """A report's running sums. They are exact, so the order of rows cannot change them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from pricebands.core.model import NO_ID, Fingerprints, Floats, Ints
 from pricebands.core.wording import tidy
-from pricebands.engine.exact_sums import UNITS, joined, split
+from pricebands.engine.exact_sums import UNITS, denoised, joined, split
 from pricebands.engine.keyed_sums import KeyedSums, Run, combined
 from pricebands.reading import Measures, Rows
 from pricebands.results.report.figures import Cell
 
 ROWS, UNITS_SOLD, AMOUNT = "rows", "units", "amount"
 SQUARED_UNITS, SQUARED_AMOUNT = "squared units", "squared amount"
-_SUM = "sum:"
+_SUM, _MEAN, _MEAN_OVER = "sum:", "mean:", "mean over:"
 # Keys that span no more cells than this are added up without sorting.
 DENSE_CELLS = 1 << 18
+MERGED_FROM = 1 << 20
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)  # so that every bit of a fingerprint reaches the top ones
 
 
 def measures_of(rows: Rows) -> Measures:
@@ -24,6 +27,10 @@ def measures_of(rows: Rows) -> Measures:
     measures[SQUARED_AMOUNT] = [rows.amounts * rows.amounts]
     if rows.units is not None:
         measures |= {UNITS_SOLD: split(rows.units), SQUARED_UNITS: [rows.units * rows.units]}
+    for name, values in rows.means.items():
+        weights = np.where(np.isnan(values), 0.0, 1.0 if rows.units is None else rows.units)
+        measures[_MEAN + name] = split(denoised(np.nan_to_num(values) * weights))
+        measures[_MEAN_OVER + name] = split(weights)
     return measures | {_SUM + name: split(values) for name, values in rows.sums.items()}
 
 
@@ -91,41 +98,56 @@ def _cell(totals: dict[str, float]) -> Cell:
         rows=int(totals[ROWS]),
         units=tidy(totals[UNITS_SOLD]) if UNITS_SOLD in totals else None,
         amount=tidy(totals[AMOUNT]),
-        sums={
-            name.removeprefix(_SUM): tidy(x) for name, x in totals.items() if name.startswith(_SUM)
-        },
+        sums=_with_prefix(totals, _SUM),
+        mean_sums=_with_prefix(totals, _MEAN),
+        mean_weights=_with_prefix(totals, _MEAN_OVER),
         squared_volume=totals.get(SQUARED_UNITS, totals[ROWS]),
         squared_amount=totals.get(SQUARED_AMOUNT, 0),
     )
 
 
+def _with_prefix(totals: dict[str, float], prefix: str) -> dict[str, float]:
+    named = (name for name in totals if name.startswith(prefix))
+    return {name.removeprefix(prefix): tidy(totals[name]) for name in named}
+
+
 class DistinctValues:
-    """A column's different values are kept for each band, at 8 bytes a value."""
+    """A column's different values are kept for each cell, at 8 bytes a value.
 
-    def __init__(self) -> None:
-        self._parts: dict[int, list[Fingerprints]] = {}
+    One number holds both: the cell in its lowest bits, and the value's fingerprint above them.
+    """
 
-    def add(self, ids: Fingerprints, bands: Ints) -> None:
-        """Each id is noted in its row's band."""
-        order = np.argsort(bands.astype(np.int16), kind="stable")
-        for band, some in enumerate(np.split(ids[order], np.cumsum(np.bincount(bands))[:-1])):
-            if len(some):
-                parts = self._parts.setdefault(band, [])
-                parts.append(_distinct([some]))
-                if sum(map(len, parts)) > 3 * len(parts[0]):
-                    parts[:] = [_distinct(parts)]
+    def __init__(self, cells: int) -> None:
+        self._bits = np.uint64(cells.bit_length())
+        self._parts: list[Fingerprints] = [np.empty(0, np.uint64)]
+
+    def add(self, ids: Fingerprints, cells: Ints) -> None:
+        """Each id is noted in its row's cell. A blank is no value."""
+        pairs = (ids * _SPREAD >> self._bits << self._bits) | cells.astype(np.uint64)
+        self._parts.append(_distinct([pairs[ids != NO_ID]]))
+        if sum(map(len, self._parts)) > 4 * len(self._parts[0]) + MERGED_FROM:
+            self._parts = [_distinct(self._parts)]
 
     def counts(self) -> tuple[dict[int, int], int]:
-        """There are so many in each band, and in all. It can be asked once."""
-        by_band = {band: _distinct(parts) for band, parts in self._parts.items()}
-        sizes = {band: len(values) for band, values in by_band.items()}
-        return sizes, len(_distinct([by_band.pop(band) for band in sizes]))
+        """There are so many in each cell, and in all. It can be asked once."""
+        pairs, sizes, total, last = (
+            _distinct(self._parts),
+            Counter[int](),
+            0,
+            np.empty(0, np.uint64),
+        )
+        for first in range(0, len(pairs), MERGED_FROM):
+            ids, cells = np.divmod(pairs[first : first + MERGED_FROM], np.uint64(1) << self._bits)
+            sizes.update(dict(enumerate(np.bincount(cells.astype(np.intp)).tolist())))
+            total += int(np.count_nonzero(np.diff(ids))) + (ids[0] not in last)
+            last = ids[-1:]
+        return dict(sizes), int(total)
 
 
 def _distinct(parts: list[Fingerprints]) -> Fingerprints:
-    """It empties `parts`, to spare the memory. A blank is no value."""
+    """It empties `parts`, to spare the memory."""
     values = np.concatenate(parts)
     parts.clear()
     values.sort()
-    is_new = np.append(values[:1] != NO_ID, values[1:] != values[:-1])
+    is_new = np.append(True, values[1:] != values[:-1])[: len(values)]
     return values if is_new.all() else values[is_new]

@@ -12,6 +12,11 @@ _AFTER = (
     r"|ratings?|installs|downloads|stk\.?|stück|verkauft|vendus?|vendid[oa]s?|uds?\.?|unidades"
     r"|terjual|шт\.?|人(?:付款|收货|购买|已买|评价)?|条?评[价论]|[件个個笔台点개]|已售|ชิ้น"
 )
+_SOLD = re.compile(
+    r"sold|bought|verkauft|vendu|vendid|terjual|đã bán|ขายแล้ว"
+    r"|已售|已拼|月销|月售|人(?:付款|收货|购买|已买)",
+    re.IGNORECASE,
+)
 _COUNT = re.compile(
     rf"(?:{_BEFORE})? ?(?P<number>.*?\d.*?) ?(?P<unit>[+%])? ?(?:{_AFTER})?", re.IGNORECASE
 )
@@ -42,3 +47,10 @@ def parse_number(cell: str) -> Money:
     if money.kind >= CellKind.BLANK or money.sign or "e" in money.literal:
         return MUDDLED
     return money._replace(literal=f"{money.literal}e-2", unit=PERCENT)
+
+
+def says_sold(cells: list[str]) -> bool:
+    """Most of these cells are counts that say what they count, such as `35人付款`."""
+    some = cells[:50]
+    counts = (cell for cell in some if len(cell) < 40 and _SOLD.search(cell))
+    return 2 * sum(parse_count(cell).kind < CellKind.BLANK for cell in counts) > len(some)

@@ -99,6 +99,9 @@ DECIMAL_COMMA = frozenset(_DECIMAL_COMMA.split())
 # Shops charge no fraction of these, so 31.500 is thousands.
 _NO_CENTS = "IDR VND JPY KRW CLP COP PYG ISK HUF UGX TZS RWF XOF XAF XPF GNF KMF LAK KHR UZS IRR"
 NO_CENTS = frozenset(_NO_CENTS.split())
+# A report labels its bands with these, where only a code says what the currency is.
+USUAL_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "JPY": "¥", "CNY": "¥", "KRW": "₩"}
+
 # When the user names one of these, labels put it after the number.
 _TRAILING = "zł Kč Ft lei kr kr. ₽ руб руб. ₴ грн лв ₫ đ 元 円 원 Lek"
 

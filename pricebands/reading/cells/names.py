@@ -12,8 +12,9 @@ from typing import Literal, TypeAlias
 from pricebands.reading.cells.currencies import spellings
 
 Named: TypeAlias = Literal[
-    "price", "qty", "date", "order", "product", "brand", "category", "currency", "period"
-]
+    "price", "qty", "sold", "profit", "date", "sale_date", "saved_at", "period", "order", "product",
+    "listing_id", "title", "brand", "category", "currency", "status", "cancelled_at", "price_type",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def is_currency(word: str) -> bool:
     return word in spellings() and (len(word) > 2 or not word.isascii())
 
 
-def _any(words: str) -> str:
+def any_of(words: str) -> str:
     """It matches whole words, except in scripts that put no spaces between them."""
     spaced = [word.replace("_", " ?") for word in words.split() if word[0] < "\u0e00"]
     unspaced = [word for word in words.split() if word[0] >= "\u0e00"]
@@ -102,8 +103,8 @@ _DATE = (
 
 # Under such a name even a bare number is a date. Under Paid, Sold or Sales to date it is not.
 _SURELY_A_DATE = re.compile(
-    rf"(?!.*{_any('to_date id no key code count')})"
-    rf"(?:.*{_any(_DATE)}|(?!data ){_any(_DATE)}.*|.*(?:datum|\w (?:at|on|time|ts|dt))"
+    rf"(?!.*{any_of('to_date id no key code count')})"
+    rf"(?:.*{any_of(_DATE)}|(?!data ){any_of(_DATE)}.*|.*(?:datum|\w (?:at|on|time|ts|dt))"
     r"|created|day|week|month)(?: (?:utc|local|ms|unix|epoch))*"
 )
 
@@ -116,10 +117,10 @@ NAMES: dict[Named, Names] = {
         (
             _made_of(_UNIT_PRICE, _SOLD_AT),
             _made_of(_PRICE, _SOLD_AT),
-            rf"(?!.*{_any('total totals line_price extended')}).*{_any(_PRICE)}.*",
+            rf"(?!.*{any_of('total totals line_price extended')}).*{any_of(_PRICE)}.*",
             _made_of(f"{_TOTAL} (?:line|extended)_price", _OF_A_SALE),
         ),
-        never=_any(_NEVER_A_PRICE),
+        never=any_of(_NEVER_A_PRICE),
     ),
     "qty": Names(
         (
@@ -140,9 +141,9 @@ NAMES: dict[Named, Names] = {
                 f"{_AT} order",
             ),
             _made_of(f"{_DATE} day week month sold paid ordered", _AT),
-            rf".*{_any(_DATE)}.*",
+            rf".*{any_of(_DATE)}.*",
         ),
-        never=_any(
+        never=any_of(
             """ship\\w* deliver\\w* due birth\\w* dob updated? modified
             expir\\w* end start release\\w*
             publish\\w* cancel\\w* refund\\w* return\\w* join\\w* signup
@@ -150,6 +151,38 @@ NAMES: dict[Named, Names] = {
             期間 発売"""
         ),
     ),
+    "sold": Names(
+        (
+            _made_of(
+                "sold sales?_count sales?_volume 销量 购买人数 付款人数", "units items total no of"
+            ),
+        )
+    ),
+    "profit": Names((_made_of("profit gewinn 利润", "gross net line order total"),)),
+    "sale_date": Names(
+        (
+            _made_of(
+                """(?:order|sales?|invoice|purchase|transaction)_(?:date|time|timestamp)
+                bestelldatum date_de_commande
+                fecha_(?:de_)?(?:pedido|venta) дата_(?:заказа|продажи) 订单创建时间
+                下单时间 订单日期 注文日時? 주문일자?""",
+                f"{_AT} order",
+            ),
+        )
+    ),
+    "saved_at": Names(
+        (_made_of("updated? visited scraped? crawl(?:ed)? snapshot seen", f"{_AT} last"),)
+    ),
+    "listing_id": Names((_made_of("id", "product item listing goods"),)),
+    "title": Names(
+        (
+            _made_of("name title description 标题", "product item line_?item 商品"),
+            "article|product|item",
+        )
+    ),
+    "status": Names((_made_of("status 订单状态", "order financial payment item"),)),
+    "cancelled_at": Names((_made_of("cancell?ed", f"{_AT} is"),)),
+    "price_type": Names(("price ?type",)),
     "order": Names(
         (
             _made_of(
@@ -168,7 +201,7 @@ NAMES: dict[Named, Names] = {
             ),
             _made_of(
                 """product item article artikel produkt produit producto produto prodotto line_?item
-                handle товара? 商品名称? 商品标题 产品名称 书名 상품명""",
+                标题 handle товара? 商品名称? 商品标题 产品名称 书名 상품명""",
                 "name title nombre nom nome de del du do название наименование url",
             ),
             _made_of("sku", "variant line_?item product item id code"),
@@ -197,8 +230,8 @@ NAMES: dict[Named, Names] = {
         )
     ),
     "currency": Names(
-        (rf".*{_any(CURRENCY_WORDS)}.*",),
-        never=_any("rate kurs taux"),
+        (rf".*{any_of(CURRENCY_WORDS)}.*",),
+        never=any_of("rate kurs taux"),
     ),
     "period": Names(
         (

@@ -8,11 +8,11 @@ from collections import Counter
 
 import numpy as np
 
-from pricebands.core.errors import DataError, flag
+from pricebands.core.errors import ColumnError, flag
 from pricebands.core.model import Currency, Mask, ReadSettings
 from pricebands.core.plan import CellType
 from pricebands.core.wording import listed, quoted
-from pricebands.reading.cells.currencies import Sign, sign_named, sign_of
+from pricebands.reading.cells.currencies import USUAL_SIGNS, Sign, sign_named, sign_of
 from pricebands.reading.conventions.currency_header import sign_in_header
 from pricebands.reading.formats.source import Batch, Source
 
@@ -57,12 +57,12 @@ class Currencies:
     def _add(self, sign: Sign, example: str) -> None:
         for other, other_example in self._evidence.items():
             if not sign.codes & other.codes:
-                raise DataError(
+                raise ColumnError(
                     f"column {quoted(self._name)} mixes currencies: {other_example} and {example}. "
-                    f"Convert them to one, or pick one with {flag('--where')}."
+                    f"Convert them to one, mend a wrong header, or pick one with {flag('--where')}."
                 )
         if self.stated and not sign.codes & self.stated.codes:
-            raise DataError(
+            raise ColumnError(
                 f"{flag('--currency')} {self.stated.text} does not fit {example}. Leave it out."
             )
         self._check_against_saved(sign, f"column {quoted(self._name)} has {example}")
@@ -70,7 +70,7 @@ class Currencies:
 
     def _check_against_saved(self, sign: Sign, found: str) -> None:
         if self._saved and not sign.codes & self._saved.codes:
-            raise DataError(
+            raise ColumnError(
                 f"the saved bands are in {self._saved.text}, but {found}. "
                 "Fit bands for this currency."
             )
@@ -88,7 +88,7 @@ class Currencies:
         """The currency columns must name one currency, which fits all the other evidence."""
         if self._named and not frozenset.intersection(*(sign.codes for sign in self._named)):
             counts = (f"{sign.text} {rows:,}" for sign, rows in self._named.most_common())
-            raise DataError(
+            raise ColumnError(
                 f"column {quoted(self._column)} names several currencies, in so many rows: "
                 f"{listed(counts, 8)}. Pick one with {flag('--where')}, or band each with "
                 f"{flag('--by')} {quoted(self._column)}. If the prices are all in one, name it "
@@ -103,11 +103,13 @@ class Currencies:
         exact = sorted((len(sign.codes), sign.text) for sign in (*self._named, *self._in_headers))
         return exact[0][1] if exact else None
 
-    def for_labels(self) -> Currency:
+    def for_labels(self, by_code: bool) -> Currency:
         """Labels take the stated currency, or else the shortest spelling, in any order of rows."""
         if self.stated:
             return self.stated.display()
         signs = sorted(self._in_cells, key=lambda sign: (len(sign.text), sign.text, not sign.leads))
+        if by_code and not signs and (code := self.code()):
+            signs = list(filter(None, [sign_named(USUAL_SIGNS.get(code, code))]))
         return signs[0].display() if signs else Currency()
 
 

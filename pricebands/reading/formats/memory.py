@@ -39,9 +39,9 @@ class MemorySource(Source, Inputs):
     def _first_rows(self) -> list[Row]:
         return []
 
-    def sample(self, column: int) -> list[str]:
+    def first_cells(self, column: int) -> list[str]:
         cells = text_cells(self.part(slice(SAMPLED_ROWS), column)).to_pylist()
-        return [text_of(cell) for cell in cells if cell.strip()]
+        return [text_of(cell) for cell in cells]
 
     def part(self, rows: slice, index: int) -> Any:
         """Some rows of a column are given without converting the rest."""

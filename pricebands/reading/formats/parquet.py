@@ -34,6 +34,7 @@ class ParquetSource(Source):
             self._file = self._opened()
         except (pa.ArrowException, OSError) as error:
             raise self._damaged() from error
+        self._first_cells: dict[int, list[str]] = {}
         self._schema = self._file.schema_arrow
         self.header = Header(tuple(self._schema.names))
 
@@ -96,14 +97,14 @@ class ParquetSource(Source):
     def _first_rows(self) -> list[Row]:
         return []
 
-    def sample(self, column: int) -> list[str]:
-        if column >= self.own_width:
-            return super().sample(column)
-        if pa.types.is_nested(self._schema.types[column]):
-            return []
-        part = next(self._parts([column], SAMPLED_ROWS), None)
-        cells = text_cells(part[column]).to_pylist() if part else []
-        return [text_of(cell) for cell in cells if cell.strip()]
+    def first_cells(self, column: int) -> list[str]:
+        if column not in self._first_cells:
+            part = (
+                next(self._parts([column], SAMPLED_ROWS), None) if column < self.own_width else None
+            )
+            cells = text_cells(part[column]).to_pylist() if part else []
+            self._first_cells[column] = list(map(text_of, cells))
+        return self._first_cells[column]
 
     def share_read(self) -> float | None:
         return self._done / max(int(self._file.metadata.num_rows), 1)

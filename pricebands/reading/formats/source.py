@@ -115,6 +115,8 @@ class Batch(ABC):
             return distinct(self.cells(column))
         if kind in ("id", "name"):
             return fingerprints(self.cells(column), any_case=kind == "name")
+        if kind == "title":
+            return self.cells(column)
         if kind == "date":
             return self._dates(column)
         return self._amounts(column, _PARSERS[kind])
@@ -217,11 +219,15 @@ class Source(ABC):
     def _sample(self) -> list[Row]:
         return self._first_rows()
 
+    def first_cells(self, column: int) -> list[str]:
+        """It gives a column's cell in each of the first rows."""
+        return [row[column] if column < len(row) else "" for row in self._sample]
+
     def sample(self, column: int) -> list[str]:
         """It gives a column's cells in the first rows, less the blank ones."""
         if column >= self.own_width:
             return [self.constants[column - self.own_width]]
-        return [row[column] for row in self._sample if column < len(row) and row[column].strip()]
+        return [cell for cell in self.first_cells(column) if cell.strip()]
 
     def with_columns(self, columns: Mapping[str, Any]) -> Any:
         """Only a frame can be given back with more columns."""

@@ -6,6 +6,7 @@ those, and its verdict on each goes back to the engine as a join.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +16,7 @@ import pyarrow as pa
 
 from pricebands.core.errors import DataError
 from pricebands.core.model import Floats, Ints
-from pricebands.core.plan import COUNTED, Planned
+from pricebands.core.plan import Planned
 from pricebands.reading.columns import Columns
 from pricebands.reading.conventions.base import PooledProof
 from pricebands.reading.formats.memory import MemorySource
@@ -98,7 +99,8 @@ class LazySource(MemorySource):
     def added_up(
         self,
         measured: Iterable[tuple[Lines, Ints, Measures]],
-        splits: list[Planned],
+        by: Sequence[Planned],
+        counting: Sequence[Planned],
         values: Values,
     ) -> Iterator[Cells]:
         """The engine adds up the measures by cell, and by the columns that split the rows."""
@@ -111,13 +113,12 @@ class LazySource(MemorySource):
                 for index, part in enumerate(columns):
                     parts[name, index][lines.positions] = 1 if part is None else part
         names = {key: f"part_{at}" for at, key in enumerate(parts)}
-        self._frame = self._joined({"cell": cells} | {names[k]: parts[k] for k in parts}, False)
-        summed = [one for one in splits if one.role not in COUNTED]
-        counted = [[one] for one in splits if one.role in COUNTED]
-        for wanted, sums in (summed, names), *((one, {}) for one in counted):
-            self._more = ["cell"], [nw.col(name).sum() for name in sums.values()]
-            yield from self._cells(wanted, sums, values)
-            if self._numbers("repeats").sum() != rows or self._counted["cell"].null_count:
+        joined = copy(self)
+        joined._frame = self._joined({"cell": cells} | {names[k]: parts[k] for k in parts}, False)
+        for wanted, sums in (by, names), *(([one], {}) for one in counting):
+            joined._more = ["cell"], [nw.col(name).sum() for name in sums.values()]
+            yield from joined._cells(wanted, sums, values)
+            if joined._numbers("repeats").sum() != rows or joined._counted["cell"].null_count:
                 raise DataError("the frame's rows changed while they were read. Try again.")
 
     def _cells(
@@ -135,4 +136,5 @@ class LazySource(MemorySource):
                     for (name, _), part in sums.items():
                         measures[name].append(self._numbers(part, some)[usable])
                     keys = values.read(wanted, columns, batch, usable)
+                    values.count_unread(keys, self._numbers("repeats", some)[usable])
                     yield Cells(numbers[usable].astype(np.intp), measures, keys)

@@ -64,6 +64,8 @@ NO_ORDER = Reason(
     "--sum-per",
 )
 FILTERED = Reason("filtered", cause="the conditions left out all {rows}", option="--where")
+NOT_SOLD = Reason("not_sold")
+SUPERSEDED = Reason("superseded")
 _REASONS = BLANK, UNREADABLE, TOTALS, ZERO_WEIGHT, BLANK_WEIGHT, NO_QUANTITY, NO_ORDER, FILTERED
 
 
@@ -87,6 +89,11 @@ class Ledger:
         self._skipped[reason] += batch.count(rows)
         if reason.kind:
             _add_examples(self._examples[reason], batch, rows, column)
+
+    def take_back(self, reason: Reason, rows: int) -> None:
+        """So many rows that were counted as used turn out to be skipped."""
+        self.used -= rows
+        self._skipped[reason] += rows
 
     def skip_unpriced(self, batch: Batch, column: int, usable: Mask) -> None:
         """Rows with a blank or unreadable price are skipped."""
@@ -127,6 +134,11 @@ class Ledger:
             )
 
     def _why_none(self) -> str:
+        if self._skipped[NOT_SOLD]:
+            return (
+                "the status of every row says that it was no sale. To report on such rows, pick "
+                f"them by their status with {flag('--where')}."
+            )
         if self._skipped[UNREADABLE]:
             examples = self._examples[UNREADABLE]
             hint = _encoding_hint(examples)

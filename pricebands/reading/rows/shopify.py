@@ -46,6 +46,12 @@ def is_order_export(header: Header) -> bool:
     return _is(_ORDERS, header)
 
 
+def is_order_field(header: Header, column: int) -> bool:
+    """In Shopify's export of orders, this column speaks for a whole order and not for its line."""
+    name = header.names[column].strip().lower()
+    return is_order_export(header) and bool(re.fullmatch(_ORDERS.on_first_line, name))
+
+
 class CarriedDown(NamedTuple):
     """These columns describe every line of an order or a product, but stand on its first."""
 

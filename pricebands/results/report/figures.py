@@ -19,9 +19,20 @@ class Cell:
     units: float | None  # None without a quantity
     amount: float  # revenue or, without a quantity, the sum of the prices
     sums: Mapping[str, float]
+    # For each averaged column: the sum of its values by their weights, and of the weights.
+    mean_sums: Mapping[str, float] = field(default_factory=dict)
+    mean_weights: Mapping[str, float] = field(default_factory=dict)
     # Sums of squares, by which a difference is told from chance.
     squared_volume: float = field(default=0, compare=False)
     squared_amount: float = field(default=0, compare=False)
+
+    @property
+    def means(self) -> dict[str, float | None]:
+        """Each is an average over units, or else rows. It is None where no cell was a number."""
+        parts = {
+            name: share(total, self.mean_weights[name]) for name, total in self.mean_sums.items()
+        }
+        return {name: None if mean is None else tidy(mean) for name, mean in parts.items()}
 
     @property
     def volume(self) -> float:
@@ -51,13 +62,19 @@ class Cell:
             units=None if self.units is None else total(part.units or 0 for part in parts),
             amount=total(part.amount for part in parts),
             sums={name: total(part.sums[name] for part in parts) for name in self.sums},
+            mean_sums={
+                name: total(one.mean_sums[name] for one in parts) for name in self.mean_sums
+            },
+            mean_weights={
+                name: total(one.mean_weights[name] for one in parts) for name in self.mean_sums
+            },
             squared_volume=sum(part.squared_volume for part in parts),
         )
 
     def to_dict(self) -> Json:
         """This gives the cell as the JSON has it."""
         figures = {"rows": self.rows, "units": self.units, "amount": self.amount}
-        return figures | {"sums": dict(self.sums)}
+        return figures | {"sums": dict(self.sums), "means": self.means}
 
 
 class PricePoint(NamedTuple):

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from pricebands.core.model import Json, RowCounts
+from pricebands.core.model import Json, LeftOut, RowCounts
 from pricebands.core.notices import Notice
-from pricebands.core.plan import Plan
+from pricebands.core.plan import Kind, Plan
 from pricebands.results.bands import Bands
 from pricebands.results.report.figures import (
     BandFigures,
@@ -35,6 +35,9 @@ class Report(Result):
     over_time: OverTime | None
     # For each column, the rows that count in every other figure but have nothing readable in it.
     unread: Mapping[str, int]
+    # The rows that were no sales, by their status.
+    left_out: Sequence[LeftOut]
+    percentages: frozenset[str]  # the averaged columns that were written with %
     top: int
     findings: Sequence[Finding] = ()
     notices: tuple[Notice, ...] = ()
@@ -53,11 +56,14 @@ class Report(Result):
         return "rows" if self.all.units is None else "units"
 
     @property
+    def kind(self) -> Kind:
+        """The rows are sales, listings with a count sold, or a catalogue."""
+        return self.columns.meaning.kind
+
+    @property
     def amount_kind(self) -> Literal["revenue", "totals", "prices"]:
         """The amount counts as revenue only where it is known to be that."""
-        if self.all.units is not None or self.fit.reading.sum_per is not None:
-            return "revenue"
-        return "totals" if self.columns.price_is_a_total else "prices"
+        return "revenue" if self.columns.has_revenue else "prices"
 
     @property
     def amount_name(self) -> str:
@@ -90,9 +96,13 @@ class Report(Result):
                 "cells": _cells(periods, "period"),
             }
         return {
+            "kind": self.kind,
+            "price_is": self.columns.meaning.price_is,
+            "has_revenue": self.columns.has_revenue,
             "columns": self.columns.to_dict(),
             "edges": self.edges,
-            "input": self.input.to_dict(),
+            "input": self.input.to_dict(of_a_report=True),
+            "left_out": [line._asdict() for line in self.left_out],
             "unread": dict(self.unread),
             "notices": [notice.to_dict() for notice in self.notices],
             "findings": [finding._asdict() for finding in self.findings],

@@ -1,0 +1,1 @@
+"""A report works out what its rows are, and which of them are sales."""

@@ -1,0 +1,177 @@
+"""A report's plan says what the rows are, and what the price is the price of."""
+
+from dataclasses import replace
+
+from pricebands.core.plan import Evidence, Kind, KindSign, Meaning, Plan, Role
+from pricebands.reading.cells.counts import says_sold
+from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named
+from pricebands.reading.formats.source import Source
+from pricebands.reading.meaning.evidence import Sampled
+from pricebands.reading.meaning.statuses import status_columns
+from pricebands.reading.options import ReadOptions, ReportRequest
+from pricebands.reading.planning import Planner, guess_column
+from pricebands.reading.rows.shopify import is_order_export, is_order_field
+
+
+class ReportPlanner(Planner):
+    """Named columns come first. The others are guessed, as far as the kind of rows has them."""
+
+    def __init__(self, source: Source, options: ReadOptions, request: ReportRequest) -> None:
+        super().__init__(source, options)
+        self._request = request
+        self._price_rank = NAMES["price"].rank(source.header.names[self._price])
+        told_qty = request.qty or options.divide_by or options.weight
+        self._add_named("qty", told_qty)
+        self._add_named("product", request.product or self._counted_as("product"))
+        self._add_named("order", request.order or options.sum_per or self._counted_as("order"))
+        self._add_named("date", request.date)
+        self._add_named("revenue", request.revenue)
+        self._meaning = Meaning(request.kind, "option") if request.kind else Meaning(*self._kind())
+        kind = self._meaning.kind
+        self._guess_columns(kind)
+        self._settle_price()
+        named: dict[Role, tuple[str, ...]] = {
+            "across": request.across,
+            "sum": request.sums,
+            "mean": request.means,
+            "count": request.counts,
+        }
+        for role, names in named.items():
+            for name in names:
+                self._add_named(role, name)
+        if kind == "sales":
+            self._add_guess("sum", "profit")
+        self._add_title()
+        self._columns += status_columns(source, options, kind == "sales")
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(tuple(self._columns), self._meaning)
+
+    def _position(self, role: Role) -> int | None:
+        named = (one.name for one in self._columns if one.role == role)
+        return next((self._source.header.find(name, self._source.name) for name in named), None)
+
+    def _finds(self, named_like: Named) -> int | None:
+        found = guess_column(self._source, named_like, self._price)
+        return None if found is None else found[0]
+
+    def _add_guess(self, role: Role, named_like: Named) -> None:
+        is_taken = role not in ("across", "sum") and self._position(role) is not None
+        if is_taken or not self._request.guesses:
+            return
+        if found := guess_column(self._source, named_like, self._price):
+            self._add(role, *found, named_like=named_like)
+
+    def _counted_as(self, named_like: Named) -> str | None:
+        header, counts = self._source.header, self._request.counts
+        titles = {name: header.title(header.find(name, self._source.name)) for name in counts}
+        fitting = (name for name in counts if NAMES[named_like].rank(titles[name]) is not None)
+        return next(fitting, None)
+
+    def _kind(self) -> tuple[Kind, KindSign]:
+        """The first sign that the file shows decides."""
+        told, sold = self._position("qty"), self._finds("sold")
+        if self._position("order") is not None or self._finds("order") is not None:
+            return "sales", "order"
+        if self._finds("sale_date") is not None:
+            return "sales", "sale_date"
+        if sold is not None and says_sold(self._source.sample(sold)):
+            return "listings", "count_sold"  # such a counter runs on, whatever date is beside it
+        qty = next((at for at in (told, sold, self._finds("qty")) if at is not None), None)
+        has_date = self._position("date") is not None or self._finds("date") is not None
+        is_snapshot_date = self._position("date") == self._finds("saved_at") is not None
+        if has_date and not is_snapshot_date and (qty is not None or self._price_rank == TOTAL):
+            return "sales", "dated"
+        if qty is not None and (self._price_rank == UNIT_PRICE or self._has_line_totals(qty)):
+            return "sales", "priced_units"
+        if sold is not None and qty == sold:
+            return "listings", "count_sold"
+        is_told = told is not None or self._request.revenue or self._request.statuses
+        return ("sales", "option") if is_told else ("catalogue", "no_sign")
+
+    def _has_line_totals(self, qty: int) -> bool:
+        """Price × quantity could also be the value of the stock, so a name must say total."""
+        found = Sampled(self._source, self._price, qty).evidence(product=None)
+        witness = NAMES["price"].rank(found.column or "") if found else None
+        return TOTAL in (self._price_rank, witness)
+
+    def _guess_columns(self, kind: Kind) -> None:
+        if kind == "sales":
+            self._add_guess("order", "order")
+            self._add_guess("qty", "qty")
+            self._add_guess("date", "sale_date")
+        else:
+            self._add_guess("product", "listing_id")
+            self._add_guess("date", "saved_at")
+        if kind != "catalogue":
+            self._add_guess("qty", "sold")
+        if kind == "listings":
+            self._add_guess("qty", "qty")
+        self._add_guess("product", "product")
+        self._add_guess("date", "date")
+        if not self._request.across:
+            self._add_guess("across", "category")
+            self._add_guess("across", "brand")
+        may_test = self._request.guesses or self._request.kind is not None
+        has_keys = self._position("product") is not None and self._position("date") is not None
+        self._meaning = replace(
+            self._meaning, may_be_snapshots=kind != "sales" and may_test and has_keys
+        )
+
+    def _add_title(self) -> None:
+        """A product is shown by its name, or else by whatever tells it apart."""
+        product = next((one for one in self._columns if one.role == "product"), None)
+        if product and NAMES["title"].rank(product.name) is None:
+            self._add_guess("title", "title")
+        if product and self._position("title") is None:
+            self._columns.append(replace(product, role="title"))
+
+    def _settle_price(self) -> None:
+        qty, options = self._position("qty"), self._options
+        is_takings = self._position("revenue") == self._price
+        if is_takings:
+            self._columns = [one for one in self._columns if one.role != "revenue"]
+        evidence = None if qty is None else self._evidence(qty, is_takings)
+        if qty is not None and evidence and self._request.guesses:
+            is_chosen = self._columns[0].reason != "option"
+            if evidence.price_is == "unit":
+                self._follow_unit_price(qty)
+            elif is_chosen and options.divide_by is None and options.sum_per is None:
+                self._add("divide_by", qty, "evidence", named_like="qty")
+                is_takings = True
+        revenue = self._position("revenue")
+        if revenue is not None and is_order_field(self._source.header, revenue):
+            self._add("shared_over", self._source.header.find("Name", self._source.name), "layout")
+        self._meaning = replace(self._meaning, evidence=evidence, price_is_takings=is_takings)
+
+    def _evidence(self, qty: int, is_takings: bool) -> Evidence | None:
+        """What the options say outright comes first, then the rows, and then the name."""
+        options, request = self._options, self._request
+        if is_takings or (options.divide_by is not None and self._position("divide_by") == qty):
+            return Evidence("line_total", "option")
+        if options.divide_by is not None or options.weight is not None or not request.guesses:
+            return Evidence("unit", "option")
+        if self._meaning.kind == "listings" or is_order_export(self._source.header):
+            return Evidence("unit", "layout")
+        if found := Sampled(self._source, self._price, qty).evidence(self._position("product")):
+            return found
+        if request.qty is not None:
+            return Evidence("unit", "option")
+        if self._price_rank in (UNIT_PRICE, TOTAL):
+            return Evidence("unit" if self._price_rank == UNIT_PRICE else "line_total", "name")
+        return None
+
+    def _follow_unit_price(self, qty: int) -> None:
+        options, header = self._options, self._source.header
+        if options.sum_per is not None and options.weight is None and not options.saved:
+            self._add("weight", qty, "evidence", named_like="qty")
+        if self._position("revenue") is not None or self._meaning.kind != "sales":
+            return
+        if is_order_export(header):
+            if header.has("Subtotal"):
+                self._add("revenue", header.find("Subtotal", self._source.name), "layout")
+        elif options.divide_by is None:
+            paid = Sampled(self._source, self._price, qty).after_discounts()
+            if paid is not None:
+                self._add("revenue", paid, "evidence")

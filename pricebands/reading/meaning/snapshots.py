@@ -1,0 +1,83 @@
+"""A catalogue that was saved on several days has each product many times. Its latest row counts."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pricebands.core.model import NO_DATE, NO_ID, Fingerprints, Floats, Ints, Mask
+
+# In snapshots, under this share of rows repeat a product within a date. The average product
+# stands on so many dates, and on this share of them.
+MOST_REPEATS, FEWEST_DATES, SHARE_OF_DATES = 0.05, 2, 0.25
+# The test looks at the rows of only as many products as fit in this.
+TESTED_ROWS = 200_000
+MERGED_FROM = 1 << 20
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+
+_Columns: TypeAlias = list[NDArray[Any]]
+
+
+class Listed(NamedTuple):
+    """Each of some rows lists a product on a day."""
+
+    products: Fingerprints
+    days: Ints
+    # Of two rows on a product's latest day, the one with more sold wins, and then the dearer.
+    sold: Floats
+    prices: Floats
+    repeats: Floats
+
+
+def count_dates(parts: Iterable[Listed]) -> int:
+    """It gives the number of dates if the rows are snapshots, and else 0."""
+    sample = [np.empty(0, np.uint64), np.empty(0, np.intp), np.empty(0)]
+    dates, limit = np.empty(0, np.intp), np.iinfo(np.uint64).max
+    for part in parts:
+        is_known = (part.products != NO_ID) & (part.days != NO_DATE)
+        dates = np.union1d(dates, part.days[is_known])
+        is_known &= part.products * _SPREAD <= limit
+        new = part.products[is_known] * _SPREAD, part.days[is_known], part.repeats[is_known]
+        sample = [np.concatenate(pair) for pair in zip(sample, new, strict=True)]
+        while len(sample[0]) > TESTED_ROWS:
+            limit //= 2
+            sample = [column[sample[0] <= limit] for column in sample]
+    products, days, repeats = sample
+    if not len(products):
+        return 0
+    pairs = len(np.unique(products + days.astype(np.uint64)))
+    dates_each = pairs / len(np.unique(products))
+    repeats_few = repeats.sum() - pairs < MOST_REPEATS * repeats.sum()
+    stands_often = dates_each >= max(FEWEST_DATES, SHARE_OF_DATES * len(dates))
+    return len(dates) if repeats_few and stands_often else 0
+
+
+def latest_rows(parts: Iterable[Listed]) -> Callable[[int, Fingerprints], Mask]:
+    """The test that it gives takes a part's first row number and its products."""
+    best: list[_Columns] = []
+    first = 0
+    for part in parts:
+        numbers = first + np.arange(len(part.products))
+        best.append([numbers, part.prices, part.sold, part.days, part.products])
+        first += len(numbers)
+        if sum(len(one[0]) for one in best) > 2 * len(best[0][0]) + MERGED_FROM:
+            best = [_latest(best)]
+    winners = np.sort(_latest(best)[0])
+
+    def is_latest(start: int, products: Fingerprints) -> Mask:
+        found: Mask = products == NO_ID  # a row with no product replaces no other
+        low, high = np.searchsorted(winners, [start, start + len(products)])
+        found[winners[low:high] - start] = True
+        return found
+
+    return is_latest
+
+
+def _latest(parts: list[_Columns]) -> _Columns:
+    """The last column is the product, and the others rank its rows, the later ones first."""
+    columns = [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]
+    order = np.lexsort(columns)
+    products = columns[-1][order]
+    lasts = order[np.append(products[1:] != products[:-1], True)]
+    return [column[lasts] for column in columns]
