@@ -8,6 +8,8 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeAlias
 from xml.etree import ElementTree
 
+from pricebands.core.errors import DataError
+from pricebands.core.wording import listed
 from pricebands.reading.cells.currencies import Sign
 from pricebands.reading.cells.money import parse
 from pricebands.reading.formats.sheet_size import blocks_of, column_number, far_corner, sheet_paths
@@ -22,6 +24,10 @@ _FORMAT_PART = re.compile(
 )
 # A sheet with less XML than this costs next to nothing to look into.
 SMALL_SHEET_BYTES = 1 << 16
+# In xlsb, a number format's record is its type, its size, its number and its length in characters.
+_XLSB_FORMAT = re.compile(
+    rb"\x2c[\x80-\xff]?[\x00-\x7f](?P<number>..)(?P<length>.)\0\0\0", re.DOTALL
+)
 
 
 class Signed(NamedTuple):
@@ -60,6 +66,22 @@ def sign_in_format(code: str) -> Sign | None:
     parts = (part for part in _FORMAT_PART.finditer(code) if part.lastgroup)
     shown = ("1" if part["number"] else part[str(part.lastgroup)] for part in parts)
     return parse(re.sub(r"1[1\s,.]*", "1 ", "".join(shown)).strip()).sign
+
+
+def require_one_currency_in_xlsb(book: zipfile.ZipFile, name: str) -> None:
+    """Which cell has which format is not read from xlsb, so its formats must all agree."""
+    styles, signs = book.read("xl/styles.bin"), []
+    for record in _XLSB_FORMAT.finditer(styles):
+        code = styles[record.end() : record.end() + 2 * record["length"][0]]
+        is_local = str(int.from_bytes(record["number"], "little")) in LOCAL_FORMATS
+        if not is_local and (sign := sign_in_format(code.decode("utf-16-le", "replace"))):
+            signs.append(sign)
+    if signs and not frozenset.intersection(*(sign.codes for sign in signs)):
+        shown = listed(sorted({sign.text for sign in signs}))
+        raise DataError(
+            f"the number formats of {name} show several currencies: {shown}. Save it as xlsx, "
+            "in which each cell's currency can be read."
+        )
 
 
 class XlsxLayout(Layout):

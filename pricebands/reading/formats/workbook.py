@@ -22,7 +22,7 @@ from pricebands.reading.formats.header import (
     find_header,
 )
 from pricebands.reading.formats.ods_layout import OdsLayout
-from pricebands.reading.formats.sheet_layout import Layout, XlsxLayout
+from pricebands.reading.formats.sheet_layout import Layout, XlsxLayout, require_one_currency_in_xlsb
 from pricebands.reading.formats.sheet_rows import SheetBatch, signs_by_row, with_merges
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs, Source
 from pricebands.reading.formats.stream import DAMAGED_ARCHIVE, Part
@@ -111,6 +111,8 @@ class WorkbookSource(Source):
         if not zipfile.is_zipfile(file):
             return XlsLayout(self.name, file)
         archive = zipfile.ZipFile(file)
+        if "xl/styles.bin" in archive.namelist():
+            require_one_currency_in_xlsb(archive, self.name)
         if "content.xml" not in archive.namelist():
             return XlsxLayout(archive)
         layout = OdsLayout(archive)

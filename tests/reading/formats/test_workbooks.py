@@ -1,14 +1,18 @@
 """Workbooks are read as people lay them out."""
 
+import io
+import struct
 import zipfile
+from contextlib import nullcontext
 
 import openpyxl
 import pytest
 import xlwt
 
+from pricebands import DataError
 from pricebands.core.errors import DataError
 from pricebands.reading import ReadOptions, read_files
-from pricebands.reading.formats.sheet_layout import sign_in_format
+from pricebands.reading.formats.sheet_layout import require_one_currency_in_xlsb, sign_in_format
 
 
 def read(*paths, **options):
@@ -142,3 +146,15 @@ def test_open_document_has_merged_cells_and_currencies(tmp_path):
     mixed = cell(9, 'office:currency="EUR"'), cell(900, 'office:currency="JPY"')
     with pytest.raises(DataError, match="currenc"):
         read(ods(tmp_path / "a.ods", head, *mixed))
+
+
+@pytest.mark.parametrize(("second", "is_refused"), [('"€"0', True), ("[$$-409]0.00", False)])
+def test_an_xlsb_with_formats_in_two_currencies_is_refused(second, is_refused):
+    def record(number, code):
+        body = struct.pack("<HI", number, len(code)) + code.encode("utf-16-le")
+        return bytes([44, len(body)]) + body
+
+    with zipfile.ZipFile(io.BytesIO(), "w") as book:
+        book.writestr("xl/styles.bin", record(164, '"$"#,##0') + record(165, second))
+        with pytest.raises(DataError, match="as xlsx") if is_refused else nullcontext():
+            require_one_currency_in_xlsb(book, "a.xlsb")
