@@ -70,8 +70,8 @@ _PRICE = """prices? preise? prix precios? precos? prezz[oi] prijs pris hinta cen
 harga gia цена ціна τιμη τιμή سعر السعر قیمت מחיר ราคา कीमत 价格 價格 価格 售价 售價 值段 値段 가격
 판매가 价钱 现价 pvp verkaufspreis verkoopprijs"""
 _SOLD_AT = """sales? selling sell sold final current actual offer deal
-discount(?:ed)? after_discount
-special paid net gross variant product item line_?item goods sku ticket listing asking house car
+discount(?:ed)? (?:after|post)_discount
+special paid net gross variant product item line_?item goods sku ticket asking house car
 buy_box start in de di do da vente venta venda vendita ttc ht netto brutto jual satis ban
 (?:in|ex)cl?_(?:tax|vat) value amount товара продажи 商品 产品 销售
 成交 销 販売 通常購入 税込 상품 판매"""
@@ -89,7 +89,7 @@ invoice bill due prices? converted charged? in de du da venta venda ttc ht netto
 продажи общая 总 订单 商品 买家 实际 支付 实付 应付 付款 交易 成交 合計 購入 注文 결제 주문"""
 _NEVER_A_PRICE = """id ids no nr code key index count qty quantity cost costs cogs buying wholesale
 purchase_price supplier manufacturing compare msrp rrp mrp uvp original old was previous before
-strike\\w* tax_(?:price|amount) total_tax shipping freight delivery postage fee fees refund\\w*
+pre_discount strike\\w* tax_(?:price|amount) total_tax shipping freight delivery postage fee fees refund\\w*
 discount_(?:amount|value) total_discounts? margin profit percent pct ratio rate change diff\\w*
 range band tier level category class rank rating score min max avg average mean median log
 scaled currency date time type label drop saving\\w* off einkauf\\w* ek achat compra costo coste
