@@ -5,16 +5,12 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from pricebands.core.arrow_arrays import cells_of
-from pricebands.core.errors import DataError, flag
-from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells import dates
 from pricebands.reading.cells.counts import parse_count
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.cells.money import CellKind, parse
 from pricebands.reading.cells.names import (
     NAMES,
-    TOTAL,
-    UNIT_PRICE,
     Named,
     is_currency,
     is_surely_a_date,
@@ -22,12 +18,10 @@ from pricebands.reading.cells.names import (
 )
 from pricebands.reading.formats.source import Source
 
-# A column named like a total that holds only bare whole numbers under this may well be a count.
-SMALL_COUNT = 100
 _OF_ANY_CURRENCY = {"code", "iso", "id", "name", "symbol"}
 
 
-class _Candidate(NamedTuple):
+class Candidate(NamedTuple):
     """A column may have a role, by the rank of its name. So many of its first cells are filled."""
 
     rank: int
@@ -35,14 +29,15 @@ class _Candidate(NamedTuple):
     filled: int
 
 
-def _mostly(cells: list[str], test: Callable[[str], object]) -> bool:
+def mostly(cells: list[str], test: Callable[[str], object]) -> bool:
+    """More than half of the cells pass the test."""
     return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
 
 
 def holds_amounts(cells: list[str]) -> bool:
     """Words such as "Free" or "n/a" say nothing either way."""
     numeric = [cell for cell in cells if parse(cell).kind != CellKind.WORDS]
-    return _mostly(numeric, lambda cell: parse(cell).kind < CellKind.BLANK)
+    return mostly(numeric, lambda cell: parse(cell).kind < CellKind.BLANK)
 
 
 def holds_dates(cells: list[str], as_numbers: bool = False) -> bool:
@@ -59,99 +54,41 @@ def _holds(role: Named, name: str, cells: list[str]) -> bool:
 
 
 def _holds_counts(cells: list[str]) -> bool:
-    return _mostly(cells, lambda cell: parse_count(cell).kind < CellKind.BLANK)
+    filled = [cell for cell in cells if cell.strip("- ")]  # eBay writes -- for nothing
+    return mostly(filled, lambda cell: parse_count(cell).kind < CellKind.BLANK)
+
+
+def numbers_the_rows(cells: list[str]) -> bool:
+    """The cells count 0, 1, 2 or 1, 2, 3, and so say nothing about their rows."""
+    counted = [str(number) for number in range(len(cells) + 1)]
+    return len(cells) > 2 and cells in (counted[:-1], counted[1:])
 
 
 _HOLDS: dict[Named, Callable[[list[str]], bool]] = {
     "price": holds_amounts,
     "qty": _holds_counts,
     "sold": _holds_counts,
-    "profit": holds_amounts,
+    "profit": lambda cells: holds_amounts(cells) and not any("%" in cell for cell in cells),
+    "listing_id": lambda cells: bool(cells) and not numbers_the_rows(cells),
     # The first rows of a long file may all be blank here, so only what is there can speak against.
-    "currency": lambda cells: not cells or _mostly(cells, sign_named),
+    "currency": lambda cells: not cells or mostly(cells, sign_named),
 }
 
 
-def _candidates(source: Source, role: Named) -> list[_Candidate]:
+def candidates_for(source: Source, role: Named) -> list[Candidate]:
     """The best come first."""
     found = []
     for column, name in enumerate(source.header.names):
         rank = NAMES[role].rank(name)
         if rank is not None and _holds(role, name, cells := source.sample(column)):
-            found.append(_Candidate(rank, column, len(cells)))
+            found.append(Candidate(rank, column, len(cells)))
     return sorted(found)
 
 
 def guess(source: Source, role: Named, taken: Collection[int] = ()) -> int | None:
     """This is for a role in which a tie does no harm, so the first column wins it."""
-    return next((one.column for one in _candidates(source, role) if one.column not in taken), None)
-
-
-def guess_price(source: Source) -> int:
-    """The best named column of amounts is the price. A tie, or no match, is an error."""
-    if not source.header.present:
-        return _only_money(source)
-    found = [
-        one
-        for one in _candidates(source, "price")
-        if one.rank < TOTAL or not _may_be_counts(source.sample(one.column))
-    ]
-    # A sale price that few products have is not the price of the rest.
-    found = [one for one in found if 2 * one.filled >= max(other.filled for other in found)]
-    best = [one.column for one in found if one.rank == found[0].rank]
-    if found and found[0].rank == UNIT_PRICE and guess(source, "qty") is None:
-        # With no quantity beside it, the unit may be a square metre and the total the price.
-        names = source.header.names
-        best += [
-            one.column for one in found if "totalprice" in "".join(words_of(names[one.column]))
-        ]
-    if len(best) == 1:
-        return best[0]
-    raise DataError(_no_one_price(source, best))
-
-
-def _only_money(source: Source) -> int:
-    """With no header, the price is the only column of amounts, or the only one with signs."""
-    samples = [source.sample(at) for at in range(len(source.header.names))]
-    amounts = [at for at, cells in enumerate(samples) if holds_amounts(cells)]
-    signed = [at for at in amounts if any(parse(cell).sign for cell in samples[at])]
-    if len(amounts) == 1:
-        return amounts[0]
-    if len(signed) == 1 and _mostly(samples[signed[0]], lambda cell: parse(cell).sign):
-        return signed[0]
-    numbered = (f"{at} ({quoted(cells[0], 16)})" for at, cells in enumerate(samples, 1) if cells)
-    raise DataError(
-        f"{source.name} has no header to say which column is the price. Give "
-        f"{flag('--no-header')}, and {flag('--column')} with its number: {listed(numbered, 30)}."
-    )
-
-
-def _may_be_counts(cells: list[str]) -> bool:
-    return all(cell.strip().isdecimal() and int(cell) < SMALL_COUNT for cell in cells)
-
-
-def _no_amounts(source: Source) -> str:
-    header = source.header
-    if not any(source.sample(at) for at in range(source.own_width)):
-        return f"{source.name} has no rows under the header. Check the export that made the file."
-    names = listed(map(quoted, filter(str.strip, header.names)))
-    cure = f"Name the price with {flag('--column')}: {names}."
-    encoding = source.detected_encoding()
-    if encoding and not encoding.lower().startswith("utf"):
-        cure += f" The file was read as {encoding}. If that is wrong, give {flag('--encoding')}."
-    return f"no column of {source.name} holds amounts. {cure}"
-
-
-def _no_one_price(source: Source, tied: list[int]) -> str:
-    header = source.header
-    others = (at for at in range(len(header.names)) if at not in tied)
-    columns = [*tied, *(at for at in others if holds_amounts(source.sample(at)))]
-    if not columns:
-        return _no_amounts(source)
-    samples = (f"{quoted(header.title(at))} ({quoted(source.sample(at)[0], 16)})" for at in columns)
-    trouble = "several columns that could be the price" if tied else "no column named like a price"
-    return (
-        f"{source.name} has {trouble}. Choose one with {flag('--column')}: {listed(samples, 12)}."
+    return next(
+        (one.column for one in candidates_for(source, role) if one.column not in taken), None
     )
 
 
@@ -163,7 +100,7 @@ def currency_column(source: Source, price: int) -> int | None:
     )
     if any(is_currency(word.lower()) or word == "$" for word in named_in_price):
         return None
-    candidates = [one.column for one in _candidates(source, "currency")]
+    candidates = [one.column for one in candidates_for(source, "currency")]
     price_words = set(words_of(names[price]))
 
     def qualifiers(column: int) -> set[str]:

@@ -107,7 +107,7 @@ class Collector:
             groups=self.groups.of(batch, columns.at[by], usable) if by else None,
             orders=among(batch.ids(columns.at[order]), usable) if order else None,
             values=values,
-            statuses=self.statuses.of(columns, batch, usable),
+            statuses=self.statuses.of(columns, batch, usable, written),
             repeats=None if batch.repeats is None else batch.repeats[usable],
             positions=None if batch.repeats is None else judged.first + np.flatnonzero(usable),
         )

@@ -4,10 +4,11 @@ from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import COUNTED, Plan, Planned, Reason, Role
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.counts import says_sold
-from pricebands.reading.cells.names import Named
+from pricebands.reading.cells.names import NAMES, Named
 from pricebands.reading.formats.source import Source
-from pricebands.reading.guess import guess, guess_price
+from pricebands.reading.guess import guess
 from pricebands.reading.options import ReadOptions
+from pricebands.reading.price_guess import guess_price
 from pricebands.reading.rows.shopify import is_order_export
 
 GUESSED_COLUMN = NoticeKind("guessed_column")
@@ -75,7 +76,11 @@ class Planner:
 def price_of(source: Source) -> tuple[int, Reason]:
     """The price is the obvious column, or else a guess."""
     obvious = source.header.default_column(source.name)
-    return (guess_price(source), "name") if obvious is None else (obvious, "obvious")
+    if obvious is not None:
+        return obvious, "obvious"
+    column = guess_price(source)
+    is_named = NAMES["price"].rank(source.header.names[column]) is not None
+    return column, "name" if is_named else "evidence"
 
 
 def guess_column(source: Source, named_like: Named, price: int) -> tuple[int, Reason] | None:

@@ -10,10 +10,11 @@ _BEFORE = r"x|×|qty:?|sold|(?:已售|已拼|月销|月售|销量|销售):?|terj
 _AFTER = (
     r"x|×|pcs?\.?|pieces?|units?|items?|sold|orders?|sales|bought(?: in past month)?|reviews?"
     r"|ratings?|installs|downloads|stk\.?|stück|verkauft|vendus?|vendid[oa]s?|uds?\.?|unidades"
-    r"|terjual|шт\.?|人(?:付款|收货|购买|已买|评价)?|条?评[价论]|[件个個笔台点개]|已售|ชิ้น"
+    r"|vendut[oi]|verkocht|продано|terjual|шт\.?"
+    r"|人(?:付款|收货|购买|已买|评价)?|条?评[价论]|[件个個笔台点개]|已售|ชิ้น"
 )
 _SOLD = re.compile(
-    r"sold|bought|verkauft|vendu|vendid|terjual|đã bán|ขายแล้ว"
+    r"sold|bought|verkauft|vendu|vendid|verkocht|продано|terjual|đã bán|ขายแล้ว"
     r"|已售|已拼|月销|月售|人(?:付款|收货|购买|已买)",
     re.IGNORECASE,
 )

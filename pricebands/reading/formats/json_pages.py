@@ -99,7 +99,9 @@ def _table_key(outer: Json, is_alone: bool, wanted: str | None, file: str) -> st
     amounts = _price_keys(beside)
     is_paged = any(map(_PAGING.fullmatch, beside.values()))
     own = [key for key, words in beside.items() if not _OF_ANY_REPLY.fullmatch(words)]
-    has_id = any(words == "id" or NAMES["order"].rank(words) == 0 for words in beside.values())
+    has_id = any(
+        words == "id" or NAMES["order"].rank(words) is not None for words in beside.values()
+    )
     has_price = any(NAMES["price"].rank(key) != TOTAL for key in amounts if key in own)
 
     if is_paged and not has_id and not has_price:

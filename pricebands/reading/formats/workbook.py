@@ -27,8 +27,9 @@ from pricebands.reading.formats.sheet_rows import SheetBatch, signs_by_row, with
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs, Source
 from pricebands.reading.formats.stream import DAMAGED_ARCHIVE, Part
 from pricebands.reading.formats.xls_layout import XlsLayout
-from pricebands.reading.guess import guess, guess_price, holds_amounts
+from pricebands.reading.guess import guess, holds_amounts
 from pricebands.reading.options import ReadOptions
+from pricebands.reading.price_guess import guess_price
 
 OTHER_SHEETS = NoticeKind("other_sheets")
 
@@ -53,6 +54,8 @@ class _Sheet(Source):
             return False
         try:
             column = header.find(wanted, self.name) if wanted else header.default_column(self.name)
+            if column is None and header.present and guess(self, "price") is None:
+                return False  # a cover sheet's only number is no price
             return holds_amounts(self.sample(guess_price(self) if column is None else column))
         except DataError:
             best = guess(self, "price")

@@ -50,6 +50,13 @@ class Sampled:
         """Arithmetic is asked first, and then the products."""
         return self._by_arithmetic() or (None if product is None else self._by_vote(product))
 
+    def makes_a_total(self) -> bool:
+        """A column that is named as a total is price × quantity."""
+        found = self._by_arithmetic()
+        return bool(
+            found and found.price_is == "unit" and NAMES["price"].rank(found.column or "") == TOTAL
+        )
+
     def _by_arithmetic(self) -> Evidence | None:
         found: dict[PriceIs, int] = {}
         several = self._is_sale & (self._units != 1)
@@ -98,6 +105,28 @@ class Sampled:
                     paid[column] = shares[fits].mean()
         # Of several, the highest has had only the discounts taken off, and not a fee as well.
         return max(paid, key=paid.__getitem__, default=None)
+
+
+def repeats_within_orders(source: Source, total: int, order: int, telling: list[int]) -> bool:
+    """An order's total stands on each of its lines, however the `telling` columns differ."""
+    lines: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+    for key, *line in zip(*map(source.first_cells, (order, total, *telling)), strict=True):
+        if key.strip() and line[0].strip():
+            lines[key].append(tuple(line))
+    varied = [
+        {line[0] for line in some}
+        for some in lines.values()
+        if len({line[1:] for line in some} if telling else some) > 1
+    ]
+    repeated = np.array([len(totals) == 1 for totals in varied], dtype=bool)
+    # Where everything costs the same, equal lines prove nothing.
+    return _mostly(repeated) and len(set().union(*varied)) > 1
+
+
+def stand_apart(source: Source, price: int, qty: int) -> bool:
+    """No row has both, as in Amazon's settlements, so the quantity is not that of the price."""
+    rows = zip(source.first_cells(price), source.first_cells(qty), strict=True)
+    return not any(amount.strip() and units.strip() for amount, units in rows)
 
 
 def _is_product(totals: Floats, prices: Floats, units: Floats) -> Mask:

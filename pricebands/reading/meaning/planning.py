@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from pricebands.core.plan import Evidence, Kind, KindSign, Meaning, Plan, Role
 from pricebands.reading.cells.counts import says_sold
-from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named
+from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named, says
+from pricebands.reading.cells.price_names import OF_A_LINE, OF_AN_ORDER
 from pricebands.reading.formats.source import Source
-from pricebands.reading.meaning.evidence import Sampled
+from pricebands.reading.meaning.evidence import Sampled, repeats_within_orders, stand_apart
 from pricebands.reading.meaning.statuses import status_columns
 from pricebands.reading.options import ReadOptions, ReportRequest
 from pricebands.reading.planning import Planner, guess_column
@@ -42,7 +43,7 @@ class ReportPlanner(Planner):
         if kind == "sales":
             self._add_guess("sum", "profit")
         self._add_title()
-        self._columns += status_columns(source, options, kind == "sales")
+        self._add_statuses(kind)
 
     @property
     def plan(self) -> Plan:
@@ -78,6 +79,8 @@ class ReportPlanner(Planner):
             return "sales", "sale_date"
         if sold is not None and says_sold(self._source.sample(sold)):
             return "listings", "count_sold"  # such a counter runs on, whatever date is beside it
+        if sold is not None and told is None and self._is_dated_by_creation():
+            return "listings", "count_sold"
         qty = next((at for at in (told, sold, self._finds("qty")) if at is not None), None)
         has_date = self._position("date") is not None or self._finds("date") is not None
         is_snapshot_date = self._position("date") == self._finds("saved_at") is not None
@@ -90,6 +93,11 @@ class ReportPlanner(Planner):
         is_told = told is not None or self._request.revenue or self._request.statuses
         return ("sales", "option") if is_told else ("catalogue", "no_sign")
 
+    def _is_dated_by_creation(self) -> bool:
+        """Beside a count sold, such a date is when the listing was put up."""
+        date = self._finds("date") if self._position("date") is None else None
+        return date is not None and says(self._source.header.names[date], "created? posted listed")
+
     def _has_line_totals(self, qty: int) -> bool:
         """Price × quantity could also be the value of the stock, so a name must say total."""
         found = Sampled(self._source, self._price, qty).evidence(product=None)
@@ -99,7 +107,8 @@ class ReportPlanner(Planner):
     def _guess_columns(self, kind: Kind) -> None:
         if kind == "sales":
             self._add_guess("order", "order")
-            self._add_guess("qty", "qty")
+            if not self._is_settlement():
+                self._add_guess("qty", "qty")
             self._add_guess("date", "sale_date")
         else:
             self._add_guess("product", "listing_id")
@@ -119,6 +128,20 @@ class ReportPlanner(Planner):
             self._meaning, may_be_snapshots=kind != "sales" and may_test and has_keys
         )
 
+    def _add_statuses(self, kind: Kind) -> None:
+        """A statement's Type says what a row is, so it is no category as well."""
+        statuses = status_columns(self._source, self._options, kind == "sales")
+        names = {one.name for one in statuses}
+        twice = [one for one in self.plan.of("across") if one.is_guess and one.name in names]
+        self._columns = [*self.plan.without(twice).columns, *statuses]
+
+    def _is_settlement(self) -> bool:
+        """Amazon's settlement has each line's takings on one row and its quantity on another."""
+        qty = self._finds("qty")
+        if qty is None or self._finds("price_type") is None:
+            return False
+        return stand_apart(self._source, self._price, qty)
+
     def _add_title(self) -> None:
         """A product is shown by its name, or else by whatever tells it apart."""
         product = next((one for one in self._columns if one.role == "product"), None)
@@ -130,6 +153,12 @@ class ReportPlanner(Planner):
     def _settle_price(self) -> None:
         qty, options = self._position("qty"), self._options
         is_takings = self._position("revenue") == self._price
+        may_be_takings = is_takings or (self._request.guesses and not self.plan.of("revenue"))
+        if may_be_takings and (order := self._order_totalled_by(self._price)) is not None:
+            if not is_takings:
+                self._add("revenue", self._price, "evidence")
+            self._add("shared_over", order, "evidence")
+            return
         if is_takings:
             self._columns = [one for one in self._columns if one.role != "revenue"]
         evidence = None if qty is None else self._evidence(qty, is_takings)
@@ -143,7 +172,24 @@ class ReportPlanner(Planner):
         revenue = self._position("revenue")
         if revenue is not None and is_order_field(self._source.header, revenue):
             self._add("shared_over", self._source.header.find("Name", self._source.name), "layout")
+        elif revenue is not None and (order := self._order_totalled_by(revenue)) is not None:
+            self._add("shared_over", order, "evidence")
         self._meaning = replace(self._meaning, evidence=evidence, price_is_takings=is_takings)
+
+    def _order_totalled_by(self, column: int) -> int | None:
+        """If the column repeats each order's total on all of its lines, this gives the order."""
+        name, order = self._source.header.names[column], self._position("order")
+        is_total = NAMES["price"].rank(name) == TOTAL and not says(name, OF_A_LINE)
+        if order is None or not is_total or self.plan.of("sum_per", "divide_by", "weight"):
+            return None
+        telling = [
+            at for at in (self._position("product"), self._position("qty")) if at is not None
+        ]
+        if says(name, OF_AN_ORDER):
+            telling = []  # the name says so, and any two lines can bear it out
+        elif not telling:
+            return None
+        return order if repeats_within_orders(self._source, column, order, telling) else None
 
     def _evidence(self, qty: int, is_takings: bool) -> Evidence | None:
         """What the options say outright comes first, then the rows, and then the name."""
@@ -158,6 +204,8 @@ class ReportPlanner(Planner):
             return found
         if request.qty is not None:
             return Evidence("unit", "option")
+        if self._source.header.names[self._price] == "item-price":
+            return Evidence("line_total", "layout")  # as in all of Amazon's order reports
         if self._price_rank in (UNIT_PRICE, TOTAL):
             return Evidence("unit" if self._price_rank == UNIT_PRICE else "line_total", "name")
         return None
