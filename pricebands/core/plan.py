@@ -125,12 +125,37 @@ class Plan:
         """The rest of the plan stays as it is."""
         return replace(self, columns=tuple(one for one in self.columns if one not in dropped))
 
-    def with_unknown_units(self) -> "Plan":
-        """Without their count sold, listings are a catalogue. Sales keep only their takings."""
-        meaning = replace(self.meaning, has_unknown_units=True)
-        if meaning.kind == "listings":
-            meaning = replace(meaning, kind="catalogue", sign="no_sign", evidence=None)
-        return replace(self, meaning=meaning)
+    def refuted(self, dropped: Collection[Planned]) -> "Plan":
+        """The guesses that the rows refuted go, together with all that rested on them."""
+        plan = self.without(dropped)
+        if self.of("shared_over") and not (plan.of("revenue") and plan.of("shared_over")):
+            plan = plan.without(plan.of("revenue", "shared_over"))
+        if plan.of("qty") or not self.of("qty"):
+            return plan
+        # Sales keep only their takings. Without their count sold, listings are a catalogue.
+        meaning = replace(plan.meaning, has_unknown_units=True)
+        if meaning.price_is == "unit":
+            meaning = replace(meaning, evidence=None)
+        if meaning.kind == "listings" and not (plan.of("revenue") or meaning.price_is_takings):
+            meaning = replace(meaning, kind="catalogue", sign="no_sign")
+        plan = plan.without([one for one in plan.of("divide_by") if one.is_guess])
+        return replace(plan, meaning=meaning)
+
+    def with_snapshots(self, dates: int) -> "Plan":
+        """The rows are snapshots from so many dates, or none. A date of saving shows no mix."""
+        date = self.one("date")
+        if date and dates:
+            meaning = replace(self.meaning, snapshots=dates, snapshot_column=date.name)
+            return replace(self.without([date]), meaning=meaning)
+        if date and date.is_guess and date.named_like == "saved_at":
+            return self.without([date])
+        return self
+
+    def with_single_units(self) -> "Plan":
+        """Where every row is one unit, the price of one unit is the line's total too."""
+        if self.meaning.evidence or not self.of("qty"):
+            return self
+        return replace(self, meaning=replace(self.meaning, evidence=Evidence("unit", "single")))
 
     @property
     def has_revenue(self) -> bool:

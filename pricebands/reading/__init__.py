@@ -10,8 +10,9 @@ from pricebands.reading.python.given import Given
 if TYPE_CHECKING:
     from pricebands.reading.cells.dates import iso_days
     from pricebands.reading.formats.source import Source
-    from pricebands.reading.kept import KeptRows, Measures, Rows
+    from pricebands.reading.kept import KeptRows, Measures
     from pricebands.reading.reader import Reader, WholeRows, read_files
+    from pricebands.reading.worth import Rows
 
 __all__ = [
     "Given",
@@ -32,7 +33,8 @@ __all__ = [
 _MODULES = {
     "iso_days": "cells.dates",
     "Source": "formats.source",
-    **dict.fromkeys(("KeptRows", "Measures", "Rows"), "kept"),
+    **dict.fromkeys(("KeptRows", "Measures"), "kept"),
+    "Rows": "worth",
     **dict.fromkeys(("Reader", "WholeRows", "read_files"), "reader"),
 }
 

@@ -15,7 +15,9 @@ from pricebands.reading.rows.extremes import Extremes
 from pricebands.reading.rows.groups import Groups
 from pricebands.reading.scan import Judged, Scan
 from pricebands.reading.tally import Tally
-from pricebands.reading.values import Finished, among, times, unit_prices
+from pricebands.reading.values import Finished, among, times, unit_prices, within_limit
+
+_APART = 0x9E3779B97F4A7C15  # an odd number whose multiples lie far from each other
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,14 +79,22 @@ class Collector:
                 yield self._finished(judged)
 
     def _note_takings(self, judged: Judged, order: Planned) -> None:
-        batch, columns, rows = judged.batch, judged.columns, ~np.isnan(judged.written[0])
-        worth, qty = judged.written[0], columns.one("qty")
-        if qty and self._plan.meaning.price_is == "unit":
-            worth = times(worth, np.nan_to_num(columns.numbers(qty, batch, rows)))
-        paid = columns.numbers(self._plan.of("revenue")[0], batch, rows)
+        batch, columns, prices = judged.batch, judged.columns, judged.written[0]
+        rows = ~np.isnan(prices)
+        found = {"qty": np.ones(batch.size), "revenue": np.full(batch.size, np.nan)}
+        for planned in self._plan.of("qty", "revenue"):
+            if planned in columns.at:
+                with self._scan.values.dropping_a_bad_guess(planned):
+                    found[planned.role] = within_limit(columns.numbers(planned, batch, rows))
+        worth = times(prices, np.nan_to_num(found["qty"]))
         repeats = np.ones(batch.size) if batch.repeats is None else batch.repeats
-        orders = batch.ids(columns.at[order])
-        self.takings.add(orders[rows], worth[rows], paid[rows], repeats[rows])
+        orders = self._in_this_file(batch.ids(columns.at[order]))
+        paid = found["revenue"]
+        self.takings.add(orders[rows], prices[rows], worth[rows], paid[rows], repeats[rows])
+
+    def _in_this_file(self, orders: Fingerprints) -> Fingerprints:
+        """Every shop has an order #1001, so takings are shared only within one file."""
+        return orders + np.uint64(self._scan.sources_begun * _APART % 2**64)
 
     def _finished(self, judged: Judged) -> Lines:
         batch, columns, usable = judged.batch, judged.columns, judged.usable
@@ -93,6 +103,8 @@ class Collector:
         prices, written = among(judged.prices, usable), judged.written[0]
         written = prices if written is judged.prices else among(written, usable)
         values, qty = self._scan.values.read(figures, columns, batch, usable), columns.one("qty")
+        if (shared := columns.one("shared_over")) and shared in values:
+            values[shared] = self._in_this_file(values[shared])
         if (
             qty
             and qty in values

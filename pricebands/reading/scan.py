@@ -62,7 +62,7 @@ class Scan:
         self._assumed_marks: set[Notice] = set()
         self._marks: list[set[str | None]] = [set() for _ in saved]
         self._units: Counter[str] = Counter()
-        self._rows_seen = 0
+        self._rows_seen = self.sources_begun = 0
         self.dropped = 0, 0  # as in a Dataset
         self._notices: dict[Notice, None] = dict.fromkeys((*inputs.notices(), *notices))
         self.ledger, self.values = ledger.Ledger(options.strict), Values()
@@ -78,12 +78,15 @@ class Scan:
 
     def check_currency(self) -> None:
         """The currency columns of all files must agree."""
-        for currencies in self._currencies[0], *self._sum_currencies.values():
-            currencies.check_column()
+        self._currencies[0].check_column()
+        for planned, currencies in self._sum_currencies.items():
+            with self.values.dropping_a_bad_guess(planned):
+                currencies.check_column()
 
     def batches(self, source: Source) -> Iterator[Judged]:
         """One source's batches are judged in order."""
         columns = self._columns_of(source)
+        self.sources_begun += 1
         price, rows = columns.prices[0], 0
         totals = Totals(price.column, source.own_width, columns.later_prices, LineValues(price))
         with columns.batches as batches:
@@ -205,6 +208,7 @@ class Scan:
         return denoised(prices)
 
     def _observe_money(self, batch: Batch, columns: Columns, usable: Mask) -> None:
+        """Cancelled rows are looked at too, because what was left out is added up and shown."""
         if not usable.any():
             return
         prices = zip(self._currencies, self.plan.of("price"), strict=True)

@@ -40,6 +40,12 @@ def among(column: Any, rows: Mask) -> Any:
     return column[rows] if isinstance(column, np.ndarray) else take(column, np.flatnonzero(rows))
 
 
+def within_limit(numbers: Floats) -> Floats:
+    """A number past the limit is unreadable."""
+    is_wild = np.abs(numbers) > MAX_PRICE
+    return np.where(is_wild, np.nan, numbers) if is_wild.any() else numbers
+
+
 def unit_prices(prices: Floats, quantities: Floats) -> Floats:
     """A line that is negative in both price and quantity is one return, at the positive price."""
     is_return = (prices < 0) & (quantities < 0)
@@ -98,8 +104,7 @@ class Values:
                 f"column {quoted(planned.name)} holds percentages, which cannot be added up. "
                 f"{flag('--mean')} gives their average."
             )
-        is_wild = np.abs(numbers) > MAX_PRICE
-        return np.where(is_wild, np.nan, numbers) if is_wild.any() else numbers
+        return within_limit(numbers)
 
     def count_unread(self, values: Finished, repeats: Floats | None) -> None:
         """The used rows with no number or date in a column are counted."""

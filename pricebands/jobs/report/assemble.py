@@ -27,7 +27,7 @@ IDLE_OPTION = NoticeKind("column_left_out", when_quiet=True)
 def assemble(kept: KeptRows, fit: Bands, options: ReportOptions, files: Sequence[str]) -> Report:
     """The rows are added up by the fit's bands, and what stands out in the sums is noted."""
     gathered = Gathering(kept, fit)
-    plan = kept.final_plan
+    plan = kept.plan
     across = {one: _lines(kept.names(one), gathered.split[one]) for one in plan.of("across")}
     # A guessed column with one value would only repeat the band table.
     plan = plan.without([one for one, lines in across.items() if one.is_guess and len(lines) < 2])

@@ -14,10 +14,12 @@ class OrderTakings:
     def __init__(self) -> None:
         self._sums = KeyedSums()
 
-    def add(self, orders: Fingerprints, worth: Floats, paid: Floats, repeats: Floats) -> None:
+    def add(
+        self, orders: Fingerprints, prices: Floats, worth: Floats, paid: Floats, repeats: Floats
+    ) -> None:
         """`worth` is price × quantity. `paid` is NaN on the lines that do not state it."""
         stated = ~np.isnan(paid)
-        sums = [worth, np.ones(len(orders)), np.where(stated, paid, 0), stated]
+        sums = [prices, worth, np.ones(len(orders)), np.where(stated, paid, 0), stated]
         groups = np.zeros(len(orders), np.int16)
         self._sums.add(combined(Run(groups, orders, [column * repeats for column in sums])))
 
@@ -25,9 +27,13 @@ class OrderTakings:
     def _orders(self) -> Run:
         return self._sums.merged()
 
-    def of(self, orders: Fingerprints, worth: Floats) -> Floats:
-        """A line takes its share by its worth. If nothing is stated, it takes its worth."""
+    def of(self, orders: Fingerprints, worth: Floats, by_units: bool) -> Floats:
+        """A line takes its share by its worth. If nothing is stated, it takes its worth.
+
+        Without `by_units` that worth is the bare price, as where a quantity proved unreadable.
+        """
         at = np.searchsorted(self._orders.keys, orders)
-        whole, lines, paid, stated = (column[at] for column in self._orders.sums)
+        prices, with_units, lines, paid, stated = (column[at] for column in self._orders.sums)
+        whole = with_units if by_units else prices
         share = np.divide(worth, whole, out=1 / lines, where=whole != 0)
         return np.divide(paid * share, stated, out=np.array(worth), where=stated > 0)

@@ -49,6 +49,8 @@ class LazySource(MemorySource):
         self._keys: dict[int, str] = {}
         self._counted = self._head
         self._more: tuple[list[str], list[nw.Expr]] = [], []
+        # The columns whose unread cells have been counted, which is done only once.
+        self._looked_at: set[Planned] = set()
 
     def column(self, index: int) -> Any:
         """Only the first rows are at hand, to show what a column holds."""
@@ -118,6 +120,7 @@ class LazySource(MemorySource):
         for wanted, sums in (by, names), *(([one], {}) for one in counting):
             joined._more = ["cell"], [nw.col(name).sum() for name in sums.values()]
             yield from joined._cells(wanted, sums, values)
+            self._looked_at.update(wanted)
             if joined._numbers("repeats").sum() != rows or joined._counted["cell"].null_count:
                 raise DataError("the frame's rows changed while they were read. Try again.")
 
@@ -136,5 +139,6 @@ class LazySource(MemorySource):
                     for (name, _), part in sums.items():
                         measures[name].append(self._numbers(part, some)[usable])
                     keys = values.read(wanted, columns, batch, usable)
-                    values.count_unread(keys, self._numbers("repeats", some)[usable])
+                    new = {one: keys[one] for one in keys if one not in self._looked_at}
+                    values.count_unread(new, self._numbers("repeats", some)[usable])
                     yield Cells(numbers[usable].astype(np.intp), measures, keys)

@@ -1,0 +1,104 @@
+"""Two rules need the whole input before any row can be judged, so the rows wait for them.
+
+One is whether refunds are booked as negative rows. The other is whether the rows are snapshots.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO
+
+import numpy as np
+
+from pricebands.core.group_names import folded
+from pricebands.core.model import Fingerprints, Floats, LeftOut, Mask
+from pricebands.core.plan import Plan, Planned
+from pricebands.core.wording import tidy
+from pricebands.engine.exact_sums import joined, split
+from pricebands.reading.lines import Lines
+from pricebands.reading.meaning import snapshots
+from pricebands.reading.meaning.statuses import Status, Statuses
+from pricebands.reading.spool import Spool
+
+
+class Sifted:
+    """The lines wait in a temporary file, and come back without those that do not count."""
+
+    def __init__(
+        self, all_lines: Iterable[Lines], qty: Planned | None, statuses: Statuses, file: IO[bytes]
+    ) -> None:
+        self._spool: Spool[Lines] = Spool(file)
+        self._statuses = statuses
+        self._latest: tuple[Planned, Callable[[int, Fingerprints], Mask]] | None = None
+        books_returns, rows_by_status = False, np.zeros(1, dtype=np.intp)
+        for lines in all_lines:
+            self._spool.add(lines)
+            books_returns = books_returns or self._books_returns(lines, qty)
+            if lines.statuses is not None:
+                rows = np.bincount(lines.statuses, lines.repeats, len(rows_by_status)).astype(
+                    np.intp
+                )
+                rows_by_status = rows + np.pad(rows_by_status, (0, len(rows) - len(rows_by_status)))
+        self._is_left_out = statuses.with_fate("not_sold")
+        if not books_returns:
+            self._is_left_out |= statuses.with_fate("refunded")
+        self.rows_not_sold = int(rows_by_status @ self._is_left_out[: len(rows_by_status)])
+
+    def _books_returns(self, lines: Lines, qty: Planned | None) -> bool:
+        """Beside a quantity, a negative price is a discount unless its status says refund."""
+        is_negative, fated = lines.written < 0, self._statuses.with_fate
+        is_return = lines.values[qty] < 0 if qty and qty in lines.values else is_negative
+        if lines.statuses is not None:
+            is_return = is_return | (is_negative & fated("refunded")[lines.statuses])
+            is_return &= ~fated("not_sold")[lines.statuses]
+        return bool(is_return.any())
+
+    def keep_latest(self, plan: Plan) -> int:
+        """Of snapshots, only each product's latest row stays. It counts their dates, if any."""
+        product, date, qty = (plan.one(role) for role in ("product", "date", "qty"))
+        if not (plan.meaning.may_be_snapshots and product and date):
+            return 0
+
+        def listed() -> Iterator[snapshots.Listed]:
+            for lines in self._spool:
+                sold = lines.numbers(qty) if qty else lines.prices
+                products, days = lines.values[product], lines.values[date]
+                yield snapshots.Listed(products, days, sold, lines.prices, lines.times_over)
+
+        if dates := snapshots.count_dates(listed()):
+            self._latest = product, snapshots.latest_rows(listed())
+        return dates
+
+    def __iter__(self) -> Iterator[Lines]:
+        first = 0
+        for lines in self._spool:
+            size = len(lines.prices)
+            if self._latest:
+                product, is_latest = self._latest
+                products = lines.values[product]
+                lines = lines.latest(is_latest(first, products), products)
+            if lines.statuses is not None:
+                lines = lines.among(~self._is_left_out[lines.statuses])
+            first += size
+            if len(lines.prices):
+                yield lines
+
+    def left_out(self, amounts_of: Callable[[Lines], Floats]) -> list[LeftOut]:
+        """The rows that were no sales are added up by their status, the largest first."""
+        statuses = list(self._statuses.found)
+        sums: dict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros(5))
+        spelled: dict[tuple[str, str], Status] = {}
+        for lines in self._spool if self.rows_not_sold else ():
+            if lines.statuses is None:
+                continue
+            parts = [np.ones(len(lines.prices)), *split(amounts_of(lines))]
+            totals = [np.bincount(lines.statuses, part * lines.times_over) for part in parts]
+            for number in np.flatnonzero(totals[0] * self._is_left_out[: len(totals[0])]).tolist():
+                status = statuses[number - 1]
+                key = status.column, folded(status.value)
+                sums[key][: len(totals)] += [total[number] for total in totals]
+                spelled[key] = min(spelled.get(key, status), status)
+        found = (
+            LeftOut(*spelled[key][:2], int(total[0]), tidy(float(joined(total[1:]))))
+            for key, total in sums.items()
+        )
+        return sorted(found, key=lambda line: (-line.amount, line))
