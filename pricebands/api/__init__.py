@@ -1,5 +1,6 @@
 """The Python API: a function for each command, with its options as keywords."""
 
+from pricebands.api.inspection import inspect
 from pricebands.api.methods import (
     auto,
     canopy,
@@ -36,6 +37,7 @@ __all__ = [
     "cluster",
     "compare",
     "fixed",
+    "inspect",
     "jenks",
     "kde",
     "kmeans",

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
+from pricebands.core.errors import require
 from pricebands.core.model import DateOrder, Mark, Scale
 from pricebands.core.plan import Kind
 from pricebands.reading import Given, ReportRequest
@@ -79,6 +80,17 @@ class ColumnKeywords(TypedDict, total=False):
 
 class ReportKeywords(MethodKeywords, ColumnKeywords, total=False):
     """Every function that reports on rows takes these."""
+
+
+class InspectKeywords(InputKeywords, ColumnKeywords, total=False):
+    """`inspect` takes these."""
+
+
+def require_names(keywords: Mapping[str, Any]) -> None:
+    """A report shows its columns by name, so none may be passed as an array."""
+    for keyword in "weights", "divide_by", "sum_per":
+        is_name = isinstance(keywords.get(keyword), str | None)
+        require(is_name, f"in a report, {keyword}= takes the name of a column.")
 
 
 def requested(keywords: dict[str, Any]) -> ReportRequest:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Unpack
 
-from pricebands.api.keywords import Data, ReportKeywords, Saved, given, requested
+from pricebands.api.keywords import Data, ReportKeywords, Saved, given, requested, require_names
 from pricebands.api.results import Report
-from pricebands.core.errors import in_keywords, require
+from pricebands.core.errors import in_keywords
 from pricebands.results.report.figures import Every
 
 
@@ -41,9 +41,7 @@ def report(
     from pricebands.jobs.report.options import ReportOptions
 
     data, shaping = given(orders, options, ReportKeywords)
-    for keyword in "weights", "divide_by", "sum_per":
-        is_name = isinstance(options.get(keyword), str | None)
-        require(is_name, f"in a report, {keyword}= takes the name of a column.")
+    require_names(options)
     columns = requested(shaping)
     settings = ReportOptions(
         k=k, bands=bands, edges=edges, top=top, every=every, columns=columns, **shaping

@@ -16,6 +16,7 @@ from pricebands.api.labelling import label
 from pricebands.core.errors import in_keywords, require
 from pricebands.reading import python_columns as columns
 from pricebands.results import band_file, bands, choice, clusters, comparison, drift
+from pricebands.results.inspection import inspection
 from pricebands.results.report import report
 from pricebands.results.result import Result
 
@@ -139,6 +140,10 @@ class Report(report.Report, Public):
     """A report says what sells in each band, who sells there, and how that is changing."""
 
     fit: Bands
+
+
+class Inspection(inspection.Inspection, Public):
+    """`inspect` says how `report` would read some rows."""
 
 
 class Drift(drift.Drift, Public):

@@ -4,19 +4,24 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from pricebands.core.errors import DataError
 from pricebands.core.model import Dataset, Floats, Ints, Mask, Points
 from pricebands.core.notices import Notice
+from pricebands.core.outline import ColumnSample, FileFormat
+from pricebands.core.plan import Plan
+from pricebands.reading import outline
 from pricebands.reading.formats.files import open_files
 from pricebands.reading.formats.source import Batch, Inputs, Source
 from pricebands.reading.lines import Collector
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.orders import Orders
-from pricebands.reading.planning import Planner
+from pricebands.reading.planning import Planner, price_of
 from pricebands.reading.rows.groups import group_texts
 from pricebands.reading.scan import Judged, Scan
 
@@ -49,14 +54,45 @@ class Reader(ExitStack):
         self._first = next(rest)
         self.callback(rest.close)
         self._sources = chain([self._first], rest)
+
+    @cached_property
+    def _scan(self) -> Scan:
+        """The plan is made on first use, so a file with no clear price can still be described."""
+        options = self._options
         if options.report:
             from pricebands.reading.meaning.planning import ReportPlanner
 
             planner: Planner = ReportPlanner(self._first, options, options.report)
         else:
             planner = Planner(self._first, options)
-        self.plan = planner.plan
-        self._scan = Scan(self.plan, options, inputs, planner.notices)
+        return Scan(planner.plan, options, self._inputs, planner.notices)
+
+    @property
+    def plan(self) -> Plan:
+        """The plan says what each column is for."""
+        return self._scan.plan
+
+    @property
+    def first_name(self) -> str:
+        """The plan is made from the source of this name."""
+        return self._first.name
+
+    def samples(self) -> list[ColumnSample]:
+        """The first source's columns are sampled. Ask for this before any rows."""
+        return outline.samples_of(self._first)
+
+    def file_format(self) -> FileFormat:
+        """This is the first source's format. Its encoding is sure only once the rows are read."""
+        return outline.format_of(self._first, self._options)
+
+    def doubt_about_price(self) -> str | None:
+        """This says why no column can be taken for the price, if none was named and none can."""
+        try:
+            if not self._options.columns:
+                price_of(self._first)
+        except DataError as error:
+            return str(error)
+        return None
 
     def prices(self, watch_extremes: bool = False) -> Dataset:
         """The price column is reduced to its distinct values, for all rows and for each group."""

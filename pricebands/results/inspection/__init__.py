@@ -1,0 +1,1 @@
+"""An inspection shows how `report` understands a file."""

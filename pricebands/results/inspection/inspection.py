@@ -1,0 +1,184 @@
+"""`Inspection` says how `report` would read a file, and how to ask for that outright."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pricebands.core.model import Json, LeftOut, RowCounts
+from pricebands.core.notices import Notice
+from pricebands.core.outline import ColumnSample, FileFormat, FormatKind
+from pricebands.core.plan import Kind, Plan, PriceIs
+from pricebands.core.wording import counted, quoted
+from pricebands.results.inspection.roles import described
+from pricebands.results.report.understanding import understanding
+from pricebands.results.result import Result
+from pricebands.results.table import Column, Row, Table
+
+LONGEST_CELL = 24
+_FORMATS: dict[FormatKind, str] = {
+    "delimited": "delimited text",
+    "workbook": "workbook",
+    "json": "JSON",
+    "parquet": "Parquet",
+    "frame": "data frame",
+}
+_MARKS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar", ".": "point"}
+_SKIPPED = {
+    "blank": "The price is blank",
+    "unreadable": "The price cannot be read",
+    "filtered": "A condition fails, or a quantity or an order is missing",
+    "totals": "It is a row of totals",
+    "not_sold": "Its status says that it was no sale",
+    "superseded": "A later snapshot replaces it",
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Inspection(Result):
+    """Where the price is unclear, an inspection has candidates, and no plan, rows or command."""
+
+    name: str
+    format: FileFormat
+    samples: Sequence[ColumnSample]
+    columns: Plan | None = None
+    input: RowCounts | None = None
+    left_out: Sequence[LeftOut] = ()
+    # These say the same outright: to `pricebands.report`, and to a POSIX shell.
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    command: str | None = None
+    # Why no column could be taken for the price.
+    doubt: str | None = None
+    notices: tuple[Notice, ...] = ()
+    # A terminal's table would break the command's line, so there it is written apart.
+    tables_have_command: bool = True
+
+    def __repr__(self) -> str:
+        return f"Inspection(kind={self.kind!r}, command={self.command!r})"
+
+    @property
+    def kind(self) -> Kind | None:
+        """The rows are sales, listings with a count sold, or a catalogue."""
+        return self.columns.meaning.kind if self.columns else None
+
+    @property
+    def price_is(self) -> PriceIs | None:
+        """It is None without a quantity, or where nothing shows it."""
+        return self.columns.meaning.price_is if self.columns else None
+
+    @property
+    def candidates(self) -> list[str]:
+        """Where the price is unclear, these columns hold amounts."""
+        return [one.name for one in self.samples if one.holds_amounts and self.doubt]
+
+    @property
+    def understanding(self) -> str:
+        """This sentence says how the file was understood, or why it was not."""
+        if self.columns is None:
+            return f"The price is unclear: {self.doubt}"
+        return understanding(self.columns)
+
+    def _described(self, sample: ColumnSample) -> tuple[list[str], list[str]]:
+        if self.columns:
+            return described(self.columns, sample.name)
+        return (["could be the price"], ["It holds amounts."]) if sample.holds_amounts else ([], [])
+
+    def to_dict(self) -> Json:
+        """`kind`, `price_is`, `columns`, `input` and `left_out` are as in the report."""
+        return {
+            "kind": self.kind,
+            "price_is": self.price_is,
+            "has_revenue": bool(self.columns and self.columns.has_revenue),
+            "columns": self.columns.to_dict() if self.columns else None,
+            "command": self.command,
+            "understanding": self.understanding,
+            "candidates": self.candidates,
+            "file_format": self.format._asdict(),
+            "file_columns": [
+                {"name": one.name, "sample": list(one.cells), "roles": roles, "reasons": reasons}
+                for one in self.samples
+                for roles, reasons in [self._described(one)]
+            ],
+            "input": self.input.to_dict(of_a_report=True) if self.input else None,
+            "left_out": [line._asdict() for line in self.left_out],
+            "notices": [notice.to_dict() for notice in self.notices],
+        }
+
+    def rows(self) -> list[Json]:
+        """The CSV has a row for each column of the file."""
+        return [
+            {
+                "column": one.name,
+                "sample": " | ".join(one.cells),
+                "role": ", ".join(roles),
+                "reason": " ".join(reasons),
+            }
+            for one in self.samples
+            for roles, reasons in [self._described(one)]
+        ]
+
+    def tables(self) -> list[Table]:
+        """The tables go from the file to its columns, its rows and the command."""
+        tables = [self._file_table(), *self._column_tables()]
+        if self.input and self.columns:
+            tables += [*self._row_tables(self.input), self._command_table(self.columns)]
+        return tables
+
+    def _file_table(self) -> Table:
+        kind, encoding, separator, sheet, decimal = self.format
+        facts = {
+            "Format": _FORMATS[kind],
+            "Encoding": encoding,
+            "Separator": _MARKS.get(separator or "", separator),
+            "Sheet": sheet,
+            "Decimal mark": _MARKS.get(decimal or ""),
+        }
+        known = tuple((name, value) for name, value in facts.items() if value)
+        return Table("Inspection", self.name, lead=[self.understanding], facts=known)
+
+    def _column_tables(self) -> list[Table]:
+        used, others = [], []
+        for one in self.samples:
+            roles, reasons = self._described(one)
+            cells = [quoted(cell, LONGEST_CELL) for cell in one.cells]
+            if roles:
+                used.append(Row([one.name, cells[:1], ", ".join(roles), " ".join(reasons)]))
+            else:
+                others.append(Row([one.name, cells]))
+        named = [Column("Column", "name"), Column("Sample", "words")]
+        explained = [*named, Column("Role", "text"), Column("Reason", "text")]
+        tables = (
+            Table("Columns in use" if self.columns else "Candidates", "", explained, used),
+            Table("Other columns", "", named, others),
+        )
+        return [table for table in tables if table.rows]
+
+    def _row_tables(self, taken: RowCounts) -> list[Table]:
+        skipped = taken.to_dict(of_a_report=True)["skipped"]
+        rows = [Row([why, skipped[key]]) for key, why in _SKIPPED.items() if skipped[key]]
+        lead = [f"A report would use {taken.used:,} of {counted(taken.rows, 'row')}."]
+        columns = [Column("Why a row is skipped", "text"), Column("Rows")] if rows else []
+        tables = [Table("Rows", "", columns, rows, lead=lead)]
+        if self.left_out:
+            columns = [Column("Column", "name"), Column("Status", "name"), Column("Rows")]
+            columns.append(Column("Amount", decimals=2))
+            tables.append(Table("No sales", "", columns, [Row(line) for line in self.left_out]))
+        return tables
+
+    def _command_table(self, plan: Plan) -> Table:
+        lead = ["This command guesses nothing, and gives the same figures."]
+        price = quoted(plan.price)
+        if plan.of("qty") and not plan.has_revenue:
+            cure = f"replace --revenue with --weight {quoted(plan.names('qty')[0])}"
+            cure = cure if plan.of("sum_per") else "leave out --revenue"
+            lead.append(
+                f"Check it first: it takes {price} for the whole line, and so calls its sum "
+                f"revenue. If {price} is for one unit, {cure}."
+            )
+        elif plan.meaning.kind == "sales" and not plan.has_revenue:
+            lead.append(
+                "Check it first: it takes each row for one sale, and so calls the sum of "
+                f"{price} revenue."
+            )
+        if self.command and self.tables_have_command:
+            lead.append(self.command)
+        return Table("Command", lead=lead)
