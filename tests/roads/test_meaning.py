@@ -65,6 +65,21 @@ def test_a_road_understands_a_story(road, name, seed):
     assert rounded(figures(found)) == rounded(story_reference.report(story, EDGES))
     assert found["price_is"] == story.price_is
 
+
+@pytest.mark.parametrize("name", ["line total by vote", "statuses", "snapshots of listings"])
+def test_inspect_tells_how_a_road_reads_a_story(road, name):
+    assert_inspected_truly(road, make_story(name, 0))
+
+
+@pytest.mark.parametrize("road", ["csv"], indirect=True)
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("name", STORIES)
+def test_the_command_of_inspect_gives_the_same_figures(road, name, seed):
+    assert_inspected_truly(road, make_story(name, seed))
+
+
+def assert_inspected_truly(road, story):
+    found = road.run("report", story.shop, story.options | {"edges": EDGES})
     inspected = road.run("inspect", story.shop, story.options)
     for key in "kind", "price_is", "has_revenue", "columns", "input", "left_out":
         assert inspected[key] == found[key]
