@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 import xlwt
 
-from pricebands import DataError
 from pricebands.core.errors import DataError
 from pricebands.reading import ReadOptions, read_files
 from pricebands.reading.formats.sheet_layout import require_one_currency_in_xlsb, sign_in_format
