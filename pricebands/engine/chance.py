@@ -4,7 +4,10 @@ Every test is held to one false alarm in a thousand, shared among the tests of i
 """
 
 import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +28,53 @@ def effective_size(prices: Prices) -> float:
         return float(prices.rows)
     squares = float(prices.squares.sum())
     return float(prices.weights.sum()) ** 2 / squares if squares else float(prices.rows)
+
+
+@dataclass(frozen=True)
+class OrderSizes:
+    """Lines of one order may all be alike, so together they count as one observation."""
+
+    # So many orders have each number of lines. With none, every row stands alone.
+    orders: Mapping[int, int] = field(default_factory=dict)
+
+    def lines_per_order(self, rows: int) -> float:
+        """A variance over so many rows is at most this many times that of independent rows.
+
+        The rows are taken to come from the largest orders, as a wholesale channel's would.
+        """
+        left, squares = rows, 0
+        for size in sorted(self.orders, reverse=True):
+            whole = min(self.orders[size], left // size)
+            left, squares = left - whole * size, squares + whole * size**2
+            if whole < self.orders[size]:
+                return (squares + left**2) / rows if rows else 1
+        return (squares + left) / rows if rows else 1
+
+    def lines_per_order_among(self, rows: int, orders: int) -> float:
+        """The bound is tighter where the rows are known to come from so many different orders."""
+        repeats, pairs = rows - orders, 0
+        for size in sorted((size for size in self.orders if size > 1), reverse=True):
+            whole = min(self.orders[size], repeats // (size - 1))
+            repeats, pairs = repeats - whole * (size - 1), pairs + whole * size * (size - 1)
+            if whole < self.orders[size]:
+                pairs += repeats * (repeats + 1)
+                break
+        return min(1 + pairs / max(rows, 1), self.lines_per_order(rows))
+
+
+class Share(NamedTuple):
+    """A share was measured on so many independent observations."""
+
+    part: float
+    observations: float
+
+
+def share_differs(one: Share, other: Share, tests: int) -> bool:
+    """Two shares differ if chance would hardly ever part them so far, in so many tests."""
+    if min(one.observations, other.observations) <= 0:
+        return False
+    then, now = np.array([one.part]), np.array([other.part])
+    return shares_differ(then, now, one.observations, other.observations, tests)
 
 
 def distance(values: Floats, weights: Floats, marks: Floats, levels: Floats) -> float:

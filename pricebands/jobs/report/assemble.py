@@ -8,11 +8,14 @@ import numpy as np
 from pricebands.core.model import Prices
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import COUNTED
+from pricebands.core.wording import counted, listed, quoted
+from pricebands.engine.chance import OrderSizes
 from pricebands.engine.edges import bounds_of
 from pricebands.jobs.report.findings import findings_of
 from pricebands.jobs.report.gather import Gathering
 from pricebands.jobs.report.options import DEFAULT_TOP, ReportOptions
-from pricebands.jobs.report.periods import over_time
+from pricebands.jobs.report.orders import order_sizes
+from pricebands.jobs.report.periods import Calendar
 from pricebands.jobs.report.sums import CellSums
 from pricebands.methods.auto import EXTREMES
 from pricebands.reading import KeptRows
@@ -21,6 +24,7 @@ from pricebands.results.report.figures import BandFigures, Line, PricePoint
 from pricebands.results.report.report import Report
 
 TOP_PRICES = 3
+STRAY_DATES = NoticeKind("unread_cells", when_quiet=True)
 IDLE_OPTION = NoticeKind("column_left_out", when_quiet=True)
 
 
@@ -32,7 +36,13 @@ def assemble(kept: KeptRows, fit: Bands, options: ReportOptions, files: Sequence
     # A guessed column with one value would only repeat the band table.
     plan = plan.without([one for one, lines in across.items() if one.is_guess and len(lines) < 2])
     counts = {one.name: gathered.counts(one) for one in plan.of(*COUNTED)}
-    date = plan.one("date")
+    date, unread, notices, over_time = plan.one("date"), kept.unread, kept.notices(), None
+    if date:
+        calendar = Calendar(gathered.split[date])
+        over_time = calendar.over_time(date.name, options.every)
+        if calendar.stray_rows:
+            unread[date.name] = unread.get(date.name, 0) + calendar.stray_rows
+            notices.append(_stray_dates(date.name, calendar))
     extremes = (notice for notice in fit.notices if notice.kind == EXTREMES)
     report = Report(
         files=files,
@@ -43,14 +53,25 @@ def assemble(kept: KeptRows, fit: Bands, options: ReportOptions, files: Sequence
         all=gathered.totals.totals()[0],
         counts={name: total for name, (_, total) in counts.items()},
         across={one.name: across[one] for one in plan.of("across")},
-        over_time=over_time(date.name, gathered.split[date], options.every) if date else None,
-        unread=kept.unread,
+        over_time=over_time,
+        unread=unread,
         left_out=kept.left_out(),
         percentages=frozenset(kept.percentages),
         top=options.top or DEFAULT_TOP,
-        notices=(*kept.notices(), *extremes, *_idle_options(options, bool(date), bool(across))),
+        notices=(*notices, *extremes, *_idle_options(options, bool(date), bool(across))),
     )
-    return replace(report, findings=findings_of(report))
+    order = plan.name("order")
+    has_long_orders = order is not None and report.counts[order] < report.all.rows
+    orders = order_sizes(kept) if has_long_orders else OrderSizes()
+    return replace(report, findings=findings_of(report, orders, gathered.product_of_largest_row))
+
+
+def _stray_dates(column: str, calendar: Calendar) -> Notice:
+    return STRAY_DATES.says(
+        f"{quoted(column)} has a placeholder, or a date far from all the rest, in "
+        f"{counted(calendar.stray_rows, 'row')} ({listed(calendar.stray_dates, 3)}). Such rows "
+        "are taken to have no date, and count in all else."
+    )
 
 
 def _idle_options(options: ReportOptions, has_date: bool, has_across: bool) -> Iterator[Notice]:

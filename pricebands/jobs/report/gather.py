@@ -8,7 +8,6 @@ from pricebands.core.model import Ints
 from pricebands.core.plan import COUNTED, Planned
 from pricebands.engine.edges import band_of
 from pricebands.jobs.report.sums import (
-    SQUARED_AMOUNT,
     CellSums,
     DistinctValues,
     measures_of,
@@ -31,14 +30,14 @@ class Gathering:
         for numbers, measures, keys in kept.added_up(
             self._measure, [*self.split], [*self._distinct]
         ):
-            if measures:
-                self.totals.add(0, numbers, measures)
-            by_key = {name: parts for name, parts in measures.items() if name != SQUARED_AMOUNT}
+            fewest = numbers, measures
             for planned, values in keys.items():
                 if planned in self._distinct:
                     self._distinct[planned].add(values, numbers)
                 else:
-                    self.split[planned].add(values, numbers, by_key)
+                    fewest = self.split[planned].add(values, numbers, measures)
+            if measures:
+                self.totals.add(0, *fewest)
 
     def _band_of(self, rows: Rows) -> Ints:
         return band_of(rows.prices, self._bands.edges, self._bands.positive_only)

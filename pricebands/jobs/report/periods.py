@@ -1,13 +1,13 @@
-"""Days are gathered into weeks, months, quarters or years."""
+"""Days are gathered into weeks, months, quarters or years, and stray dates are set aside."""
 
 import datetime
 import math
-from functools import partial
+from collections.abc import Sequence
 from typing import get_args
 
 import numpy as np
 
-from pricebands.core.model import NO_DATE, Ints
+from pricebands.core.model import NO_DATE, Ints, Mask
 from pricebands.jobs.report.sums import CellSums
 from pricebands.results.report.figures import Every, Line, OverTime
 
@@ -17,6 +17,20 @@ FEWEST_PERIODS, MOST_PERIODS = 6, 24
 MISSING_DAYS = {"quarter": 2, "year": 3}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _EPOCH = datetime.date(1970, 1, 1)
+# With more empty periods than this, each stretch of them is one line.
+MOST_EMPTY = 100
+# A date is far from another if more than so many days lie between them.
+FAR = 366
+# Far dates are typos if they are a lone row or this share of the rows, and all of them the second.
+TYPO_SHARE, ALL_TYPOS_SHARE = 0.01, 0.2
+# Programs write these for "no date" or "never".
+_PLACEHOLDERS = np.array(
+    [
+        *("0001-01-01", "1753-01-01", "1899-12-30", "1899-12-31", "1900-01-01", "1904-01-01"),
+        *("1969-12-31", "1970-01-01", "2099-12-31", "2999-12-31", "9999-01-01", "9999-12-31"),
+    ],
+    "datetime64[D]",
+).astype(np.intp)
 
 
 def first_days(days: Ints, every: Every, later: int = 0) -> Ints:
@@ -48,7 +62,8 @@ def period_name(first_day: int, every: Every) -> str:
 
 def suited_to(days: Ints) -> Every:
     """The best period is the finest of those that come nearest to a readable number of lines."""
-    counts = {every: len(np.unique(first_days(days, every))) for every in get_args(Every)}
+    filled = {every: len(np.unique(first_days(days, every))) for every in get_args(Every)}
+    counts = {every: len(_starts(days, every)) for every in filled}
 
     def misfit(every: Every) -> float:
         return max(
@@ -56,27 +71,129 @@ def suited_to(days: Ints) -> Every:
         )
 
     # Where each month has one dated day, the data is by the month, and days would be a false name.
-    coarsest: dict[int, Every] = {count: every for every, count in counts.items()}
+    coarsest: dict[int, Every] = {count: every for every, count in filled.items()}
     return min(coarsest.values(), key=misfit) if len(days) > 1 else "day"
 
 
-def over_time(column: str, by_day: CellSums, every: Every | None) -> OverTime:
-    """The daily sums become one line for each period, and rows with no date come last."""
-    days = by_day.keys()
-    days = days[days != NO_DATE]
-    every = every or suited_to(days)
-    regroup = partial(first_days, every=every)
-    cells, totals, parts = by_day.cells(regroup), by_day.totals(regroup), _part_periods(days, every)
-    lines = {
-        start: Line(
-            None if start == NO_DATE else period_name(start, every), {}, total, start in parts
-        )
-        for start, total in sorted(totals.items(), key=lambda pair: (pair[0] == NO_DATE, pair[0]))
+def _starts(days: Ints, every: Every) -> Ints:
+    """These are the first days of all periods from the first day's to the last day's."""
+    return np.unique(first_days(np.arange(days[0], days[-1] + 1), every))
+
+
+def are_stray(days: Ints, rows: Ints) -> Mask:
+    """A placeholder or a typo far from all the rest is no date. The days come in order."""
+    stray = np.isin(days, _PLACEHOLDERS)
+    others = days[~stray]
+    for at in np.flatnonzero(stray):
+        stray[at] = not (np.abs(others - days[at]) <= FAR).any()
+    if not stray.all():
+        stray[~stray] = _are_typos(days[~stray], rows[~stray])
+    return stray
+
+
+def _are_typos(days: Ints, rows: Ints) -> Mask:
+    """A typo lies further from the bulk of the dates than the bulk is long."""
+    stretches = np.cumsum(np.diff(days, prepend=days[0]) > FAR)
+    is_bulk = np.bincount(stretches, rows) > max(1, TYPO_SHARE * rows.sum())
+    bulk = days[is_bulk[stretches]]
+    if not len(bulk):
+        return np.zeros(len(days), bool)
+    reach = max(bulk[-1] - bulk[0], FAR)
+    is_far: Mask = (days < bulk[0] - reach) | (days > bulk[-1] + reach)
+    return is_far if rows[is_far].sum() <= ALL_TYPOS_SHARE * rows.sum() else np.zeros_like(is_far)
+
+
+class Calendar:
+    """A calendar holds the daily sums, and decides once which of their days are real dates."""
+
+    def __init__(self, by_day: CellSums) -> None:
+        self._by_day = by_day
+        days, rows = by_day.rows_by_key()
+        days, rows = days[days != NO_DATE], rows[days != NO_DATE]
+        stray = are_stray(days, rows)
+        self.days, self._strays = days[~stray], days[stray]
+        self.stray_rows = int(rows[stray].sum())
+        self.stray_dates = [_date(day).isoformat() for day in self._strays.tolist()]
+
+    def lines(self, every: Every) -> dict[int, Line]:
+        """Each period with rows has a line, by its first day. Rows with no date are at NO_DATE."""
+
+        def regroup(days: Ints) -> Ints:
+            return first_days(np.where(np.isin(days, self._strays), NO_DATE, days), every)
+
+        parts, lines = _part_periods(self.days, every), {}
+        for start, total in self._by_day.totals(regroup).items():
+            name = None if start == NO_DATE else period_name(start, every)
+            lines[start] = Line(name, {}, total, start in parts, start)
+        for (start, band), cell in self._by_day.cells(regroup).items():
+            lines[start].by_band[band] = cell
+        return lines
+
+    def year_apart(self) -> tuple[Line, Line] | None:
+        """The latest whole months, up to twelve, come after the same months a year earlier."""
+        every = _months_or_coarser(self.days)
+        lines, per_year = self.lines(every), 12 // _MONTHS[every]
+        starts = _starts(self.days, every).tolist()
+        whole = [line if (line := lines.get(one)) and not line.is_part else None for one in starts]
+        pairs: list[tuple[Line, Line]] = []
+        for then, now in reversed(list(zip(whole, whole[per_year:], strict=False))):
+            if then and now and len(pairs) < per_year:
+                pairs.insert(0, (then, now))
+            elif pairs:
+                break
+        if not pairs:
+            return None
+        return spanned([then for then, _ in pairs]), spanned([now for _, now in pairs])
+
+    def over_time(self, column: str, every: Every | None) -> OverTime | None:
+        """Each period has a line, and rows with no date come last. It needs one real date."""
+        if not len(self.days):
+            return None
+        every = every or suited_to(self.days)
+        lines = self.lines(every)
+        undated = [lines.pop(NO_DATE)] if NO_DATE in lines else []
+        periods = _with_empty_periods(lines, _starts(self.days, every), every)
+        first, last = (_date(int(day)).isoformat() for day in self.days[[0, -1]])
+        return OverTime(column, every, periods + undated, first, last, self.year_apart())
+
+
+def _months_or_coarser(days: Ints) -> Every:
+    """Data whose dates are whole quarters or years apart has no months to speak of."""
+    months: Ints = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.intp)
+    steps = np.diff(months)
+    coarse: tuple[Every, ...] = ("year", "quarter")
+    fitting = (one for one in coarse if steps.all() and not (steps % _MONTHS[one]).any())
+    return next(fitting, "month")
+
+
+def spanned(lines: Sequence[Line]) -> Line:
+    """Periods that follow each other are added up, under a name such as 2024-01..2024-09."""
+    first, last = lines[0], lines[-1]
+    by_band = {
+        band: first.total.added(line.by_band[band] for line in lines if band in line.by_band)
+        for band in sorted({band for line in lines for band in line.by_band})
     }
-    for (start, band), cell in cells.items():
-        lines[start].by_band[band] = cell
-    first, last = (_date(int(day)).isoformat() for day in days[[0, -1]])
-    return OverTime(column, every, list(lines.values()), first, last)
+    name = first.name if first is last else f"{first.name}..{last.name}"
+    return Line(name, by_band, first.total.added(by_band.values()), first_day=first.first_day)
+
+
+def _with_empty_periods(lines: dict[int, Line], starts: Ints, every: Every) -> list[Line]:
+    nothing = next(iter(lines.values())).total.added(())
+    is_short, after = len(starts) - len(lines) <= MOST_EMPTY, 0
+    periods: list[Line] = []
+
+    def empty(start: int) -> Line:
+        return Line(period_name(start, every), {}, nothing, first_day=start)
+
+    for start, line in lines.items():
+        at = int(starts.searchsorted(start))
+        if is_short or at - after < 2:
+            periods += map(empty, starts[after:at].tolist())
+        else:
+            periods.append(spanned([empty(int(starts[after])), empty(int(starts[at - 1]))]))
+        periods.append(line)
+        after = at + 1
+    return periods
 
 
 def _part_periods(days: Ints, every: Every) -> set[int]:

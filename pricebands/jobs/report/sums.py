@@ -42,27 +42,41 @@ class CellSums:
         self._sums = KeyedSums()
         self._names: list[str] = []
 
-    def add(self, keys: Ints | int, bands: Ints, measures: Measures) -> None:
-        """Each row adds its measures to the cell of its key and band."""
+    def add(self, keys: Ints | int, bands: Ints, measures: Measures) -> tuple[Ints, Measures]:
+        """Each row adds its measures to the cell of its key and band.
+
+        The cells' bands and sums come back, and can stand in for the rows in a sum by band alone.
+        """
         self._names = list(measures)
-        cells = keys * self._slots + bands
-        lowest = int(cells.min())
-        if int(cells.max()) - lowest < DENSE_CELLS:
-            places = cells - lowest
-            filled = np.flatnonzero(np.bincount(places))
+        places = keys * self._slots + bands
+        lowest = int(places.min())
+        if int(places.max()) - lowest < DENSE_CELLS:
+            places -= lowest
+            rows = np.bincount(places)
+            filled = np.flatnonzero(rows)
             found = filled + lowest
         else:
-            found, places = np.unique(cells, return_inverse=True)
+            found, places, rows = np.unique(places, return_inverse=True, return_counts=True)
             filled = np.arange(len(found))
+        added = {
+            name: [
+                (rows if part is None else np.bincount(places, part))[filled].astype(float)
+                for part in parts
+            ]
+            for name, parts in measures.items()
+        }
         sums = []
-        for parts in measures.values():
-            sums += [np.bincount(places, part)[filled].astype(float) for part in parts]
-            sums += [np.zeros(len(found))] * (len(UNITS) - len(parts))
+        for parts in added.values():
+            sums += parts + [np.zeros(len(found))] * (len(UNITS) - len(parts))
         self._sums.add(Run(np.zeros(len(found), np.int16), found, sums))
+        return found % self._slots, added
 
-    def keys(self) -> Ints:
-        """These keys have rows."""
-        return np.unique(self._sums.merged().keys // self._slots)
+    def rows_by_key(self) -> tuple[Ints, Ints]:
+        """The keys that have rows come in order, with the number of rows of each."""
+        run = self._sums.merged()
+        keys, places = np.unique(run.keys // self._slots, return_inverse=True)
+        rows = run.sums[self._names.index(ROWS) * len(UNITS)]
+        return keys, np.bincount(places, rows).astype(np.intp)
 
     def cells(self, regroup: Callable[[Ints], Ints] | None = None) -> dict[tuple[int, int], Cell]:
         """Cells come by key and band, in order. `regroup` gives keys new ones, such as months."""

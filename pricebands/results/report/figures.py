@@ -42,7 +42,9 @@ class Cell:
     @property
     def observations(self) -> float:
         """This is Kish's effective size: 1,000 units on one row count as one observation."""
-        return self.volume**2 / self.squared_volume if self.volume > 0 else 0
+        return (
+            self.volume**2 / self.squared_volume if min(self.volume, self.squared_volume) > 0 else 0
+        )
 
     @property
     def measures(self) -> Json:
@@ -69,6 +71,16 @@ class Cell:
                 name: total(one.mean_weights[name] for one in parts) for name in self.mean_sums
             },
             squared_volume=sum(part.squared_volume for part in parts),
+        )
+
+    def less(self, part: "Cell") -> "Cell":
+        """This is what remains of the rows, units and amount without some of the rows."""
+        return Cell(
+            rows=self.rows - part.rows,
+            units=None if self.units is None else tidy(self.units - (part.units or 0)),
+            amount=tidy(self.amount - part.amount),
+            sums={},
+            squared_volume=self.squared_volume - part.squared_volume,
         )
 
     def to_dict(self) -> Json:
@@ -119,6 +131,7 @@ class Line(NamedTuple):
     by_band: dict[int, Cell]  # only those with rows
     total: Cell
     is_part: bool = False  # of a period
+    first_day: int = 0  # of a period, in days since 1970
 
     def share_in(self, band: int) -> float | None:
         """This is the share of the line's volume that is in the band, if it has rows there."""
@@ -130,9 +143,11 @@ class OverTime(NamedTuple):
 
     column: str
     every: Every
-    periods: Sequence[Line]
+    periods: Sequence[Line]  # those with no rows too
     first_day: str
     last_day: str
+    # The same months of the year before, and the latest months, where the rows have both.
+    year_apart: tuple[Line, Line] | None = None
 
 
 class Finding(NamedTuple):
