@@ -20,4 +20,4 @@ class ColumnSample(NamedTuple):
 
     name: str
     cells: tuple[str, ...]
-    holds_amounts: bool
+    may_be_money: bool

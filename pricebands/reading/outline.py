@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, cast
 from pricebands.core.outline import ColumnSample, FileFormat
 from pricebands.reading.formats.memory import MemorySource
 from pricebands.reading.formats.source import Source
-from pricebands.reading.guess import holds_amounts
 from pricebands.reading.options import ReadOptions
+from pricebands.reading.price_guess import _may_be_money
 
 if TYPE_CHECKING:
     from pricebands.reading.formats.workbook import WorkbookSource
@@ -32,5 +32,5 @@ def samples_of(source: Source) -> list[ColumnSample]:
     for at, name in enumerate(source.header.names):
         if (cells := source.sample(at)) or name.strip():
             shown = tuple(dict.fromkeys(cell.strip() for cell in cells))[:CELLS_SHOWN]
-            samples.append(ColumnSample(source.header.title(at), shown, holds_amounts(cells)))
+            samples.append(ColumnSample(source.header.title(at), shown, _may_be_money(source, at)))
     return samples

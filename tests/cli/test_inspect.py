@@ -44,7 +44,7 @@ def test_every_format_lists_the_columns(cli, file, text, format):
 
 
 def test_an_unclear_price_gives_candidates_and_no_command(cli, file):
-    found = cli.json("inspect", file("name,x,y\na,1.5,200.5\nb,2.5,300.5\n"))
+    found = cli.json("inspect", file("order id,x,y\n17,1.5,200.5\n29,2.5,300.5\n"))
     assert found["candidates"] == ["x", "y"]
     assert [found[key] for key in ("kind", "columns", "price_is", "command")] == [None] * 4
 

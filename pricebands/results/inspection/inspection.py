@@ -67,8 +67,8 @@ class Inspection(Result):
 
     @property
     def candidates(self) -> list[str]:
-        """Where the price is unclear, these columns hold amounts."""
-        return [one.name for one in self.samples if one.holds_amounts and self.doubt]
+        """Where the price is unclear, these columns could be money."""
+        return [one.name for one in self.samples if one.may_be_money and self.doubt]
 
     @property
     def understanding(self) -> str:
@@ -80,7 +80,7 @@ class Inspection(Result):
     def _described(self, sample: ColumnSample) -> tuple[list[str], list[str]]:
         if self.columns:
             return described(self.columns, sample.name)
-        return (["could be the price"], ["It holds amounts."]) if sample.holds_amounts else ([], [])
+        return (["could be the price"], ["It holds amounts."]) if sample.may_be_money else ([], [])
 
     def to_dict(self) -> Json:
         """`kind`, `price_is`, `columns`, `input` and `left_out` are as in the report."""
