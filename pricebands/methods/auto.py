@@ -36,7 +36,7 @@ BAND_GAIN, FINER_GAIN = 0.01, 0.03
 SKEWED = 1.0
 # Prices are narrow if the 95th percentile is under this many times the 5th.
 NARROW = 2.0
-EXTREMES = NoticeKind("extremes", in_groups="Extreme prices were kept from steering")
+EXTREMES = NoticeKind("extremes", in_groups="Unusual prices were ignored in placing the edges")
 _VERDICTS = {
     "gaps": "Real gaps split these prices into {} groups.",
     "smooth": "No real gaps: these are convenient cuts of a smooth range of prices.",
@@ -237,10 +237,15 @@ def _clipped(prices: Prices) -> Floats:
 def _extremes_notice(prices: Prices, clipped: Floats) -> Notice:
     sides, examples = [], []
     too_low, too_high = prices.values < clipped, prices.values > clipped
-    for side, inwards, way in (too_low, 1, "less"), (too_high, -1, "more"):
+    for side, inwards, end, way in (too_low, 1, "low", "less"), (too_high, -1, "high", "more"):
         if values := prices.values[side][::inwards].tolist():
-            rows, span = counted(int(prices.counts[side].sum()), "row"), money(values[-1])
-            sides.append(f"{rows} at {span} or {way}" if len(values) > 1 else f"{rows} at {span}")
+            span = money(values[-1]) + (f" or {way}" if len(values) > 1 else "")
+            rows = int(prices.counts[side].sum())
+            sides.append(f"{counted(rows, f'unusually {end} price')} ({span})")
             examples += values[:3]
-    message = f"Extreme prices count in the outer bands but did not steer: {' and '.join(sides)}."
+    is_one = prices.counts[too_low | too_high].sum() == 1
+    message = (
+        f"{' and '.join(sides)} {'is' if is_one else 'are'} counted in the bands, but "
+        f"{'was' if is_one else 'were'} ignored in placing the edges."
+    )
     return EXTREMES.says(message, prices=tuple(examples))

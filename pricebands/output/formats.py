@@ -1,13 +1,15 @@
 """This module writes a result in any format. A writer is loaded only when it is used."""
 
 from pathlib import Path
-from typing import Literal, TextIO, TypeAlias
+from pkgutil import resolve_name
+from typing import Literal, NamedTuple, TextIO, TypeAlias
 
 from pricebands.core import atomic
 from pricebands.core.csv_text import to_csv
 from pricebands.core.document import to_json
 from pricebands.core.errors import require
 from pricebands.results.bands import Bands
+from pricebands.results.report.report import Report
 from pricebands.results.result import Result
 
 TextFormat: TypeAlias = Literal["table", "json", "csv", "tsv", "markdown", "html"]
@@ -26,6 +28,25 @@ BY_SUFFIX: dict[str, Format] = {
 NOT_TEXT = (".xlsx", ".xls", ".parquet", ".gz", ".bz2", ".zst", ".zip", ".png", ".svg", ".pdf")
 
 
+class Writers(NamedTuple):
+    """A type of result has these writers, each named as `module:function` in this package."""
+
+    terminal: str = "terminal_views:to_terminal"  # takes the result and a stream
+    page: str = "html:to_page"  # takes the result and a title, as the workbook's does
+    workbook: str = "xlsx:to_xlsx"
+
+
+# Any other result is written as its tables.
+WRITERS: dict[type[Result], Writers] = {
+    Bands: Writers(terminal="terminal_views:bands_to_terminal"),
+    Report: Writers(
+        "terminal_views:report_to_terminal",
+        "html.report:to_report_page",
+        "report_xlsx:to_report_xlsx",
+    ),
+}
+
+
 def format_of(path: Path, otherwise: Format | None = None) -> Format:
     """A file's suffix gives its format. An unknown suffix gives `otherwise`, or else JSON."""
     suffix = path.suffix.lower()
@@ -42,46 +63,15 @@ def rendered(
         return to_json(result.to_dict())
     if format in ("csv", "tsv"):
         return to_csv(result.rows(), "," if format == "csv" else "\t")
-    if format == "xlsx":
-        return _workbook(result, title)
     if format == "markdown":
         from pricebands.output.markdown import to_markdown
 
         return to_markdown(result.tables()).encode(errors="replace")
-    text = _page(result, title) if format == "html" else _terminal(result, stream)
-    return text.encode(errors="replace")
-
-
-def _terminal(result: Result, stream: TextIO | None) -> str:
-    from pricebands.output.terminal import Page
-    from pricebands.output.terminal_histogram import histogram
-
-    page = Page(stream)
-    for table in result.tables():
-        page.table(table)
-    if isinstance(result, Bands) and not result.groups and result.prices and len(result.prices) > 1:
-        histogram(page, result, result.prices)
-    return page.text()
-
-
-def _page(result: Result, title: str | None) -> str:
-    from pricebands.output.html import to_page
-    from pricebands.output.html.report import to_report_page
-    from pricebands.results.report.report import Report
-
-    if isinstance(result, Report):
-        return to_report_page(result, title)
-    return to_page(result.tables(), title)
-
-
-def _workbook(result: Result, title: str | None) -> bytes:
-    from pricebands.output.report_xlsx import to_report_xlsx
-    from pricebands.output.xlsx import to_xlsx
-    from pricebands.results.report.report import Report
-
-    if isinstance(result, Report):
-        return to_report_xlsx(result, title)
-    return to_xlsx(result.tables(), title)
+    writers = next((one for of, one in WRITERS.items() if isinstance(result, of)), Writers())
+    name = {"table": writers.terminal, "html": writers.page, "xlsx": writers.workbook}[format]
+    write = resolve_name(f"{__package__}.{name}")
+    written: str | bytes = write(result, stream if format == "table" else title)
+    return written if isinstance(written, bytes) else written.encode(errors="replace")
 
 
 def for_notebook(result: Result) -> str:

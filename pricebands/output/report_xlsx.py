@@ -3,28 +3,35 @@
 import io
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 from pricebands.output.palette import colour_of
-from pricebands.output.xlsx import Placed, Sheet, workbook
+from pricebands.output.xlsx import Book, Placed, Sheet, workbook
 from pricebands.results.report import tables
+from pricebands.results.report.about import closing_tables, left_out_tables
 from pricebands.results.report.figures import Line
+from pricebands.results.report.measures import band_measures
 from pricebands.results.report.report import Report
-from pricebands.results.table import Row, Table
+from pricebands.results.report.summary import Summary, summary_of
+from pricebands.results.table import Column, Row, Table
 
 CHART_SIZE = {"width": 760, "height": 360}
 CHART_ROWS = 20
 MOST_SERIES = 255  # Excel's limit
+# A series has the ranges of its name, its categories and its values.
+Series: TypeAlias = dict[str, list[object]]
 
 
 def to_report_xlsx(report: Report, title: str | None) -> bytes:
     """This writes the report as the bytes of a workbook."""
     content = io.BytesIO()
     with workbook(content, title) as book:
-        first = book.sheet("Findings")
-        if title:
-            first.say(title, bold=True, font_size=16)
-        first.table(tables.findings_table(report))
-        _bands(book.sheet("Bands"), report)
+        first = summary_sheet(book, summary_of(report).titled(title))
+        shares = book.sheet("Bands")
+        shares.table(tables.band_table(report))
+        stacked_chart(first, _colours(report), "bar", _shares(shares, report))
+        for table in tables.band_table(report, is_brief=True), *left_out_tables(report):
+            first.table(table)
         for column in report.across:
             sheet, lines = book.sheet(f"By {column}"), tables.shown_lines(report, column)
             split = tables.across_table(report, column)
@@ -36,33 +43,53 @@ def to_report_xlsx(report: Report, title: str | None) -> bytes:
             _split(sheet, report, tables.time_table(report, report.over_time), lines, "column")
             _in_numbers(sheet, report, tables.time_table(report, report.over_time), lines)
         book.sheet("Price points").table(tables.price_table(report))
-        book.sheet("About").table(tables.about_table(report))
+        about = book.sheet("About")
+        for table in closing_tables(report):
+            about.table(table)
     return content.getvalue()
 
 
-def _bands(sheet: Sheet, report: Report) -> None:
-    """The sheet has the table of bands, and a bar for each measure that is split by band."""
-    table = tables.band_table(report)
-    sheet.table(table)
-    pairs = [(index, column) for index, column in enumerate(table.columns) if column.follows]
+def summary_sheet(book: Book, summary: Summary) -> Sheet:
+    """This starts a workbook's first sheet. Its chart and main table go under what is written."""
+    sheet = book.sheet("Summary")
+    sheet.say(summary.title, bold=True, font_size=16)
+    sheet.say(summary.subtitle, font_color="#5b6673")
+    sheet.row += 1
+    for sentence in summary.sentences:
+        sheet.paragraph(sentence)
+    sheet.row += 1
+    for finding in summary.findings:
+        sheet.paragraph(f"• {finding}", bold=True)
+    sheet.row += bool(summary.findings)
+    return sheet
+
+
+def _colours(report: Report) -> list[str]:
+    return [colour_of(band.band, report.fit.k) for band in report.bands]
+
+
+def _shares(sheet: Sheet, report: Report) -> list[Series]:
+    """This writes each band's share of what adds up to 100%, and returns the ranges to chart."""
+    shown = [
+        one
+        for one in band_measures(report)
+        if one.whole is not None and (one.of or one.whole == sum(filter(None, one.by_band)))
+    ]
+    cells = zip(report.bands, *(one.shares for one in shown), strict=True)
     shares = Table(
         "Each band's share",
-        columns=[
-            table.columns[0],
-            *(replace(c, title=table.columns[at - 1].title) for at, c in pairs),
-        ],
-        rows=[Row([row.cells[0], *(row.cells[at] for at, _ in pairs)]) for row in table.rows[:-1]],
+        columns=[Column("Band", "name"), *(Column(one.column.title, "share") for one in shown)],
+        rows=[Row([band.label, *parts]) for band, *parts in cells],
     )
     placed = sheet.table(shares)
-    series = [
+    return [
         {
             "name": [sheet.name, row, 0],
-            "categories": [sheet.name, placed.header_row, 1, placed.header_row, len(pairs)],
-            "values": [sheet.name, row, 1, row, len(pairs)],
+            "categories": [sheet.name, placed.header_row, 1, placed.header_row, len(shown)],
+            "values": [sheet.name, row, 1, row, len(shown)],
         }
         for row in range(placed.header_row + 1, placed.header_row + 1 + len(report.bands))
     ]
-    _chart(sheet, report, "bar", series)
 
 
 def _split(sheet: Sheet, report: Report, table: Table, lines: Sequence[Line], kind: str) -> None:
@@ -76,34 +103,33 @@ def _split(sheet: Sheet, report: Report, table: Table, lines: Sequence[Line], ki
         }
         for at in range(1, len(report.bands) + 1)
     ]
-    _chart(sheet, report, kind, series)
+    stacked_chart(sheet, _colours(report), kind, series)
 
 
 def _in_numbers(sheet: Sheet, report: Report, split: Table, lines: Sequence[Line]) -> None:
     """This writes the figures behind the shares, with a table for each measure."""
-    for key, column, *_ in tables.cell_measures(report):
+    for measure in band_measures(report):
+        column, of = measure.column, measure.of
+        if of is None:
+            continue
         titles = [*(band.label for band in report.bands), "All"]
         rows = []
         for row, line in zip(split.rows, [*lines, tables.all_line(report)], strict=True):
             cells = [line.by_band.get(band.band) for band in report.bands]
-            figures = [
-                None if cell is None else cell.measures[key] for cell in (*cells, line.total)
-            ]
+            figures = [None if cell is None else of(cell) for cell in (*cells, line.total)]
             rows.append(replace(row, cells=[row.cells[0], *figures]))
         columns = [split.columns[0], *(replace(column, title=title) for title in titles)]
         sheet.table(Table(column.title, columns=columns, rows=rows))
 
 
-def _chart(
-    sheet: Sheet, report: Report, kind: str, series: Sequence[dict[str, list[object]]]
+def stacked_chart(
+    sheet: Sheet, colours: Sequence[str], kind: str, series: Sequence[Series]
 ) -> None:
+    """This adds a chart of bars or columns that are each split into shares, by colour."""
     chart = sheet.book.native.add_chart({"type": kind, "subtype": "percent_stacked"})
-    for band, ranges in list(zip(report.bands, series, strict=True))[:MOST_SERIES]:
-        colours = {
-            "fill": {"color": colour_of(band.band, report.fit.k)},
-            "border": {"color": "white"},
-        }
-        chart.add_series({**ranges, **colours, "gap": 40})
+    for colour, ranges in list(zip(colours, series, strict=True))[:MOST_SERIES]:
+        look = {"fill": {"color": colour}, "border": {"color": "white"}, "gap": 40}
+        chart.add_series(ranges | look)
     shares = {"num_format": "0%", "major_gridlines": {"visible": False}}
     if kind == "bar":
         chart.set_y_axis({"reverse": True})

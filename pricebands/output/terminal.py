@@ -1,6 +1,7 @@
 """This module lays out tables for the terminal. Text from a file is never read as markup."""
 
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TextIO
@@ -23,6 +24,8 @@ NAME_WIDTH, NAME_LINES = 24, 3
 TITLE_WIDTH = 14
 NARROWEST_LIST, NARROWEST_BAR, WIDEST_BAR = 8, 4, 20
 GAP = 2
+# A band's label takes two lines above a column, so that all the bands fit side by side.
+_BAND_BREAK = re.compile(r"(?<=–)| (?=and up$|or less$)|(?<=^Under) ")
 
 
 class Page:
@@ -57,16 +60,26 @@ class Page:
         """This adds a sentence, wrapped to the page."""
         self.add(Text(printable(sentence), style))
 
+    def bullet(self, sentence: str) -> None:
+        """This adds one item of a list."""
+        lines = Text(printable(sentence)).wrap(self._console, self.width - 2)
+        for number, line in enumerate(lines):
+            self.say(f"{' ' if number else '•'} {line.plain.rstrip()}")
+
+    def heading(self, title: str, subtitle: str) -> None:
+        """This adds a heading between blank lines."""
+        self.gap()
+        rest = f": {printable(subtitle)}" if subtitle else ""
+        self.add(Text.assemble((printable(title), "bold"), rest))
+        self.gap()
+
     def text(self) -> str:
         """This returns the whole page."""
         return "\n".join(self._lines).rstrip("\n") + "\n"
 
     def table(self, table: Table) -> None:
         """This adds a table with its heading and notes, in several parts if it is too wide."""
-        self.gap()
-        rest = f": {printable(table.subtitle)}" if table.subtitle else ""
-        self.add(Text.assemble((printable(table.title), "bold"), rest))
-        self.gap()
+        self.heading(table.title, table.subtitle)
         for sentence in table.lead:
             self.say(sentence)
         if table.columns:
@@ -90,7 +103,10 @@ class Page:
         for index, column in enumerate(table.columns):
             cells = [self._cell(column, row.cells[index], list_width) for row in table.rows]
             room = max([NAME_WIDTH if column.is_text else TITLE_WIDTH, *_widths([cells or [""]])])
-            columns.append([self._folded(printable(column.title), room), *cells])
+            title = self._folded(printable(column.title), room)
+            if column.band is not None and "\n" not in title:
+                title = _BAND_BREAK.sub("\n", title, count=1)
+            columns.append([title, *cells])
         return columns
 
     def _cell(self, column: Column, value: object, list_width: int) -> str:

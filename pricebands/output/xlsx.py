@@ -2,7 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import IO, Any, NamedTuple
@@ -12,6 +13,8 @@ from rich.cells import cell_len
 
 from pricebands.core.wording import UNDEFINED, printable
 from pricebands.output.palette import colour_of, heat
+from pricebands.results.report.money import Money
+from pricebands.results.result import Result
 from pricebands.results.table import Column, Row, Table
 
 _NUMBER_FORMATS = {
@@ -21,6 +24,7 @@ _NUMBER_FORMATS = {
     "figure": "#,##0.00",
 }
 WIDEST_COLUMN = 44
+LINE_LENGTH = 110  # in characters, which is about the width of a chart
 LONGEST_SHEET_NAME = 31  # in UTF-16 units, of which an emoji takes two
 
 
@@ -89,6 +93,13 @@ class Sheet:
         self.native.write_string(self.row, 0, printable(text), self.book.style(**style))
         self.row += 1
 
+    def paragraph(self, text: str, **style: object) -> None:
+        """A long sentence runs on over several rows, so that it can be read and printed."""
+        for line in textwrap.wrap(
+            text, LINE_LENGTH, break_long_words=False, break_on_hyphens=False
+        ):
+            self.say(line, **style)
+
     def table(self, table: Table) -> Placed:
         """This writes a table with its heading and notes, and returns where it went."""
         self.native.hide_gridlines(2)
@@ -96,7 +107,7 @@ class Sheet:
         self.native.fit_to_pages(1, 0)
         self.say(table.heading, bold=True, font_size=13)
         for sentence in table.lead:
-            self.say(sentence)
+            self.paragraph(sentence)
         self.row += 1
         placed = Placed(self, self.row)
         if table.columns:
@@ -107,7 +118,7 @@ class Sheet:
         for name, figure in table.facts:
             self.say(f"{name}: {figure}")
         for note in table.notes:
-            self.say(note, font_color="#5b6673")
+            self.paragraph(note, font_color="#5b6673")
         if table.conclusion:
             self.say(table.conclusion, bold=True)
         self.row += 1
@@ -154,7 +165,16 @@ def _alignment(column: Column, index: int) -> dict[str, object]:
 def _number_format(column: Column) -> str:
     if column.kind != "number" or column.decimals is None:
         return _NUMBER_FORMATS.get(column.kind, "General")
-    return f"#,##0.{'0' * column.decimals}".rstrip(".")
+    digits = f"#,##0.{'0' * column.decimals}".rstrip(".")
+    if not isinstance(column, Money):
+        return digits
+    return f"{_literal(column.currency.prefix)}{digits}{_literal(column.currency.suffix)}"
+
+
+def _literal(sign: str) -> str:
+    """A number format shows text in quotes as it is."""
+    sign = printable(sign).replace('"', "")
+    return f'"{sign}"' if sign else ""
 
 
 @contextmanager
@@ -165,9 +185,9 @@ def workbook(content: io.BytesIO, title: str | None) -> Iterator[Book]:
     book.native.close()
 
 
-def to_xlsx(tables: Sequence[Table], title: str | None) -> bytes:
-    """This writes the tables on one sheet, and returns the workbook's bytes."""
-    content = io.BytesIO()
+def to_xlsx(result: Result, title: str | None) -> bytes:
+    """This writes a result's tables on one sheet, and returns the workbook's bytes."""
+    content, tables = io.BytesIO(), result.tables()
     with workbook(content, title) as book:
         sheet = book.sheet(tables[0].title)
         if title:

@@ -9,6 +9,7 @@ from pricebands.core.version import __version__
 from pricebands.core.wording import printable
 from pricebands.output import palette
 from pricebands.output.panels import panels
+from pricebands.results.result import Result
 from pricebands.results.table import Table
 
 # More columns than this would not fit across a sheet of A4.
@@ -45,9 +46,9 @@ def templates() -> Environment:
     return environment
 
 
-def to_page(tables: Sequence[Table], title: str | None) -> str:
-    """This writes the tables as a whole page."""
-    return templates().get_template("page.html").render(tables=tables, title=title)
+def to_page(result: Result, title: str | None) -> str:
+    """This writes a result's tables as a whole page."""
+    return templates().get_template("page.html").render(tables=result.tables(), title=title)
 
 
 def to_fragment(tables: Sequence[Table]) -> str:

@@ -15,6 +15,7 @@ from pricebands.results.report.figures import (
     Line,
     OverTime,
 )
+from pricebands.results.report.words import Words, words_for
 from pricebands.results.result import Result
 from pricebands.results.table import Table
 
@@ -66,10 +67,9 @@ class Report(Result):
         return "revenue" if self.columns.has_revenue else "prices"
 
     @property
-    def amount_name(self) -> str:
-        """This is the title of the amount's column."""
-        price, kind = self.columns.price, self.amount_kind
-        return {"revenue": "Revenue", "totals": price, "prices": f"Sum of {price}"}[kind]
+    def words(self) -> Words:
+        """The figures and tables have the titles that suit the kind of rows."""
+        return words_for(self.columns)
 
     def count_name(self, column: str) -> str:
         """This is the title under which a column's different values are counted."""
@@ -77,7 +77,7 @@ class Report(Result):
         return titles.get(column, column)
 
     def tables(self) -> list[Table]:
-        """The tables start with the findings, and end with how the figures were made."""
+        """The tables start with the summary, and end with how the figures were made."""
         from pricebands.results.report.tables import all_tables
 
         return all_tables(self)
@@ -121,7 +121,9 @@ class Report(Result):
         def row(place: Any, band: int | None, cell: Cell, counts: Mapping[str, int]) -> Json:
             where = dict(zip(("part", "column", "name"), place, strict=True))
             where |= {"band": band, "label": "All" if band is None else labels[band]}
-            return where | cell.measures | {f"count:{one}": counts.get(one) for one in self.counts}
+            means = {f"mean:{name}": mean for name, mean in cell.means.items()}
+            different = {f"count:{name}": counts.get(name) for name in self.counts}
+            return where | cell.measures | different | means
 
         rows = [row(("bands", None, None), b.band, b.cell, b.counts) for b in self.bands]
         rows.append(row(("all", None, None), None, self.all, self.counts))

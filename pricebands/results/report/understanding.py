@@ -30,10 +30,10 @@ def how_to_get_revenue(plan: Plan) -> str | None:
             "line's total with --revenue."
         )
     price, qty = _name(plan, "price"), _name(plan, "qty")
-    return (
-        f"To get revenue, add --qty {qty} if {price} is for one unit, or --divide-by {qty} if it "
-        "is for the whole line."
-    )
+    unit, total = f"--qty {qty}", f"--divide-by {qty}"
+    if plan.of("sum_per"):
+        unit, total = f"--weight {qty}", f"--revenue {price}"
+    return f"To get revenue, add {unit} if {price} is for one unit, or {total} if it is a total."
 
 
 def _name(plan: Plan, role: Role) -> str:
