@@ -39,8 +39,8 @@ NARROW = 2.0
 EXTREMES = NoticeKind("extremes", in_groups="Unusual prices were ignored in placing the edges")
 _VERDICTS = {
     "gaps": "Real gaps split these prices into {} groups.",
-    "smooth": "No real gaps: these are convenient cuts of a smooth range of prices.",
-    "too_few": f"Too few rows to trust (under {TRUSTED_ROWS}): more data will move these edges.",
+    "smooth": "There are no real gaps between the prices, so the edges are convenient cuts.",
+    "too_few": f"Under {TRUSTED_ROWS} rows are too few to trust, so more data will move the edges.",
 }
 
 
@@ -79,12 +79,13 @@ class Auto(Exact):
         cut = chooser.by_group([scale] if scale else [gaps.scale, "log", "linear"])
         cut = cut or chooser.balanced(scale or natural)
         if scale:
-            why = "as asked"
+            why = "as you asked"
         elif cut.scale == natural:
-            why = f"{'a' if skew > SKEWED else 'no'} long tail of dear prices (skew {skew:z.1f})"
+            tail = "a" if skew > SKEWED else "no"
+            why = f"as there is {tail} long tail of high prices (skew {skew:z.1f})"
         else:
-            why = "the groups show best on it"
-        notes = _VERDICTS[verdict].format(gaps.groups), f"{cut.scale.title()} scale: {why}."
+            why = "as the groups show best on it"
+        notes = _VERDICTS[verdict].format(gaps.groups), f"The scale is {cut.scale}, {why}."
         cut = replace(cut.noting(*notes), findings={"verdict": verdict})
         return self._with_extremes(cut, prices)
 
@@ -155,7 +156,7 @@ class _TierChooser:
                 if gvf(to_scale(points, scale), weights, bounds) >= enough:
                     is_each = len(self._gap_edges) == len(self._gaps.valleys)
                     note = "each group" if is_each else "each group that a round edge sets apart"
-                    return Cut(self._gap_edges, scale, notes=(f"One band for {note}.",))
+                    return Cut(self._gap_edges, scale, notes=(f"There is one band for {note}.",))
         return None
 
     def balanced(self, scale: Scale) -> Cut:
@@ -178,7 +179,7 @@ class _TierChooser:
             cost = (unrounded.best(k) or tiers).gvf - tiers.gvf
             cost = cost if cost > 1e-12 else 0.0
             cut = cut.noting(rounding_note(cost), rounding_cost=cost)
-        return cut.noting(f"{counted(k, 'band')}, each holding {floor} or more: {why}.")
+        return cut.noting(f"Each band holds {floor} or more. {why}.")
 
     def _rounded(self, costs: PrefixCosts, ideal: Tiers, why: str) -> tuple[Tiers | None, str]:
         """Edges go on the ladder, unless it is too coarse for narrow prices or the k asked for."""
@@ -209,7 +210,7 @@ class _TierChooser:
             return fewest_that_fit(search.best, groups)
         options = [search.best(k) for k in range(groups, asked + 1)]
         most = [tiers for tiers in options if tiers][-1]
-        return most, "as asked" if most is options[-1] else "no more fit"
+        return most, "You chose their number" if most is options[-1] else "No more bands fit"
 
 
 def fewest_that_fit(best_of: Callable[[int], Tiers | None], groups: int) -> tuple[Tiers, str]:
@@ -222,8 +223,8 @@ def fewest_that_fit(best_of: Callable[[int], Tiers | None], groups: int) -> tupl
     target = TARGET_GVF if best >= TARGET_GVF else best - BAND_GAIN
     tiers = next(tiers for tiers in balanced if tiers.gvf >= target)
     if best < TARGET_GVF:
-        return tiers, "more would fit no better"
-    return tiers, f"the fewest that can reach a GVF of {TARGET_GVF}"
+        return tiers, "More bands would fit no better"
+    return tiers, f"These are the fewest that can reach a GVF of {TARGET_GVF}"
 
 
 def _clipped(prices: Prices) -> Floats:

@@ -13,6 +13,7 @@ HOSTILE = [
     "家用厨房小电器" * 9,
     "W" * 150,
 ]
+CANCELLED = "order id,price,status\n1,$5,paid\n2,$50,paid\n3,$500,Cancelled\n"
 A4_INSIDE_MARGINS = 688  # pixels
 
 
@@ -35,6 +36,7 @@ def pages(file, saved):
     return {
         "shop": saved("report", ROOT / "examples" / "shop.csv", name="shop.html"),
         "hostile": saved("report", hostile, *options, name="hostile.html"),
+        "left out": saved("report", file(CANCELLED, "cancelled.csv"), name="cancelled.html"),
         "three rows": saved("report", file("price\n5\n50\n500\n", "three.csv"), name="three.html"),
         "bands": saved("auto", hostile, "--by", HOSTILE[0], name="bands.html"),
     }
@@ -61,3 +63,14 @@ def test_hostile_names_are_shown_as_text(browser, pages):
     shown = page.inner_text("main")
     assert all(name in shown for name in HOSTILE) and page.title() == HOSTILE[1]
     assert page.locator("script, img").count() == 0
+
+
+@pytest.mark.parametrize(("width", "media"), [(1280, "screen"), (A4_INSIDE_MARGINS, "print")])
+def test_no_table_of_the_example_is_cut_off(browser, pages, width, media):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.emulate_media(media=media)
+    page.goto(pages["shop"].as_uri())
+    hidden = page.locator(".scroll").evaluate_all(
+        "all => all.map(e => e.scrollWidth - e.clientWidth)"
+    )
+    assert hidden and not any(hidden)

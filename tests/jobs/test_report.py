@@ -18,6 +18,7 @@ from support import ROOT, process, rows_of, table_text
 import pricebands
 from pricebands.jobs.report import periods, sums
 from pricebands.reading.formats import stream
+from pricebands.results.report.tables import across_table
 
 SHOP = ROOT / "examples" / "shop.csv"
 EDGES = [10, 50]
@@ -176,7 +177,7 @@ def test_the_span_suits_the_dates_and_part_periods_are_marked(
 
 def test_the_rest_is_one_line_and_the_table_still_adds_up():
     report = pricebands.report(SHOP, across="Product", top=3)
-    *shown, other, everything = next(t for t in report.tables() if t.title == "By Product").rows
+    *shown, other, everything = across_table(report, "Product").rows
     assert len(shown) == 3 and other.cells[0] == f"Other ({report.counts['Product'] - 3})"
     assert sum(row.cells[-1] for row in (*shown, other)) == pytest.approx(everything.cells[-1])
 
@@ -212,7 +213,7 @@ def test_the_workbook_has_a_sheet_for_each_part_with_numbers_and_charts(saved):
     path = saved("report", SHOP, name="report.xlsx")
     book = openpyxl.load_workbook(path)
     assert book.sheetnames == [
-        "Findings",
+        "Summary",
         "Bands",
         "By Category",
         "By Brand",

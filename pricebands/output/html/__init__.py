@@ -9,15 +9,16 @@ from pricebands.core.version import __version__
 from pricebands.core.wording import printable
 from pricebands.output import palette
 from pricebands.output.panels import panels
+from pricebands.results.report.money import Money
 from pricebands.results.result import Result
 from pricebands.results.table import Table
 
-# More columns than this would not fit across a sheet of A4.
+# More columns than this would not fit across a sheet of A4. Text and money count as two.
 MOST_COLUMNS = 13
 
 
 def _panels(table: Table) -> list[Table]:
-    widths = [2 if column.is_text else 1 for column in table.columns]
+    widths = [2 if column.is_text or isinstance(column, Money) else 1 for column in table.columns]
     return panels(table, widths, MOST_COLUMNS + 1)
 
 

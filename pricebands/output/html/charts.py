@@ -119,7 +119,7 @@ def distribution_of(fit: Bands, rows: str) -> Distribution | None:
     counted = "orders" if fit.reading.sum_per is not None else weight or rows
     remark = f"The taller a bar, the more {counted} there are at its prices."
     if fit.scale == "log":
-        remark += " The axis is stretched so that each doubling of the price takes the same room."
+        remark += " Each doubling of the price takes the same room on the axis."
     if bins.more_below or bins.more_above:
         remark += " A few unusual prices lie beyond the ends of the chart."
     if fit.band_0:

@@ -24,8 +24,6 @@ SKIPPED = {
 }
 _ROLES: dict[Role, str] = {
     "price": "the price",
-    "divide_by": "what the price is divided by",
-    "sum_per": "what the prices are added up for",
     "weight": "the weight",
     "qty": "the quantity",
     "revenue": "revenue",

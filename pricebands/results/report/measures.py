@@ -25,7 +25,7 @@ class Measure(NamedTuple):
     column: Column
     by_band: Sequence[float | None]
     total: float | None
-    # The bands' shares are of this. An average has none.
+    # The bands' shares are of this. It is None where no shares are shown.
     whole: float | None = None
     # This gives the figure of any cell. Different values are counted for bands alone.
     of: Callable[[Cell], float | None] | None = None
@@ -60,8 +60,11 @@ def band_measures(report: Report) -> list[Measure]:
     for name in report.all.sums:
         measures += _summed(report, [one for one in plan.of("sum") if one.name == name])
     measures += (_mean(report, name) for name in report.all.means)
-    measures += [rows] if has_units else []
-    return measures + [_counted(report, name) for name in report.counts]
+    measures += [rows._replace(whole=None)] if has_units else []
+    # A count that nobody asked for is not shown if it is nothing, or only repeats the rows.
+    guessed = {one.name for one in plan.of("product", "order") if one.is_guess}
+    idle = {name for name in guessed if report.counts.get(name) in (0, report.all.rows)}
+    return measures + [_counted(report, name) for name in report.counts if name not in idle]
 
 
 def _of_cells(

@@ -1,0 +1,109 @@
+"""A report is worded for its kind of rows, and accounts for what it leaves out."""
+
+from dataclasses import asdict, replace
+from pkgutil import resolve_name
+
+import openpyxl
+import pytest
+from support import ROOT, rows_of
+
+import pricebands
+from pricebands.core.model import Currency, Skipped
+from pricebands.output.formats import WRITERS, Writers, rendered
+from pricebands.results.report.about import SKIPPED, left_out_tables
+from pricebands.results.report.figures import Line
+from pricebands.results.report.measures import band_measures
+from pricebands.results.report.money import Money
+
+SHOP = ROOT / "examples" / "shop.csv"
+ORDERS = """order id,product,unit price,quantity,status,profit,rate
+1,a,$10,3,paid,6,10%
+1,a,$60,1,paid,30,50%
+2,b,$80,1,paid,14,20%
+3,b,$500,2,Cancelled,9,0%
+4,c,,1,paid,1,0%
+"""
+
+
+def measures_of(report):
+    return {one.column.title: one for one in band_measures(report)}
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "html"])
+def test_a_catalogue_has_no_word_of_sales(cli, file, format):
+    path = file("product,brand,price\na,X,10\nb,Y,20\nc,X,400\n", "range.csv")
+    shown = cli.out("report", path, "-f", format)
+    assert "Price bands in range.csv" in shown and "What each brand offers" in shown
+    unwanted = "sum of", "sell", "demand", "revenue", "430", "stands out"
+    assert [word for word in unwanted if word in shown.lower()] == []
+
+
+def test_listings_call_revenue_an_estimate(file):
+    report = pricebands.report(file("title,price,sold\na,10,5\nb,20,1\n"))
+    assert measures_of(report)["Estimated revenue"].total == 70
+
+
+def test_without_revenue_there_is_no_amount_but_advice_that_works(cli, file):
+    path = file("order id,price,qty\n1,10,2\n2,25,1\n3,90,3\n")
+    assert list(measures_of(pricebands.report(path))) == ["Units", "Order lines"]
+    assert 'add --qty "qty"' in cli.out("report", path)
+    assert measures_of(pricebands.report(path, qty="qty"))["Revenue"].total == 315
+
+
+def test_averages_margins_and_shares_of_products(cli, file):
+    options = "report", file(ORDERS), "--edges", 50, "--mean", "rate"
+    shown = [
+        line.split() for line in cli.out(*options, "-f", "markdown").replace("|", "").splitlines()
+    ]
+    assert ["Under", "$50", "3", "60.0%", "$30", "17.6%", "$10.00"] in [line[:7] for line in shown]
+    assert ["-", "Margin:", "29.4%"] in shown and ["-", "Average", "rate:", "20.0%"] in shown
+    assert [row["mean:rate"] for row in rows_of(cli.out(*options, "-f", "csv"))] == [
+        "0.1",
+        "0.35",
+        "0.2",
+    ]
+    products = measures_of(pricebands.report(file(ORDERS), edges=[50]))["Products"]
+    assert (products.total, products.shares) == (2, [1 / 3, 2 / 3])
+
+
+def test_what_was_left_out_adds_up_to_the_file(cli, file):
+    (table,) = left_out_tables(pricebands.report(file(ORDERS)))
+    assert [row.cells[1:] for row in table.rows] == [(3, 170), (1, 1000), (1, None), (5, 1170)]
+    shown = cli.out("report", file(ORDERS))
+    assert "status: Cancelled" in shown and "3 of 5 rows" in shown and "not_sold" not in shown
+
+
+def test_every_reason_to_skip_a_row_has_words():
+    assert set(SKIPPED) == set(asdict(Skipped()))
+
+
+def test_money_has_its_minus_first():
+    assert Money("", decimals=2, currency=Currency("$")).text(-1234.5) == "−$1,234.50"
+    assert Money("", currency=Currency(suffix=" €")).text(-0.2) == "0 €"
+
+
+def test_a_period_with_no_rows_is_shown():
+    report = pricebands.report(SHOP)
+    first, second, *rest = report.over_time.periods
+    periods = [first, Line(second.name, {}, report.all.added(())), *rest]
+    report = replace(report, over_time=report.over_time._replace(periods=periods))
+    assert f"{second.name} (no rows)" in rendered(report, "table").decode()
+    assert b"A hatched column" in rendered(report, "html")
+
+
+def test_the_terminal_is_brief_and_markdown_is_whole(cli):
+    brief, whole = cli.out("report", SHOP), cli.out("report", SHOP, "-f", "markdown")
+    assert len(brief.splitlines()) < 75
+    for part in "Price points", "leads each band", "Largest row", "GVF":
+        assert part in whole and part not in brief
+
+
+def test_the_workbook_opens_on_the_summary_with_its_chart(saved):
+    sheet = openpyxl.load_workbook(saved("report", SHOP, name="report.xlsx")).worksheets[0]
+    assert sheet["A1"].value == "Price bands in shop.csv" and len(sheet._charts) == 1
+    assert '"$"#,##0' in {cell.number_format for row in sheet for cell in row}
+
+
+def test_every_writer_exists():
+    names = {name for writers in (*WRITERS.values(), Writers()) for name in writers}
+    assert all(callable(resolve_name(f"pricebands.output.{name}")) for name in names)
