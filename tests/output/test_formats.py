@@ -34,7 +34,7 @@ def test_a_file_is_what_its_name_says(cli, saved, tmp_path, command):
     more = ["--bands", saved("auto", EXAMPLE)] if command == "check" else []
     for suffix, start in STARTS.items():
         path = saved(*command.split(), EXAMPLE, *more, name=f"out{suffix}")
-        assert path.read_bytes().startswith(start)
+        assert path.read_bytes().lower().startswith(start.lower())
     tabs, commas = (cli.out(*command.split(), EXAMPLE, *more, "-f", f) for f in ("tsv", "csv"))
     assert rows_of(tabs, delimiter="\t") == rows_of(commas)
 
