@@ -6,10 +6,10 @@ from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pricebands.core.model import Floats, Ints, LeftOut
+from pricebands.core.model import NO_ID, Floats, Ints, LeftOut
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan, Planned
-from pricebands.core.wording import quoted
+from pricebands.core.revenue_advice import how_to_get_revenue
 from pricebands.reading.formats.source import Source
 from pricebands.reading.lines import Collector, Lines
 from pricebands.reading.planning import QUANTITY_UNUSED
@@ -42,11 +42,13 @@ class KeptRows:
     ) -> None:
         self._scan, self._engine, self._collector = scan, engine, Collector(scan)
         self._plan, self._has_several_units = scan.plan, False
+        self._blank = [one for one in scan.plan.of("product", "order", "across") if one.is_guess]
         all_lines = self._collector.lines(sources, watch_extremes=True)
         self._sifted = Sifted(all_lines, scan.plan.one("qty"), self._collector.statuses, file)
         self._plan = self._plan.with_snapshots(self._sifted.keep_latest(self.plan))
         self.dataset, self._orders = self._collector.dataset(self._counted_in_the_books())
         scan.values.require_readable(scan.ledger.used)
+        self._plan = self._without_empty_guesses()
         if self._has_lost_its_quantity:
             dataset, self._orders = self._collector.dataset(self._kept())
             reading = replace(dataset.reading, divide_by=self.plan.name("divide_by"))
@@ -63,6 +65,19 @@ class KeptRows:
     def _has_lost_its_quantity(self) -> bool:
         return self.plan.meaning.has_unknown_units
 
+    def _without_empty_guesses(self) -> Plan:
+        """A guessed column may have its values only in rows that were not used."""
+        plan = self._plan.without(self._blank)
+        return plan if plan.of("product") else plan.without(plan.of("title"))
+
+    def _is_blank(self, planned: Planned, lines: Lines) -> bool:
+        if (values := lines.values.get(planned)) is None:
+            return False
+        if planned.role != "across":
+            return bool((values == NO_ID).all())
+        names = self.names(planned)
+        return not any(names[number] for number in np.unique(values).tolist())
+
     def _kept(self) -> Iterator[Lines]:
         """A quantity that proved unreadable leaves no mark on the prices."""
         if self._has_lost_its_quantity and not self.plan.of("sum_per", "divide_by"):
@@ -76,6 +91,7 @@ class KeptRows:
             used += len(lines.prices) if lines.repeats is None else int(lines.repeats.sum())
             figures = {one: lines.values[one] for one in plan.figures if one in lines.values}
             self._scan.values.count_unread(figures, lines.repeats)
+            self._blank = [one for one in self._blank if self._is_blank(one, lines)]
             if qty and not self._has_several_units:
                 self._has_several_units = bool((np.abs(lines.values[qty] - 1) > 0).any())
             yield lines
@@ -106,17 +122,8 @@ class KeptRows:
     def notices(self) -> list[Notice]:
         """They are complete once the rows are added up."""
         plan, notices = self.plan, self._scan.notices()
-        if (qty := plan.name("qty")) is not None and not plan.has_revenue:
-            price, qty = quoted(plan.price), quoted(qty)
-            unit, total = f"--qty {qty}", f"--divide-by {qty}"
-            if plan.of("sum_per"):
-                unit, total = f"--weight {qty}", f"--revenue {price}"
-            message = (
-                f"There is no revenue, because nothing shows whether {price} is for one unit or "
-                f"for the whole line. Give {unit} if it is for one unit, or {total} if it is the "
-                "line's total."
-            )
-            notices.append(QUANTITY_UNUSED.says(message))
+        if plan.of("qty") and (advice := how_to_get_revenue(plan)):
+            notices.append(QUANTITY_UNUSED.says(advice))
         return notices
 
     def added_up(

@@ -37,6 +37,8 @@ def guess_price(source: Source) -> int:
 
 def _best_named(source: Source) -> list[int]:
     names = source.header.names
+    if source.header.has("Item Cost") and source.header.has("Order Total Amount"):
+        return [source.header.find("Item Cost", source.name)]  # WooCommerce's word for the price
     found = [
         one
         for one in candidates_for(source, "price")
@@ -127,7 +129,7 @@ def _without_a_header(source: Source) -> int:
     )
 
 
-def _may_be_money(source: Source, column: int) -> bool:
+def may_be_money(source: Source, column: int) -> bool:
     name, cells = source.header.names[column], source.sample(column)
     if not holds_amounts(cells):
         return False
@@ -148,7 +150,7 @@ def _is_other_money(name: str) -> bool:
 def _may_be_the_price(source: Source, column: int) -> bool:
     name = source.header.names[column]
     may_count = NAMES["price"].rank(name) == TOTAL and _may_be_counts(source.sample(column))
-    return _may_be_money(source, column) and not (may_count or _is_other_money(name))
+    return may_be_money(source, column) and not (may_count or _is_other_money(name))
 
 
 def _may_be_counts(cells: list[str]) -> bool:
@@ -178,7 +180,7 @@ def _no_one_price(source: Source, tied: list[int]) -> str:
         is_unnamed = NAMES["price"].rank(name) is None
         return column not in tied, is_unnamed, _is_other_money(name), not is_money
 
-    columns = sorted((at for at in numbers if _may_be_money(source, at)), key=place)
+    columns = sorted((at for at in numbers if may_be_money(source, at)), key=place)
     if not columns:
         return (
             f"{source.name} has no column that looks like a price. If one of its columns is the "

@@ -3,7 +3,8 @@
 import pytest
 
 from pricebands.core.plan import Evidence, Meaning, Plan, Planned
-from pricebands.results.report.understanding import how_to_get_revenue, understanding
+from pricebands.core.revenue_advice import how_to_get_revenue
+from pricebands.results.report.understanding import understanding
 
 
 def plan(meaning, **names):

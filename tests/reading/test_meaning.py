@@ -7,6 +7,8 @@ from support import table_text
 
 import pricebands
 from pricebands.reading.meaning import snapshots
+from pricebands.results.report.sentences import worded
+from pricebands.results.report.summary import summary_of
 
 
 @pytest.fixture
@@ -185,3 +187,77 @@ def test_a_mean_is_over_units_and_a_percentage_is_never_summed(report):
 def test_labels_carry_the_currency_of_a_currency_column(report):
     found = report("price,currency", [[5, "INR"], [90, "INR"]], edges=[10])
     assert found["bands"][0]["label"] == "Under ₹10"
+
+
+@pytest.mark.parametrize("more", [{"count": "title"}, {"across": "title"}, {"sum": "id"}])
+def test_one_more_figure_changes_no_other(report, more):
+    rows = [[n, f"Hat {n} v{d}", 5 + n, f"2024-01-0{d}"] for d in (1, 2, 3) for n in range(40)]
+    plain, asked = (report("id,title,price,update_time", rows, **one) for one in ({}, more))
+    assert asked["input"] == plain["input"] and asked["all"]["rows"] == 40
+    assert asked["columns"]["product"] == "id"
+
+
+def test_a_named_profit_is_a_margin(file):
+    path = file("order,price,Profit\n1,10,2\n2,30,5\n")
+    assert "Margin" in dict(summary_of(pricebands.report(path, sum="Profit")).totals)
+
+
+def test_closing_prices_are_no_sales(report):
+    rows = [["2024-01-05", 5], ["2024-01-06", 20]]
+    assert report("date,close", rows, column="close")["kind"] == "catalogue"
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "is_said"),
+    [
+        ("Discount", "1.50", True),
+        ("Discount", "1", False),
+        ("Discount", "15%", False),
+        ("Discount rate", "15", False),
+    ],
+)
+def test_discounts_that_were_not_taken_off_are_pointed_out(report, name, cell, is_said):
+    found = report(f"order,unit price,quantity,{name}", [[1, 5, 2, cell], [2, 20, 1, 0]])
+    assert ("discount_unused" in [one["code"] for one in found["notices"]]) == is_said
+
+
+def test_a_guess_with_no_value_in_a_used_row_leaves_the_plan(report):
+    found = report(
+        "price,title,brand", [["", "Hat", "A"], ["", "Cap", "B"], [5, "", ""], [9, "", ""]]
+    )
+    assert (found["columns"]["product"], found["columns"]["across"]) == (None, [])
+
+
+@pytest.mark.parametrize(("first", "parts"), [("01-02", []), ("01-03", ["2021-01"])])
+def test_january_is_whole_without_new_years_day(report, first, parts):
+    days = pd.date_range(f"2021-{first}", "2021-02-28").strftime("%Y-%m-%d")
+    found = report("order date,price", [[day, 5 + n] for n, day in enumerate(days)], every="month")
+    assert found["over_time"]["part_periods"] == parts
+
+
+@pytest.mark.parametrize(("low", "words"), [(0, "Free items"), (-1, "Items at zero or less")])
+def test_a_band_of_zeros_is_called_free(file, low, words):
+    found = pricebands.report(file(f"price\n0\n0\n{low}\n5\n6\n20\n21\n"), scale="log")
+    finding = worded(found, "largest_band", {"band": 0, "share_of_volume": 0.4})
+    assert finding.message.startswith(words)
+
+
+@pytest.mark.parametrize(
+    ("period", "words"), [("2024-W09", "Two weeks"), ("2024-03-01", "Two days")]
+)
+def test_weeks_and_days_are_not_called_seasonal(file, period, words):
+    found = pricebands.report(file("price\n5\n20\n"), edges=[10])
+    values = {"band": 1, "share_then": 0.2, "share_now": 0.5, "year_apart": False}
+    values |= {"period_then": period, "period_now": period}
+    assert words in worded(found, "change_of_mix", values).message
+
+
+@pytest.mark.parametrize(("name", "kind"), [("Reorder Level", "catalogue"), ("Shelf", "sales")])
+def test_a_quantity_in_a_stock_list_was_not_sold(report, name, kind):
+    assert report(f"Unit Price,Quantity,{name}", [[5, 20, 3], [9, 40, 3]])["kind"] == kind
+
+
+def test_woocommerce_calls_its_price_a_cost(report):
+    rows = [[1, "15.50", "Hat", 2, 5], [2, "25.50", "Hat", 4, 5], [3, "14.50", "Cap", 1, 9]]
+    found = report("Order Number,Order Total Amount,Item Name,Quantity,Item Cost", rows)
+    assert (found["columns"]["price"], found["all"]["amount"]) == ("Item Cost", 39)

@@ -202,5 +202,7 @@ def _part_periods(days: Ints, every: Every) -> set[int]:
     starts, stops = first_days(ends, every), first_days(ends, every, later=1)
     gap = np.median(np.diff(days)) if len(days) > 1 else 1
     missing = np.array([ends[0] - starts[0], stops[1] - 1 - ends[1]])
+    if every == "month" and _date(int(ends[0])).timetuple().tm_yday == 2:
+        missing[0] = 0  # only New Year's Day is missing
     is_part = (missing >= gap) & (missing > MISSING_DAYS.get(every, 0))
     return set(starts[is_part].tolist())

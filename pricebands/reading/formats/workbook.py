@@ -104,6 +104,7 @@ class WorkbookSource(Source):
                 f"{self.name} is not a workbook that can be opened ({error}). "
                 "Save it again, without a password."
             ) from error
+        self.sheet_name = self._sheet.name
         self.header, self._sheet.cells = self._sheet.header, None
         if others:
             message = f"Read sheet {quoted(self._sheet.name)}, not {listed(map(quoted, others))}."

@@ -28,23 +28,27 @@ FEWEST_VOTES, MAJORITY, EXACT = 4, 2 / 3, 0.01
 LEAST_PAID = 0.5
 
 
+def first_numbers(source: Source, column: int) -> Floats:
+    """A column's first cells are read as numbers, with NaN where there is none."""
+    cells = amounts.of_cells(cells_of(source.first_cells(column)), parse_count)
+    return cells.read_with("," if (cells.cell_kinds == CellKind.COMMA).any() else ".")
+
+
 class Sampled:
     """This holds the first rows' prices and quantities, and the other columns of amounts."""
 
     def __init__(self, source: Source, price: int, qty: int) -> None:
         self._source, self._taken = source, (price, qty)
-        self._prices, self._units = self._numbers(price), self._numbers(qty)
+        self._prices, self._units = first_numbers(source, price), first_numbers(source, qty)
         self._is_sale: Mask = (self._prices > 0) & (self._units > 0)
-
-    def _numbers(self, column: int) -> Floats:
-        cells = amounts.of_cells(cells_of(self._source.first_cells(column)), parse_count)
-        return cells.read_with("," if (cells.cell_kinds == CellKind.COMMA).any() else ".")
 
     @cached_property
     def _others(self) -> dict[int, Floats]:
         source = self._source
         columns = (at for at in range(source.own_width) if at not in self._taken)
-        return {at: self._numbers(at) for at in columns if holds_amounts(source.sample(at)[:5])}
+        return {
+            at: first_numbers(source, at) for at in columns if holds_amounts(source.sample(at)[:5])
+        }
 
     def evidence(self, product: int | None) -> Evidence | None:
         """Arithmetic is asked first, and then the products."""

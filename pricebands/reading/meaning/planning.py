@@ -1,17 +1,21 @@
 """A report's plan says what the rows are, and what the price is the price of."""
 
 from dataclasses import replace
+from typing import Literal
 
-from pricebands.core.plan import Evidence, Kind, KindSign, Meaning, Plan, Role
+from pricebands.core.plan import COUNTED, Evidence, Kind, KindSign, Meaning, Plan, Role
 from pricebands.reading.cells.counts import says_sold
 from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named, says
 from pricebands.reading.cells.price_names import OF_A_LINE, OF_AN_ORDER
 from pricebands.reading.formats.source import Source
+from pricebands.reading.meaning.discounts import discounts_not_taken_off
 from pricebands.reading.meaning.evidence import Sampled, repeats_within_orders, stand_apart
 from pricebands.reading.meaning.statuses import status_columns
 from pricebands.reading.options import ReadOptions, ReportRequest
 from pricebands.reading.planning import Planner, guess_column
 from pricebands.reading.rows.shopify import is_order_export, is_order_field
+
+_OF_STOCK = "re_?order (?:inventory|stock)_(?:value|id) (?:min|minimum|safety)_stock 库存金额"
 
 
 class ReportPlanner(Planner):
@@ -23,23 +27,16 @@ class ReportPlanner(Planner):
         self._price_rank = NAMES["price"].rank(source.header.names[self._price])
         told_qty = request.qty or options.divide_by or options.weight
         self._add_named("qty", told_qty)
-        self._add_named("product", request.product or self._counted_as("product"))
-        self._add_named("order", request.order or options.sum_per or self._counted_as("order"))
+        self._add_named("product", request.product)
+        self._add_named("order", request.order or options.sum_per)
         self._add_named("date", request.date)
         self._add_named("revenue", request.revenue)
         self._meaning = Meaning(request.kind, "option") if request.kind else Meaning(*self._kind())
         kind = self._meaning.kind
         self._guess_columns(kind)
         self._settle_price()
-        named: dict[Role, tuple[str, ...]] = {
-            "across": request.across,
-            "sum": request.sums,
-            "mean": request.means,
-            "count": request.counts,
-        }
-        for role, names in named.items():
-            for name in names:
-                self._add_named(role, name)
+        self._add_figures()
+        self.notices += discounts_not_taken_off(source, self.plan)
         if kind == "sales":
             self._add_guess("sum", "profit")
         self._add_title()
@@ -64,11 +61,32 @@ class ReportPlanner(Planner):
         if found := guess_column(self._source, named_like, self._price):
             self._add(role, *found, named_like=named_like)
 
-    def _counted_as(self, named_like: Named) -> str | None:
-        header, counts = self._source.header, self._request.counts
-        titles = {name: header.title(header.find(name, self._source.name)) for name in counts}
-        fitting = (name for name in counts if NAMES[named_like].rank(titles[name]) is not None)
-        return next(fitting, None)
+    def _add_figures(self) -> None:
+        """These come after all is settled, so that one more figure changes none of the others."""
+        request, header = self._request, self._source.header
+        for name in request.across:
+            self._add_named("across", name)
+        for name in request.sums:
+            at = header.find(name, self._source.name)
+            is_profit = NAMES["profit"].rank(header.names[at]) is not None
+            self._add("sum", at, "option", name, "profit" if is_profit else None)
+        for name in request.means:
+            self._add_named("mean", name)
+        for name in request.counts:
+            self._add_count(name)
+
+    def _add_count(self, name: str) -> None:
+        """A count of products or orders is called so, unless another column is their key."""
+        at = self._source.header.find(name, self._source.name)
+        title = self._source.header.title(at)
+        for place, one in enumerate(self._columns):
+            if one.role in COUNTED and one.name == title:
+                self._columns[place] = replace(one, reason="option", asked_as=name)
+                return
+        keys: tuple[Literal["product", "order"], ...] = ("product", "order")
+        free = (key for key in keys if self._position(key) is None)
+        role: Role = next((key for key in free if NAMES[key].rank(title) is not None), "count")
+        self._add(role, at, "option", name)
 
     def _kind(self) -> tuple[Kind, KindSign]:
         """The first sign that the file shows decides."""
@@ -84,14 +102,25 @@ class ReportPlanner(Planner):
         qty = next((at for at in (told, sold, self._finds("qty")) if at is not None), None)
         has_date = self._position("date") is not None or self._finds("date") is not None
         is_snapshot_date = self._position("date") == self._finds("saved_at") is not None
-        if has_date and not is_snapshot_date and (qty is not None or self._price_rank == TOTAL):
+        is_quote = says(self._source.header.names[self._price], "close")  # a share's last price
+        is_total = self._price_rank == TOTAL and not is_quote
+        if has_date and not is_snapshot_date and (qty is not None or is_total):
             return "sales", "dated"
-        if qty is not None and (self._price_rank == UNIT_PRICE or self._has_line_totals(qty)):
+        is_stock = told is None and sold is None and self._is_stock_list()
+        if (
+            qty is not None
+            and not is_stock
+            and (self._price_rank == UNIT_PRICE or self._has_line_totals(qty))
+        ):
             return "sales", "priced_units"
         if sold is not None and qty == sold:
             return "listings", "count_sold"
         is_told = told is not None or self._request.revenue or self._request.statuses
         return ("sales", "option") if is_told else ("catalogue", "no_sign")
+
+    def _is_stock_list(self) -> bool:
+        """Beside a reorder level or a value of stock, a bare quantity is what is on the shelf."""
+        return any(says(name, _OF_STOCK) for name in self._source.header.names)
 
     def _is_dated_by_creation(self) -> bool:
         """Beside a count sold, such a date is when the listing was put up."""
@@ -204,6 +233,8 @@ class ReportPlanner(Planner):
             return found
         if request.qty is not None:
             return Evidence("unit", "option")
+        if self._source.header.names[self._price] == "Item Cost":
+            return Evidence("unit", "layout")  # as in WooCommerce's export
         if self._source.header.names[self._price] == "item-price":
             return Evidence("line_total", "layout")  # as in all of Amazon's order reports
         if self._price_rank in (UNIT_PRICE, TOTAL):

@@ -33,7 +33,7 @@ _ROLES: dict[Role, str] = {
     "product": "the product",
 }
 # The summary and the list of columns say these already.
-_SAID_ELSEWHERE = ("guessed_column", "quantity_unused")
+_SAID_ELSEWHERE = ("guessed_column", "quantity_unused", "discount_unused")
 
 
 def skipped_in_words(taken: RowCounts) -> dict[str, str]:

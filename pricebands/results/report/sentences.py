@@ -55,7 +55,8 @@ def _items(report: Report, number: int) -> str:
     band = next(band for band in report.bands if band.band == number)
     things, at = ("Orders", "of") if report.fit.reading.sum_per else ("Items", "at")
     if number == 0:
-        return f"{things} {at} zero or less"
+        is_free = band.median == 0 and not band.largest_row
+        return f"Free {things.lower()}" if is_free else f"{things} {at} zero or less"
     if band.label != band.range or not report.edges:
         return f"{things} in the {quoted(band.label)} band"
     if number == 1:
@@ -127,10 +128,12 @@ def _change_of_mix(report: Report, values: Json) -> str:
         return (
             f"{start}, {'up' if now > then else 'down'} from {whole_percent(then)} a year earlier."
         )
-    return (
-        f"{start}, against {whole_percent(then)} {spoken_period(values['period_then'])}. "
-        "That may be seasonal: there are no whole months a year apart to compare."
-    )
+    earlier = values["period_then"]
+    if "W" in earlier or earlier.count("-") == 2:
+        caution = f"Two {'weeks' if 'W' in earlier else 'days'} are too few to show a trend."
+    else:
+        caution = "That may be seasonal: there are no whole months a year apart to compare."
+    return f"{start}, against {whole_percent(then)} {spoken_period(earlier)}. {caution}"
 
 
 def _busiest_price(report: Report, values: Json) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pricebands.core.revenue_advice import how_to_get_revenue
 from pricebands.core.wording import counted, listed
 from pricebands.results.report.about import left_out_sentence
 from pricebands.results.report.measures import band_measures
 from pricebands.results.report.report import Report
-from pricebands.results.report.understanding import how_to_get_revenue, understanding
+from pricebands.results.report.understanding import understanding
 from pricebands.results.table import Facts, Table
 
 MOST_FILES_NAMED = 3
@@ -39,7 +40,9 @@ def summary_of(report: Report) -> Summary:
     if report.over_time:
         days = dict.fromkeys((report.over_time.first_day, report.over_time.last_day))
         parts.append(" to ".join(days))
-    sentences = understanding(plan), how_to_get_revenue(plan), left_out_sentence(report)
+    discounts = (one.message for one in report.notices if one.code == "discount_unused")
+    advice = how_to_get_revenue(plan)
+    sentences = understanding(plan), advice, *discounts, left_out_sentence(report)
     measures = (one for one in band_measures(report) if one.total is not None)
     return Summary(
         title=f"Price bands in {files}" if files else "Price bands",

@@ -20,22 +20,6 @@ def understanding(plan: Plan, subject: str = "The rows") -> str:
     return "; ".join(filter(None, clauses)) + "."
 
 
-def how_to_get_revenue(plan: Plan) -> str | None:
-    """This is advice for sales whose revenue could not be worked out, and otherwise None."""
-    if plan.has_revenue or plan.meaning.kind == "catalogue":
-        return None
-    if not plan.of("qty"):
-        return (
-            "To get revenue, name the column of quantities with --qty, or the column of each "
-            "line's total with --revenue."
-        )
-    price, qty = _name(plan, "price"), _name(plan, "qty")
-    unit, total = f"--qty {qty}", f"--divide-by {qty}"
-    if plan.of("sum_per"):
-        unit, total = f"--weight {qty}", f"--revenue {price}"
-    return f"To get revenue, add {unit} if {price} is for one unit, or {total} if it is a total."
-
-
 def _name(plan: Plan, role: Role) -> str:
     return quoted(plan.name(role) or "", most=80)
 

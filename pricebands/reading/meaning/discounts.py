@@ -1,0 +1,40 @@
+"""A report says so where the file has discounts that its revenue does not take off."""
+
+import numpy as np
+
+from pricebands.core.notices import Notice, NoticeKind
+from pricebands.core.plan import Plan
+from pricebands.core.wording import quoted
+from pricebands.reading.cells.names import says
+from pricebands.reading.cells.price_names import NO_MONEY, PRICE
+from pricebands.reading.formats.source import Source
+from pricebands.reading.meaning.evidence import first_numbers
+
+DISCOUNT_UNUSED = NoticeKind("discount_unused")
+_DISCOUNT = """discounts? rabatt remise descuento desconto sconto korting diskon скидка 折扣金额
+优惠金额 值引 値引 割引額 할인금액"""
+_NO_AMOUNT = f"{NO_MONEY} {PRICE} rate percentage after post"
+
+
+def discounts_not_taken_off(source: Source, plan: Plan) -> list[Notice]:
+    """Nothing shows whether the price is already net of them, so they are only pointed out."""
+    if plan.meaning.kind != "sales" or plan.meaning.price_is != "unit" or plan.of("revenue"):
+        return []
+    column = next((at for at in range(source.own_width) if _holds_discounts(source, at)), None)
+    if column is None or (name := source.header.title(column)) == plan.price:
+        return []
+    message = (
+        f"The amounts in {quoted(name)} were not taken off revenue. If {quoted(plan.price)} is "
+        "before discounts, name a column of what was paid for each line with --revenue."
+    )
+    return [DISCOUNT_UNUSED.says(message)]
+
+
+def _holds_discounts(source: Source, column: int) -> bool:
+    """A rate is known by its name, by a percent sign or by never being above 1."""
+    name = source.header.names[column]
+    if not says(name, _DISCOUNT) or says(name, _NO_AMOUNT):
+        return False
+    if any("%" in text for text in (name, *source.sample(column))):
+        return False
+    return bool((np.abs(first_numbers(source, column)) > 1).any())
