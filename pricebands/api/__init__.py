@@ -13,8 +13,9 @@ from pricebands.api.methods import (
     quantile,
 )
 from pricebands.api.reporting import report
-from pricebands.api.results import Bands, Clusters, Report, loads
+from pricebands.api.results import Bands, Clusters, Report, Versus, loads
 from pricebands.api.saved_bands import check, load
+from pricebands.api.sides import versus
 from pricebands.api.studies import choose_k, cluster, compare
 from pricebands.core.errors import DataError, PriceBandsError, UsageError
 from pricebands.engine.scores import Scores
@@ -29,6 +30,7 @@ __all__ = [
     "Report",
     "Scores",
     "UsageError",
+    "Versus",
     "auto",
     "canopy",
     "check",
@@ -46,4 +48,5 @@ __all__ = [
     "loads",
     "quantile",
     "report",
+    "versus",
 ]

@@ -22,7 +22,7 @@ Saved: TypeAlias = Bands | str | Path
 class InputKeywords(TypedDict, total=False):
     """These are the input options. The last five go with a path."""
 
-    column: str | None
+    column: str | Sequence[str] | None  # only `versus` takes several, one for each side
     weights: ColumnLike
     by: ColumnLike
     where: str | Sequence[str] | None

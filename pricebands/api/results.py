@@ -19,6 +19,7 @@ from pricebands.results import band_file, bands, choice, clusters, comparison, d
 from pricebands.results.inspection import inspection
 from pricebands.results.report import report
 from pricebands.results.result import Result
+from pricebands.results.versus import versus
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -140,6 +141,10 @@ class Report(report.Report, Public):
     """A report says what sells in each band, who sells there, and how that is changing."""
 
     fit: Bands
+
+
+class Versus(versus.Versus, Public):
+    """`versus` puts several files or frames side by side on common bands."""
 
 
 class Inspection(inspection.Inspection, Public):

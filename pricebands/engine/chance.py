@@ -4,14 +4,14 @@ Every test is held to one false alarm in a thousand, shared among the tests of i
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from pricebands.core.model import Floats, Ints, Prices
+from pricebands.core.model import Fingerprints, Floats, Ints, Prices
 from pricebands.engine.solver.prefix_costs import inner, prefix_sums
 
 FALSE_ALARMS = 0.001
@@ -28,6 +28,38 @@ def effective_size(prices: Prices) -> float:
         return float(prices.rows)
     squares = float(prices.squares.sum())
     return float(prices.weights.sum()) ** 2 / squares if squares else float(prices.rows)
+
+
+def kish_size(total: float, squares: float) -> float:
+    """Weights with this total and this sum of squares are worth so many observations."""
+    return total**2 / squares
+
+
+def size_of_average(sizes: Sequence[float]) -> float:
+    """The plain average of samples of these sizes is as sure as one sample of this size."""
+    return kish_size(len(sizes), math.fsum(1 / size for size in sizes))
+
+
+class Clusters:
+    """Rows with one id, such as a product's, may all be alike, so their weights are added up.
+
+    Ids share a fixed number of places. Two in one place only make a test a little more cautious.
+    """
+
+    _BITS, _SPREAD = 18, np.uint64(0x9E3779B97F4A7C15)
+
+    def __init__(self) -> None:
+        self._weights = np.zeros(1 << self._BITS)
+
+    def add(self, ids: Fingerprints, weights: Floats) -> None:
+        """Each row adds its weight to that of its id."""
+        places = (ids * self._SPREAD >> np.uint64(64 - self._BITS)).astype(np.intp)
+        np.add.at(self._weights, places, weights)
+
+    @property
+    def squares(self) -> float:
+        """This is the sum of the clusters' squared weights."""
+        return inner(self._weights, self._weights)
 
 
 @dataclass(frozen=True)

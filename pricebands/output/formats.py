@@ -11,6 +11,7 @@ from pricebands.core.errors import require
 from pricebands.results.bands import Bands
 from pricebands.results.report.report import Report
 from pricebands.results.result import Result
+from pricebands.results.versus.versus import Versus
 
 TextFormat: TypeAlias = Literal["table", "json", "csv", "tsv", "markdown", "html"]
 Format: TypeAlias = TextFormat | Literal["xlsx"]
@@ -39,6 +40,11 @@ class Writers(NamedTuple):
 # Any other result is written as its tables.
 WRITERS: dict[type[Result], Writers] = {
     Bands: Writers(terminal="terminal_views:bands_to_terminal"),
+    Versus: Writers(
+        "versus_views:versus_to_terminal",
+        "html.versus:to_versus_page",
+        "versus_xlsx:to_versus_xlsx",
+    ),
     Report: Writers(
         "terminal_views:report_to_terminal",
         "html.report:to_report_page",

@@ -38,6 +38,14 @@ def pages(file, saved):
         "hostile": saved("report", hostile, *options, name="hostile.html"),
         "left out": saved("report", file(CANCELLED, "cancelled.csv"), name="cancelled.html"),
         "three rows": saved("report", file("price\n5\n50\n500\n", "three.csv"), name="three.html"),
+        "versus": saved(
+            "versus",
+            *[ROOT / "examples" / one for one in ("shop.csv", "rival.csv")],
+            name="versus.html",
+        ),
+        "five sides": saved(
+            "versus", *[hostile] * 5, "--sides", ",".join(HOSTILE), *options[2:], name="sides.html"
+        ),
         "bands": saved("auto", hostile, "--by", HOSTILE[0], name="bands.html"),
     }
 
@@ -74,3 +82,10 @@ def test_no_table_of_the_example_is_cut_off(browser, pages, width, media):
         "all => all.map(e => e.scrollWidth - e.clientWidth)"
     )
     assert hidden and not any(hidden)
+
+
+def test_hostile_sides_are_shown_as_text(browser, pages):
+    page = browser.new_page()
+    page.goto(pages["five sides"].as_uri())
+    assert all(name in page.inner_text(".mirrors") for name in HOSTILE)
+    assert page.locator("script, img").count() == 0 and page.locator(".overlay path").count() == 5

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from pricebands.core.model import to_scale
+from pricebands.core.model import Currency, to_scale
 from pricebands.core.wording import money, percent
 from pricebands.engine.edges import band_of
 from pricebands.output.binning import Bins
@@ -97,7 +97,7 @@ def distribution_of(fit: Bands, rows: str) -> Distribution | None:
         return None
     count = int(np.clip(1.5 * math.sqrt(prices.rows), 24, MOST_BINS))
     bins = Bins.over(prices, fit.scale, fit.edges, count)
-    heights, limits = bins.heights(prices), bins.prices
+    heights = bins.heights(prices)
     inside = bins.inside(fit.edges)
     places = bins.places(inside, 100).tolist()
     # A bin with an edge in it is drawn in two parts, each only if it has rows.
@@ -111,20 +111,34 @@ def distribution_of(fit: Bands, rows: str) -> Distribution | None:
         if part >= 0 and height > 0:
             width = max(right - left - 12 / count, 0.3)
             boxes.append(Box(left, width, max(100 * height, 0.8), colour_of(band, fit.k)))
-    marked = list(zip(places, inside, strict=True))
-    if len(prices) > 1:
-        marked += (0, _end(limits[0], bins.more_below)), (100, _end(limits[-1], bins.more_above))
-    marks = [(place, money(price, fit.reading.currency)) for place, price in marked]
     weight = fit.reading.weight if prices.squares is not None else None
     counted = "orders" if fit.reading.sum_per is not None else weight or rows
     remark = f"The taller a bar, the more {counted} there are at its prices."
-    if fit.scale == "log":
+    labels = axis_labels(bins, fit.edges, fit.reading.currency, len(prices) > 1)
+    return Distribution(boxes, places, labels, remark + axis_remark(bins, bool(fit.band_0)))
+
+
+def axis_labels(
+    bins: Bins, edges: Sequence[float], currency: Currency, with_ends: bool
+) -> list[tuple[float, str]]:
+    """An axis of prices is labelled at its edges and its ends, as far as there is room."""
+    inside, limits = bins.inside(edges), bins.prices
+    marked = list(zip(bins.places(inside, 100).tolist(), inside, strict=True))
+    if with_ends:
+        marked += (0, _end(limits[0], bins.more_below)), (100, _end(limits[-1], bins.more_above))
+    return _spaced([(place, money(price, currency)) for place, price in marked])
+
+
+def axis_remark(bins: Bins, has_band_0: bool) -> str:
+    """These sentences follow a chart's own, and say how to read its axis of prices."""
+    remark = ""
+    if bins.scale == "log":
         remark += " Each doubling of the price takes the same room on the axis."
     if bins.more_below or bins.more_above:
         remark += " A few unusual prices lie beyond the ends of the chart."
-    if fit.band_0:
+    if has_band_0:
         remark += " Prices of zero or less are not drawn."
-    return Distribution(boxes, places, _spaced(marks), remark)
+    return remark
 
 
 def _end(limit: float, is_cut: bool) -> float:

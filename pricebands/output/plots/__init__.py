@@ -15,6 +15,7 @@ from pricebands.core.errors import UsageError
 from pricebands.core.wording import printable
 from pricebands.output.plots.bands import draw_bands, draw_distribution
 from pricebands.output.plots.studies import draw_choice, draw_clusters, draw_comparison, draw_drift
+from pricebands.output.plots.versus import draw_versus
 from pricebands.results.bands import Bands
 from pricebands.results.choice import Choice
 from pricebands.results.clusters import Clusters
@@ -22,6 +23,7 @@ from pricebands.results.comparison import Comparison
 from pricebands.results.drift import Drift
 from pricebands.results.report.report import Report
 from pricebands.results.result import Result
+from pricebands.results.versus.versus import Versus
 
 SIZE = (10, 5)
 _PICTURES: dict[type[Result], Callable[[Figure, Any], str]] = {
@@ -31,6 +33,7 @@ _PICTURES: dict[type[Result], Callable[[Figure, Any], str]] = {
     Comparison: draw_comparison,
     Clusters: draw_clusters,
     Drift: draw_drift,
+    Versus: draw_versus,
 }
 # Used where they are installed, for scripts that matplotlib's own font lacks.
 _WIDE_FONTS = (

@@ -1,0 +1,60 @@
+"""The `versus` command puts several files side by side."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from pricebands.cli.commands import command
+from pricebands.cli.delivery import check_delivery, deliver
+from pricebands.cli.options import Edges, InputOptions, K, Naming, Output, numbers, option
+from pricebands.cli.report_columns import ReportColumns
+from pricebands.cli.streams import opened
+
+
+@command("Understand a market", without=("by", "across"))
+def versus(
+    source: InputOptions,
+    columns: ReportColumns,
+    naming: Naming,
+    output: Output,
+    sides: Annotated[
+        str | None,
+        option("--sides", help="Name the sides. Default: their files' names.", metavar="Us,Them"),
+    ] = None,
+    k: K = None,
+    bands: Annotated[
+        Path | None, option("--bands", help="Use saved bands.", metavar="FILE.json")
+    ] = None,
+    edges: Edges = None,
+) -> None:
+    """pricebands versus ours.csv theirs.csv -o versus.html
+
+    Where one range is thin or thick beside others, on common bands.
+
+    It takes two to eight files, and sets the first against the rest. Each file has its own
+    columns. Give -c once for all of them, or once for each.
+    """
+    from pricebands.jobs import versus as comparing
+    from pricebands.jobs.report.options import ReportOptions
+    from pricebands.jobs.versus.options import side_columns, side_names, side_reading
+
+    options = ReportOptions(
+        k=k,
+        names=naming.names,
+        scale=naming.scale,
+        bands=bands,
+        edges=numbers(edges, float, "--edges"),
+        columns=columns.request(),
+    )
+    reads_dates = bool(columns.date) or not columns.no_guess
+    given = source.options(several_columns=True, reads_dates=reads_dates)
+    names = side_names(given.files, None if sides is None else sides.split(","))
+    each = zip(names, given.files, side_columns(given.columns, len(names)), strict=True)
+    readers = {
+        name: opened(
+            side_reading(options, replace(given, files=(file,), columns=own)), output.quiet
+        )
+        for name, file, own in each
+    }
+    check_delivery(output, [*given.files, bands] if bands else given.files)
+    deliver(comparing.versus(readers, options), output)

@@ -1,0 +1,67 @@
+"""This writes the page of `versus`, with mirrored shares and overlaid distributions."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from pricebands.core.model import Floats
+from pricebands.core.wording import percent
+from pricebands.engine.edges import band_of
+from pricebands.output.html import charts, templates
+from pricebands.output.overlay import overlay_of, side_colours
+from pricebands.output.palette import colour_of
+from pricebands.results.versus import tables
+from pricebands.results.versus.sentences import summary_of
+from pricebands.results.versus.versus import Versus
+
+# The tallest step reaches this percentage of the chart.
+TALLEST = 96
+
+
+def to_versus_page(versus: Versus, title: str | None) -> str:
+    """This writes the comparison as one page, with its charts."""
+    largest = max(part for side in versus.sides for part in side.shares)
+    bars = [
+        [(100 * max(part, 0) / largest, percent(part)) for part in side.shares]
+        for side in versus.sides
+    ]
+    return (
+        templates()
+        .get_template("versus.html")
+        .render(
+            summary=summary_of(versus).titled(title),
+            closing=[tables.about_table(versus)],
+            names=[side.name for side in versus.sides],
+            key=[(band.label, colour_of(band.band, versus.k)) for band in versus.bands],
+            bars=bars,
+            shares=tables.share_table(versus),
+            overlay=_overlay(versus),
+            details=tables.detail_tables(versus),
+        )
+    )
+
+
+def _outline(tops: Floats, ends: Floats) -> str:
+    steps = (f"V{top:.2f}H{end:.2f}" for top, end in zip(tops, ends, strict=True))
+    return f"M0 100{''.join(steps)}V100"
+
+
+def _overlay(versus: Versus) -> dict[str, object]:
+    bins, limits, heights = overlay_of(versus)
+    places, tallest = bins.places(limits, 100), max(one.max() for one in heights) or 1
+    outlines = [_outline(100 - TALLEST * one / tallest, places[1:]) for one in heights]
+    inside = bins.inside(versus.edges)
+    edges = bins.places(inside, 100).tolist()
+    bands = band_of(np.array([limits[0], *inside]), versus.edges)
+    remark = f"The higher a line, the more of that side's {versus.measure} are at those prices."
+    names = [side.name for side in versus.sides]
+    return {
+        "lines": list(zip(names, side_colours(versus), outlines, strict=True)),
+        "edges": edges,
+        "stretches": [
+            (stop - start, colour_of(band, versus.k))
+            for (start, stop), band in zip(pairwise([0, *edges, 100]), bands, strict=True)
+        ],
+        "labels": charts.axis_labels(bins, versus.edges, versus.currency, len(versus.pooled) > 1),
+        "remark": remark + charts.axis_remark(bins, versus.bands[0].band == 0),
+    }

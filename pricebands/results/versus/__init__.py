@@ -1,0 +1,1 @@
+"""The figures, sentences and tables of `versus` are in this folder."""
