@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pricebands.core.model import Floats, from_scale, to_scale
+from pricebands.engine.chance import size_of_average
 from pricebands.engine.solver.prefix_costs import prefix_sums
 from pricebands.output.binning import Bins
 from pricebands.output.palette import INK, colour_of
@@ -32,7 +33,8 @@ def side_colours(versus: Versus) -> list[str]:
 
 def overlay_of(versus: Versus) -> Overlay:
     """Each band is cut into equal steps, as near to one width as the edges allow."""
-    count = int(np.clip(math.sqrt(versus.pooled.rows), FEWEST_BINS, MOST_BINS))
+    size = size_of_average([side.observations for side in versus.sides]) / len(versus.sides)
+    count = int(np.clip(math.sqrt(size), FEWEST_BINS, MOST_BINS))
     bins = Bins.over(versus.pooled, versus.scale, versus.edges, count)
     usual, (low, high) = bins.limits[1] - bins.limits[0], bins.prices[[0, -1]]
     # Logarithms and back can move an end past the price that it stands for.

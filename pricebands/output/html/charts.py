@@ -17,6 +17,8 @@ from pricebands.results.report.figures import BandFigures
 MOST_BINS = 64
 # Of a label's character, as a percentage of a phone's width.
 CHARACTER_WIDTH = 2.1
+# The same, on a page that is wider than a phone's.
+NARROWER_CHARACTER = 1.3
 MOST_TICKS = 5
 # A segment needs this share of its bar to hold its own label: on a wide page, and on a phone.
 LABELLED_SHARE, LABELLED_ON_A_PHONE = 0.055, 0.12
@@ -119,14 +121,15 @@ def distribution_of(fit: Bands, rows: str) -> Distribution | None:
 
 
 def axis_labels(
-    bins: Bins, edges: Sequence[float], currency: Currency, with_ends: bool
+    bins: Bins, edges: Sequence[float], currency: Currency, with_ends: bool, is_wide: bool = False
 ) -> list[tuple[float, str]]:
     """An axis of prices is labelled at its edges and its ends, as far as there is room."""
     inside, limits = bins.inside(edges), bins.prices
     marked = list(zip(bins.places(inside, 100).tolist(), inside, strict=True))
     if with_ends:
         marked += (0, _end(limits[0], bins.more_below)), (100, _end(limits[-1], bins.more_above))
-    return _spaced([(place, money(price, currency)) for place, price in marked])
+    marks = [(place, money(price, currency)) for place, price in marked]
+    return _spaced(marks, NARROWER_CHARACTER if is_wide else CHARACTER_WIDTH)
 
 
 def axis_remark(bins: Bins, has_band_0: bool) -> str:
@@ -147,12 +150,12 @@ def _end(limit: float, is_cut: bool) -> float:
     return rough if is_cut else round(float(limit), 2) or rough
 
 
-def _spaced(marks: list[tuple[float, str]]) -> list[tuple[float, str]]:
-    """Where two labels would collide on a phone, the earlier in the list stays."""
+def _spaced(marks: list[tuple[float, str]], character: float) -> list[tuple[float, str]]:
+    """Where two labels would collide, the earlier in the list stays."""
     kept: list[tuple[float, str]] = []
     taken: list[tuple[float, float]] = []
     for place, text in marks:
-        width = CHARACTER_WIDTH * (len(text) + 1)
+        width = character * (len(text) + 1)
         start = min(max(place - width / 2, 0), 100 - width)
         if all(start + width <= low or start >= high for low, high in taken):
             kept.append((place, text))

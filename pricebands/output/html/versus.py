@@ -62,6 +62,11 @@ def _overlay(versus: Versus) -> dict[str, object]:
             (stop - start, colour_of(band, versus.k))
             for (start, stop), band in zip(pairwise([0, *edges, 100]), bands, strict=True)
         ],
-        "labels": charts.axis_labels(bins, versus.edges, versus.currency, len(versus.pooled) > 1),
+        "labels": {
+            screen: charts.axis_labels(
+                bins, versus.edges, versus.currency, len(versus.pooled) > 1, screen == "wide"
+            )
+            for screen in ("phone", "wide")
+        },
         "remark": remark + charts.axis_remark(bins, versus.bands[0].band == 0),
     }

@@ -1,5 +1,7 @@
 """The summary and the findings of `versus` are put into words here."""
 
+from collections.abc import Iterator
+
 from pricebands.core.model import Json
 from pricebands.core.wording import amount, counted, money, quoted
 from pricebands.results.report.about import skipped_in_words
@@ -25,7 +27,7 @@ def summary_of(versus: Versus) -> Summary:
         title=f"{first.name} versus {rest}",
         subtitle=f"{counted(versus.k, 'common price band')}, by {versus.measure}",
         sentences=[
-            *(understanding(side.columns, f"The rows of {side.name}") for side in versus.sides),
+            *_understood(versus),
             *(_left_out(side) for side in versus.sides if side.input.used < side.input.rows),
             _COMPARED[versus.measure],
         ],
@@ -34,6 +36,16 @@ def summary_of(versus: Versus) -> Summary:
             (f"Median of {side.name}", _price(versus, side.median)) for side in versus.sides
         ),
     )
+
+
+def _understood(versus: Versus) -> Iterator[str]:
+    """Sides that were understood alike share one sentence."""
+    alike: dict[str, list[Side]] = {}
+    for side in versus.sides:
+        alike.setdefault(understanding(side.columns), []).append(side)
+    for *others, last in alike.values():
+        names = " and ".join(filter(None, [", ".join(side.name for side in others), last.name]))
+        yield understanding(last.columns, f"The rows of {names}")
 
 
 def _left_out(side: Side) -> str:
@@ -68,8 +80,9 @@ def price_level(versus: Versus, values: Json) -> Finding:
     own, other = values["median"], values["median_of_other"]
     way = "higher" if own > other else "lower"
     size = f"{amount(100 * abs(own / other - 1), 0)}% " if min(own, other) > 0 else ""
+    how = f"{amount(own / other, 1)} times" if own >= 2 * other > 0 else f"{size}{way} than"
     message = (
-        f"The median of {values['side']} is {size}{way} than that of {values['other']}: "
+        f"The median of {values['side']} is {how} that of {values['other']}: "
         f"{_price(versus, own)} against {_price(versus, other)}. The goods may differ, so this "
         "does not show who charges more for the same thing."
     )
