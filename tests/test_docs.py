@@ -89,9 +89,10 @@ def test_links_and_make_targets_exist(page):
         assert f"\n{target}:" in (ROOT / "Makefile").read_text()
 
 
-@pytest.mark.parametrize("name", ["orders", "rival", "shop"])
+@pytest.mark.parametrize("name", ["orders", "rival", "shop", "shop_2025"])
 def test_the_examples_come_from_their_scripts(run, name):
-    written = run(sys.executable, f"examples/make_{name}.py").stdout
+    script, *arguments = name.split("_")
+    written = run(sys.executable, f"examples/make_{script}.py", *arguments).stdout
     assert written == (ROOT / "examples" / f"{name}.csv").read_text()
 
 

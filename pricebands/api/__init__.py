@@ -1,5 +1,6 @@
 """The Python API: a function for each command, with its options as keywords."""
 
+from pricebands.api.growing import growth
 from pricebands.api.inspection import inspect
 from pricebands.api.methods import (
     auto,
@@ -39,6 +40,7 @@ __all__ = [
     "cluster",
     "compare",
     "fixed",
+    "growth",
     "inspect",
     "jenks",
     "kde",

@@ -16,6 +16,7 @@ from pricebands.api.labelling import label
 from pricebands.core.errors import in_keywords, require
 from pricebands.reading import python_columns as columns
 from pricebands.results import band_file, bands, choice, clusters, comparison, drift
+from pricebands.results.growth import growth
 from pricebands.results.inspection import inspection
 from pricebands.results.report import report
 from pricebands.results.result import Result
@@ -149,6 +150,12 @@ class Versus(versus.Versus, Public):
 
 class Inspection(inspection.Inspection, Public):
     """`inspect` says how `report` would read some rows."""
+
+
+class Growth(growth.Growth, Public):
+    """`growth` says why revenue moved between two periods."""
+
+    fit: Bands
 
 
 class Drift(drift.Drift, Public):

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from pricebands.cli import inspection, methods, report, saved_bands, studies, versus  # noqa: F401  (they register their commands)
+from pricebands.cli import growth, inspection, methods, report, saved_bands, studies, versus  # noqa: F401  (they register their commands)
 from pricebands.cli.commands import COMMANDS, Handler
 from pricebands.cli.streams import tell
 from pricebands.core.errors import DataError, UsageError

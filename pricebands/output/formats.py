@@ -9,6 +9,7 @@ from pricebands.core.csv_text import to_csv
 from pricebands.core.document import to_json
 from pricebands.core.errors import require
 from pricebands.results.bands import Bands
+from pricebands.results.growth.growth import Growth
 from pricebands.results.report.report import Report
 from pricebands.results.result import Result
 from pricebands.results.versus.versus import Versus
@@ -44,6 +45,9 @@ WRITERS: dict[type[Result], Writers] = {
         "versus_views:versus_to_terminal",
         "html.versus:to_versus_page",
         "versus_xlsx:to_versus_xlsx",
+    ),
+    Growth: Writers(
+        "growth:growth_to_terminal", "html.growth:to_growth_page", "growth_xlsx:to_growth_xlsx"
     ),
     Report: Writers(
         "terminal_views:report_to_terminal",

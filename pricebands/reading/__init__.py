@@ -8,6 +8,7 @@ from pricebands.reading.python import columns as python_columns
 from pricebands.reading.python.given import Given
 
 if TYPE_CHECKING:
+    from pricebands.reading.cells.date_spans import DateSpan
     from pricebands.reading.cells.dates import iso_days
     from pricebands.reading.formats.source import Source
     from pricebands.reading.kept import KeptRows, Measures
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from pricebands.reading.worth import Rows
 
 __all__ = [
+    "DateSpan",
     "Given",
     "KeptRows",
     "Measures",
@@ -31,6 +33,7 @@ __all__ = [
 
 # These are loaded on first use, because a plain list of numbers needs none of them, nor pyarrow.
 _MODULES = {
+    "DateSpan": "cells.date_spans",
     "iso_days": "cells.dates",
     "Source": "formats.source",
     **dict.fromkeys(("KeptRows", "Measures"), "kept"),

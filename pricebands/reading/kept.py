@@ -119,8 +119,9 @@ class KeptRows:
         is_by = planned.role == "by"
         return (self._collector.groups if is_by else self._scan.values.groups[planned]).names()
 
-    def notices(self) -> list[Notice]:
-        """They are complete once the rows are added up."""
+    def notices(self, needs_dates: bool = False) -> list[Notice]:
+        """They are complete once the rows are added up. A job may count only the dated rows."""
+        self._scan.values.needs_dates = needs_dates
         plan, notices = self.plan, self._scan.notices()
         if plan.of("qty") and (advice := how_to_get_revenue(plan)):
             notices.append(QUANTITY_UNUSED.says(advice))

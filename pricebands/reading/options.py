@@ -33,6 +33,8 @@ class ReportRequest:
     counts: tuple[str, ...] = ()
     across: tuple[str, ...] = ()
     guesses: bool = True
+    # A job that shows no category, brand or profit has none of them guessed.
+    guesses_extras: bool = True
 
     def __post_init__(self) -> None:
         check_choice(self.kind, Kind, flag("--kind"))

@@ -64,6 +64,7 @@ class Values:
         self.groups: dict[Planned, Groups] = {}
         self.dropped: dict[Planned, str] = {}  # each with the cause
         self.percentages: set[str] = set()  # the columns that have cells such as 20%
+        self.needs_dates = False  # the job has no use for a row without one
         self._unread: Counter[Planned] = Counter()
         self._lower_bounds: Counter[Planned] = Counter()
 
@@ -154,8 +155,12 @@ class Values:
         for planned, cause in self.dropped.items():
             yield COLUMN_LEFT_OUT.says(f"Left out {quoted(planned.name)}: {cause}")
         for planned, rows in self.unread.items():
-            fate = _UNREAD_ROWS.get(planned.role, "add nothing to its sum")
+            fate = (
+                _UNREAD_ROWS.get(planned.role, "add nothing to its sum") + ", and count in all else"
+            )
+            if planned.role == "date" and self.needs_dates:
+                fate = "are in neither period"
             yield UNREAD_CELLS.says(
                 f"{quoted(planned.name)} is blank or unreadable in {counted(rows, 'row')}. Such "
-                f"rows {fate}, and count in all else."
+                f"rows {fate}."
             )

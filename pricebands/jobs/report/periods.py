@@ -9,6 +9,7 @@ import numpy as np
 
 from pricebands.core.model import NO_DATE, Ints, Mask
 from pricebands.jobs.report.sums import CellSums
+from pricebands.results.growth.span import Span
 from pricebands.results.report.figures import Every, Line, OverTime
 
 FEWEST_PERIODS, MOST_PERIODS = 6, 24
@@ -131,7 +132,25 @@ class Calendar:
 
     def year_apart(self) -> tuple[Line, Line] | None:
         """The latest whole months, up to twelve, come after the same months a year earlier."""
-        every = _months_or_coarser(self.days)
+        pairs = self._pairs_a_year_apart(_months_or_coarser(self.days))
+        if not pairs:
+            return None
+        return spanned([then for then, _ in pairs]), spanned([now for _, now in pairs])
+
+    def to_compare(self) -> tuple[Span, Span] | None:
+        """These are the months of `year_apart`, or else the last two whole months or weeks."""
+        months = _months_or_coarser(self.days)
+        if pairs := self._pairs_a_year_apart(months):
+            then, now = zip(*pairs, strict=True)
+            return _span(then, months), _span(now, months)
+        choices: tuple[Every, ...] = (months, "week")
+        for every in choices:
+            whole = [line for line in self.lines(every).values() if line.name and not line.is_part]
+            if len(whole) > 1:
+                return _span(whole[-2:-1], every), _span(whole[-1:], every)
+        return None
+
+    def _pairs_a_year_apart(self, every: Every) -> list[tuple[Line, Line]]:
         lines, per_year = self.lines(every), 12 // _MONTHS[every]
         starts = _starts(self.days, every).tolist()
         whole = [line if (line := lines.get(one)) and not line.is_part else None for one in starts]
@@ -141,9 +160,7 @@ class Calendar:
                 pairs.insert(0, (then, now))
             elif pairs:
                 break
-        if not pairs:
-            return None
-        return spanned([then for then, _ in pairs]), spanned([now for _, now in pairs])
+        return pairs
 
     def over_time(self, column: str, every: Every | None) -> OverTime | None:
         """Each period has a line, and rows with no date come last. It needs one real date."""
@@ -155,6 +172,11 @@ class Calendar:
         periods = _with_empty_periods(lines, _starts(self.days, every), every)
         first, last = (_date(int(day)).isoformat() for day in self.days[[0, -1]])
         return OverTime(column, every, periods + undated, first, last, self.year_apart())
+
+
+def _span(lines: Sequence[Line], every: Every) -> Span:
+    following = first_days(np.array([lines[-1].first_day]), every, later=1)
+    return Span(_date(lines[0].first_day), _date(int(following[0]) - 1))
 
 
 def _months_or_coarser(days: Ints) -> Every:

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from pricebands.core.errors import UsageError
 from pricebands.core.wording import printable
 from pricebands.output.plots.bands import draw_bands, draw_distribution
+from pricebands.output.plots.growth import draw_growth
 from pricebands.output.plots.studies import draw_choice, draw_clusters, draw_comparison, draw_drift
 from pricebands.output.plots.versus import draw_versus
 from pricebands.results.bands import Bands
@@ -21,6 +22,7 @@ from pricebands.results.choice import Choice
 from pricebands.results.clusters import Clusters
 from pricebands.results.comparison import Comparison
 from pricebands.results.drift import Drift
+from pricebands.results.growth.growth import Growth
 from pricebands.results.report.report import Report
 from pricebands.results.result import Result
 from pricebands.results.versus.versus import Versus
@@ -34,6 +36,7 @@ _PICTURES: dict[type[Result], Callable[[Figure, Any], str]] = {
     Clusters: draw_clusters,
     Drift: draw_drift,
     Versus: draw_versus,
+    Growth: draw_growth,
 }
 # Used where they are installed, for scripts that matplotlib's own font lacks.
 _WIDE_FONTS = (

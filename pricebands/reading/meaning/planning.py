@@ -37,7 +37,7 @@ class ReportPlanner(Planner):
         self._settle_price()
         self._add_figures()
         self.notices += discounts_not_taken_off(source, self.plan)
-        if kind == "sales":
+        if kind == "sales" and self._request.guesses_extras:
             self._add_guess("sum", "profit")
         self._add_title()
         self._add_statuses(kind)
@@ -148,7 +148,7 @@ class ReportPlanner(Planner):
             self._add_guess("qty", "qty")
         self._add_guess("product", "product")
         self._add_guess("date", "date")
-        if not self._request.across:
+        if self._request.guesses_extras and not self._request.across:
             self._add_guess("across", "category")
             self._add_guess("across", "brand")
         may_test = self._request.guesses or self._request.kind is not None

@@ -1,0 +1,60 @@
+"""The `growth` command says why revenue moved."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pricebands.cli.commands import command
+from pricebands.cli.delivery import check_delivery, deliver
+from pricebands.cli.options import Edges, InputOptions, K, Naming, Output, numbers, option
+from pricebands.cli.report_columns import ReportColumns
+from pricebands.cli.streams import opened
+
+
+@command("Understand a market", without=("by", "sum_per", "sums", "means", "counts", "across"))
+def growth(
+    source: InputOptions,
+    columns: ReportColumns,
+    naming: Naming,
+    output: Output,
+    now: Annotated[
+        str | None,
+        option("--now", help="The later period, such as 2024-01..2024-09.", metavar="PERIOD"),
+    ] = None,
+    then: Annotated[
+        str | None,
+        option("--then", help="The earlier period. Default: a year before.", metavar="PERIOD"),
+    ] = None,
+    k: K = None,
+    bands: Annotated[
+        Path | None, option("--bands", help="Use saved bands.", metavar="FILE.json")
+    ] = None,
+    edges: Edges = None,
+    top: Annotated[
+        int | None, option("--top", help="Products to list. Default 10.", metavar="N")
+    ] = None,
+) -> None:
+    """pricebands growth orders.csv -o growth.html
+
+    Why revenue moved: price, volume, mix, and new and dropped products.
+
+    Unless periods are named, the latest whole months, up to twelve, are set against the same months
+    a year earlier. The rows are read, and the bands found, as by `report`.
+    """
+    from pricebands.jobs import growth as growing
+    from pricebands.jobs.growth.options import GrowthOptions
+    from pricebands.jobs.report.options import ReportOptions
+
+    report = ReportOptions(
+        k=k,
+        names=naming.names,
+        scale=naming.scale,
+        bands=bands,
+        edges=numbers(edges, float, "--edges"),
+        columns=columns.request(),
+    )
+    options = GrowthOptions(report=report, then=then, now=now, top=top)
+    reading = options.reading(source.options(reads_dates=True))
+    check_delivery(output, [*reading.files, bands] if bands else reading.files)
+    with opened(reading, output.quiet) as reader:
+        result = growing.growth(reader, options, reading, named=True)
+    deliver(result, output)

@@ -1,0 +1,1 @@
+"""These are the figures, tables and sentences that say why revenue moved."""

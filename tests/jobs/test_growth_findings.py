@@ -1,0 +1,92 @@
+"""Two like years give `growth` nothing to find, and a real change is found."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import pricebands
+
+PRODUCTS = 60
+
+
+def year(random, shop, number, orders, rise=1.0, thrift=0.0, sold=slice(None)):
+    """The lines of an order share a discount, a quantity and a part of the range."""
+    prices, appeal = shop[0][sold], (shop[1] / shop[0] ** thrift)[sold]
+    orders = random.poisson(orders)
+    sizes = np.where(random.random(orders) < 0.03, 25, random.choice([1, 1, 2, 4], orders))
+
+    def of_order(values):
+        return np.repeat(values, sizes)
+
+    usual = of_order(random.choice(len(prices), orders, p=appeal / appeal.sum()))
+    product = (usual + random.integers(-2, 3, len(usual))).clip(0, len(prices) - 1)
+    paid = prices[product] * rise * of_order(random.choice([1, 1, 1, 0.8, 0.5], orders))
+    return pa.table(
+        {
+            "order": of_order(np.arange(orders)) + number * 10**6,
+            "date": np.datetime64(f"{number}-01-01") + of_order(random.integers(0, 365, orders)),
+            "product": np.arange(PRODUCTS)[sold][product],
+            "price": paid.round(2),
+            "qty": of_order(random.choice([1, 1, 1, 2, 6], orders)),
+        }
+    )
+
+
+def findings(seed, orders, later_orders=None, earlier=slice(None), **changes):
+    random = np.random.default_rng(seed)
+    shop = np.sort(random.lognormal(3, 0.8, PRODUCTS)), random.lognormal(0, 1, PRODUCTS)
+    years = [
+        year(random, shop, 2021, orders, sold=earlier),
+        year(random, shop, 2022, later_orders or orders, **changes),
+    ]
+    columns = {name: name for name in ("order", "date", "product", "qty")}
+    found = pricebands.growth(pa.concat_tables(years), now="2022", edges=[10, 20, 40], **columns)
+    return {finding.code: finding.values for finding in found.findings}
+
+
+def test_two_like_years_give_no_finding_in_99_of_100_trials():
+    alarms = [seed for seed in range(200) if findings(seed, (25, 100, 400, 2000)[seed % 4])]
+    assert len(alarms) <= 2
+
+
+@pytest.mark.parametrize(
+    ("change", "code", "sign"),
+    [
+        ({"rise": 1.12}, "price_effect", 1),
+        ({"rise": 0.88}, "price_effect", -1),
+        ({"later_orders": 9000}, "volume_effect", 1),
+        ({"thrift": 1}, "mix_effect", -1),
+        ({"earlier": slice(45)}, "range_effect", 1),
+    ],
+)
+def test_a_real_change_is_found(change, code, sign):
+    assert all(findings(seed, 6000, **change)[code]["effect"] * sign > 0 for seed in range(3))
+
+
+def test_a_rise_is_measured_and_is_not_taken_for_anything_else():
+    found = findings(0, 6000, rise=1.12)
+    assert list(found) == ["price_effect"]
+    assert found["price_effect"]["change"] == pytest.approx(0.12, abs=0.03)
+
+
+def test_a_shift_between_bands_is_found():
+    assert "change_of_mix" in findings(0, 6000, thrift=1)
+
+
+def steady(then, now, price):
+    days = np.datetime64("2021-01-01") + np.r_[np.arange(then), 365 + np.arange(now)]
+    rows = {
+        "order date": days,
+        "product": ["bun"] * len(days),
+        "price": [100] * then + [price] * now,
+    }
+    return [finding.code for finding in pricebands.growth(pa.table(rows), now="2022").findings]
+
+
+def test_a_finding_needs_30_rows_in_each_period_and_1_percent_of_revenue():
+    assert (steady(30, 30, 110), steady(29, 30, 110)) == (["price_effect"], [])
+    assert (steady(50, 50, 101), steady(50, 50, 100.9)) == (["price_effect"], [])
+
+
+def test_more_trading_days_are_not_a_finding():
+    assert steady(60, 360, 100) == []
