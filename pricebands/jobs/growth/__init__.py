@@ -77,7 +77,7 @@ def _require_dated_sales(plan: Plan, cause: str = "") -> None:
         date = "" if plan.of("date") else f", and name the date of each with {flag('--date')}"
         raise DataError(
             f"the rows are read as {what}, and growth needs sales with their dates. If each row "
-            f"is a sale, add {flag('--kind', 'sales')}{date}."
+            f"is a sale, add {flag('--kind', repr('sales'))}{date}."
         )
     if not plan.of("date"):
         raise DataError(
