@@ -9,8 +9,11 @@ from at_the_limits import limits
 from beside_peers import peers
 from reading import reading
 from scaling import growth, memory, methods
+from side_by_side import sides
 
-PARTS = {part.__name__: part for part in (peers, reading, memory, methods, growth, limits, alarms)}
+PARTS = {
+    part.__name__: part for part in (peers, reading, memory, methods, growth, limits, sides, alarms)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -26,7 +26,7 @@ def inspect(orders: Data, **options: Unpack[InspectKeywords]) -> Inspection:
     data, rest = given(orders, options, InspectKeywords)
     require_names(options)
     request = requested(rest)
-    reading = ReportOptions(columns=request).reading(data.options)
+    reading = ReportOptions(columns=request).grouped_reading(data.options)
     with data.reader(reading) as reader:
         files = reading.files if data.kind == "files" else ()
         return Inspection.of(inspection.inspect(reader, reading, request, files))

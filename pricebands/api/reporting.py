@@ -26,11 +26,12 @@ def report(
         orders: A frame or a path. A lazy frame is added up in its own engine.
         k: The number of `auto`'s tiers.
         bands, edges: Saved bands, or edges, to use instead.
-        top: How many values of each `across` column to show.
+        top: How many values of each `across` column to show, and how many groups in full.
         every: The span of a period: "day", "week", "month", "quarter" or "year".
         **options: What the columns are, where it would guess: `kind`, `qty`, `revenue`, `product`,
             `order`, `date` and `status`. More figures: `sum`, `mean`, `count` and `across`.
             `no_guess`, `scale`, `names`, and the input options, such as `column` and `where`.
+            `by` gives each value of a column its own bands, and its own report in `.groups`.
 
     >>> import pandas as pd
     >>> orders = pd.DataFrame({"price": [5, 5, 40], "n": [3, 1, 2]})
@@ -46,6 +47,6 @@ def report(
     settings = ReportOptions(
         k=k, bands=bands, edges=edges, top=top, every=every, columns=columns, **shaping
     )
-    with data.reader(settings.reading(data.options)) as reader:
+    with data.reader(settings.grouped_reading(data.options)) as reader:
         files = data.options.files if data.kind == "files" else ()
         return Report.of(reporting.report(reader, settings, files))

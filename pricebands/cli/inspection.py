@@ -10,7 +10,7 @@ from pricebands.cli.streams import opened, tell_notices, write_out
 from pricebands.core.wording import printable
 
 
-@command("Understand a market", without=("by", "plot"))
+@command("Understand a market", without=("plot",))
 def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> None:
     """pricebands inspect orders.csv
 
@@ -24,7 +24,7 @@ def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> Non
 
     request = columns.request()
     given = source.options(reads_dates=bool(columns.date) or not columns.no_guess)
-    reading = ReportOptions(columns=request).reading(given)
+    reading = ReportOptions(columns=request).grouped_reading(given)
     check_delivery(output, reading.files)
     with opened(reading, output.quiet) as reader:
         result = inspection.inspect(reader, reading, request, reading.files)

@@ -19,7 +19,7 @@ from pricebands.cli.streams import opened
 from pricebands.results.report.figures import Every
 
 
-@command("Understand a market", without=("by",))
+@command("Understand a market")
 def report(
     source: InputOptions,
     columns: ReportColumns,
@@ -31,7 +31,7 @@ def report(
     ] = None,
     edges: Edges = None,
     top: Annotated[
-        int | None, option("--top", help="Values to show in each. Default 10.", metavar="N")
+        int | None, option("--top", help="Values or groups to show. Default 10.", metavar="N")
     ] = None,
     every: Annotated[
         Every | None, option("--every", help="Default: about 6 to 24 periods.")
@@ -42,7 +42,8 @@ def report(
     What sells in each band, who plays there, and how that is changing.
 
     The bands are those of `auto`, unless --bands or --edges gives them. The date, order, product,
-    category and brand columns are guessed from their names.
+    category and brand columns are guessed from their names. --by gives each value of a column its
+    own bands.
     """
     from pricebands.jobs import report as reporting
     from pricebands.jobs.report.options import ReportOptions
@@ -57,7 +58,7 @@ def report(
         every=every,
         columns=columns.request(),
     )
-    reading = options.reading(
+    reading = options.grouped_reading(
         source.options(reads_dates=bool(columns.date) or not columns.no_guess)
     )
     check_delivery(output, [*reading.files, bands] if bands else reading.files)

@@ -27,15 +27,23 @@ BORROWED = NoticeKind(
 OTHER_COLUMN = NoticeKind("previous_column", when_quiet=True)
 
 
-def fit(dataset: Dataset, method: Method, options: FitOptions) -> Bands:
-    """The method finds bands for all rows, and then for each group."""
-    return _Fit(dataset, options.applied_to(method), options).bands()
+def fit(
+    dataset: Dataset, method: Method, options: FitOptions, groups_need_names: bool = True
+) -> Bands:
+    """The method finds bands for all rows, and then for each group.
+
+    A group with too few bands for the names is an error if it needs them, and else goes without.
+    """
+    return _Fit(dataset, options.applied_to(method), options, groups_need_names).bands()
 
 
 class _Fit:
     """One fit holds what the overall bands and each group's bands have in common."""
 
-    def __init__(self, dataset: Dataset, method: Method, options: FitOptions) -> None:
+    def __init__(
+        self, dataset: Dataset, method: Method, options: FitOptions, groups_need_names: bool
+    ) -> None:
+        self._groups_need_names = groups_need_names
         self._method, self._options, self._saved = method, options, options.saved
         self._scale = options.scale
         if self._saved and not method.chooses_scale:
@@ -85,7 +93,8 @@ class _Fit:
         except DataError as error:
             notice = BORROWED.says(str(error))
             decision = Decision(Cut(overall.edges, overall.scale, notices=(notice,)))
-        self._require_one_name_each(decision.cut, f"the prices of {quoted(group_name(name))}")
+        if self._groups_need_names:
+            self._require_one_name_each(decision.cut, f"the prices of {quoted(group_name(name))}")
         earlier = saved.details.get("spellings", ()) if saved else ()
         if spellings := sorted({*earlier, *dataset.spellings.get(name, ())}):
             decision = decision._replace(cut=decision.cut.noting(spellings=spellings))
@@ -110,6 +119,7 @@ class _Fit:
 
         def summary() -> BandSummary:
             names, currency = self._options.band_names, part.reading.currency
+            names = names if names and len(names) == len(cut.edges) + 1 else None
             bands, scores = describe(prices, cut.edges, cut.scale, method.loss, currency, names)
             current = Baseline(rows=0, size=0, shares=(), gvf=None, error=0)
             if sample and len(prices):

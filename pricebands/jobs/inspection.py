@@ -12,7 +12,7 @@ from pricebands.results.inspection.inspection import Inspection
 def inspect(
     reader: Reader, options: ReadOptions, request: ReportRequest, files: Sequence[str]
 ) -> Inspection:
-    """The reader was opened with `options`, which `ReportOptions.reading` gave."""
+    """The reader was opened with `options`, which `ReportOptions.grouped_reading` gave."""
     name, samples = reader.first_name, reader.samples()
     if doubt := reader.doubt_about_price():
         return Inspection(name=name, format=reader.file_format(), samples=samples, doubt=doubt)

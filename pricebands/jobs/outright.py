@@ -22,6 +22,7 @@ def keywords_of(plan: Plan, options: ReadOptions, request: ReportRequest) -> dic
         "no_guess": True,
         "kind": plan.meaning.kind if says_kind else None,
         "column": plan.price,
+        "by": plan.name("by"),
         "qty": plan.name("qty"),
         "divide_by": plan.name("divide_by"),
         "sum_per": plan.name("sum_per"),

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
+from pricebands.core.wording import group_name
 from pricebands.output.palette import colour_of
 from pricebands.output.xlsx import Book, Placed, Sheet, workbook
-from pricebands.results.report import tables
+from pricebands.results.report import overview, tables
 from pricebands.results.report.about import closing_tables, left_out_tables
 from pricebands.results.report.figures import Line
 from pricebands.results.report.measures import band_measures
@@ -24,6 +25,8 @@ Series: TypeAlias = dict[str, list[object]]
 
 def to_report_xlsx(report: Report, title: str | None) -> bytes:
     """This writes the report as the bytes of a workbook."""
+    if report.groups:
+        return _grouped_xlsx(report, title)
     content = io.BytesIO()
     with workbook(content, title) as book:
         first = summary_sheet(book, summary_of(report).titled(title))
@@ -49,9 +52,34 @@ def to_report_xlsx(report: Report, title: str | None) -> bytes:
     return content.getvalue()
 
 
+def _grouped_xlsx(report: Report, title: str | None) -> bytes:
+    """Every group has its line and its tiers, and the largest each have a sheet too."""
+    content = io.BytesIO()
+    with workbook(content, title) as book:
+        first = summary_sheet(book, overview.summary_of_groups(report).titled(title))
+        for table in *overview.tier_tables(report), overview.overview_table(report):
+            first.table(table)
+        for table in left_out_tables(report):
+            first.table(table)
+        tiers = book.sheet("All tiers")
+        tiers.native.freeze_panes(tiers.table(overview.every_tier_table(report)).header_row + 1, 1)
+        for group in overview.largest(report)[: report.top]:
+            sheet = book.sheet(group_name(group.group or ""))
+            _open_with(sheet, overview.summary_of_group(group))
+            sheet.table(tables.band_table(group))
+            stacked_chart(sheet, _colours(group), "bar", _shares(sheet, group))
+            for table in *left_out_tables(group), *tables.split_tables(group):
+                sheet.table(table)
+        book.sheet("About").table(overview.about_groups(report))
+    return content.getvalue()
+
+
 def summary_sheet(book: Book, summary: Summary) -> Sheet:
     """This starts a workbook's first sheet. Its chart and main table go under what is written."""
-    sheet = book.sheet("Summary")
+    return _open_with(book.sheet("Summary"), summary)
+
+
+def _open_with(sheet: Sheet, summary: Summary) -> Sheet:
     sheet.say(summary.title, bold=True, font_size=16)
     sheet.say(summary.subtitle, font_color="#5b6673")
     sheet.row += 1

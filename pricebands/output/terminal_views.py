@@ -6,6 +6,7 @@ from typing import TextIO
 from pricebands.output.terminal import Page
 from pricebands.output.terminal_histogram import histogram
 from pricebands.results.bands import Bands
+from pricebands.results.report import overview
 from pricebands.results.report.report import Report
 from pricebands.results.report.summary import Summary, summary_of
 from pricebands.results.report.tables import brief_tables
@@ -28,6 +29,8 @@ def bands_to_terminal(bands: Bands, stream: TextIO | None) -> str:
 
 def report_to_terminal(report: Report, stream: TextIO | None) -> str:
     """A report is shown in brief."""
+    if report.groups:
+        return in_brief(overview.summary_of_groups(report), overview.brief_tables(report), stream)
     return in_brief(summary_of(report), brief_tables(report), stream)
 
 

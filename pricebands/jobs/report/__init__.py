@@ -4,40 +4,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from pricebands.core.model import Dataset
-from pricebands.jobs.fit import fit
+from pricebands.core.notices import NoticeKind
+from pricebands.core.wording import quoted
 from pricebands.jobs.report.assemble import assemble
+from pricebands.jobs.report.fitting import bands_for
+from pricebands.jobs.report.group_books import drops_missing_groups
+from pricebands.jobs.report.groups import grouped_report
 from pricebands.jobs.report.options import ReportOptions
 from pricebands.reading import Reader
-from pricebands.results.bands import Bands
 from pricebands.results.report.report import Report
-from pricebands.results.summary import BandSummary, band_0_of, describe
+
+NO_GROUPS = NoticeKind("column_left_out", when_quiet=True)
+_fit = bands_for
 
 
 def report(reader: Reader, options: ReportOptions, files: Sequence[str] = ()) -> Report:
-    """The reader was opened with what `options.reading` gave."""
+    """The reader was opened with what `options.grouped_reading` gave."""
+    notices, by = [], options.saved.reading.by if options.saved else None
+    if by is not None and drops_missing_groups(reader, by):
+        message = (
+            f"The band file has bands for each {quoted(by)}, but the rows have no such column, so "
+            "its overall bands were used. If the column has another name, give that to --by."
+        )
+        notices.append(NO_GROUPS.says(message))
     kept = reader.kept_rows()
     names = ["standard input" if file == "-" else PurePath(file).name or file for file in files]
-    return assemble(kept, _fit(kept.dataset, options), options, names)
-
-
-def _fit(dataset: Dataset, options: ReportOptions) -> Bands:
-    """Saved bands keep their edges and labels, and take the figures of these rows."""
-    saved = options.saved
-    if saved is None:
-        return fit(dataset, options.method, options.fit_options)
-    prices = dataset.prices.positive() if saved.positive_only else dataset.prices
-    bands, scores = describe(
-        prices, saved.edges, saved.scale, "squared", saved.reading.currency, saved.names
-    )
-    summary = BandSummary(bands, scores, band_0_of(dataset.prices) if saved.positive_only else None)
-    return replace(
-        saved,
-        input=dataset.input,
-        reading=replace(dataset.reading, currency=saved.reading.currency),
-        describe=lambda: summary,
-        details={"notes": [f"The bands are saved ones, made by {saved.method}."]},
-        notices=(),
-        groups={},
-        prices=prices,
-    )
+    if kept.plan.of("by"):
+        return grouped_report(kept, options, names)
+    whole = assemble(kept, bands_for(kept.dataset, options), options, names)
+    return replace(whole, notices=(*whole.notices, *notices))

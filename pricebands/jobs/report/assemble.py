@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from pricebands.core.model import Prices
+from pricebands.core.model import NO_DATE, LeftOut, Prices, RowCounts
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import COUNTED
 from pricebands.core.wording import counted, listed, quoted
 from pricebands.engine.chance import OrderSizes
 from pricebands.engine.edges import bounds_of
 from pricebands.jobs.report.findings import findings_of
-from pricebands.jobs.report.gather import Gathering
+from pricebands.jobs.report.gather import Gathered, Gathering
 from pricebands.jobs.report.options import DEFAULT_TOP, ReportOptions
 from pricebands.jobs.report.orders import order_sizes
 from pricebands.jobs.report.periods import Calendar
@@ -28,42 +29,74 @@ STRAY_DATES = NoticeKind("unread_cells", when_quiet=True)
 IDLE_OPTION = NoticeKind("column_left_out", when_quiet=True)
 
 
+class Books(NamedTuple):
+    """The reader says this of a report's rows, which are all of the input or one group."""
+
+    prices: Prices
+    input: RowCounts
+    unread: Mapping[str, int]
+    left_out: Sequence[LeftOut]
+    notices: Sequence[Notice]
+
+    @classmethod
+    def of(cls, kept: KeptRows) -> "Books":
+        """The books of the whole input are complete once its rows are added up."""
+        dataset = kept.dataset
+        return cls(dataset.prices, dataset.input, kept.unread, kept.left_out(), kept.notices())
+
+
 def assemble(kept: KeptRows, fit: Bands, options: ReportOptions, files: Sequence[str]) -> Report:
     """The rows are added up by the fit's bands, and what stands out in the sums is noted."""
     gathered = Gathering(kept, fit)
+    report = figures_of(gathered, kept, fit, Books.of(kept), options, files)
+    order = report.columns.name("order")
+    has_long_orders = order is not None and report.counts[order] < report.all.rows
+    orders = order_sizes(kept) if has_long_orders else OrderSizes()
+    return replace(report, findings=findings_of(report, orders, gathered.product_of_largest_row))
+
+
+def figures_of(
+    gathered: Gathered,
+    kept: KeptRows,
+    fit: Bands,
+    books: Books,
+    options: ReportOptions,
+    files: Sequence[str],
+) -> Report:
+    """The sums become a report that has no findings yet."""
     plan = kept.plan
-    across = {one: _lines(kept.names(one), gathered.split[one]) for one in plan.of("across")}
+    across = {one: _lines(gathered.names[one], gathered.split[one]) for one in plan.of("across")}
     # A guessed column with one value would only repeat the band table.
     plan = plan.without([one for one, lines in across.items() if one.is_guess and len(lines) < 2])
     counts = {one.name: gathered.counts(one) for one in plan.of(*COUNTED)}
-    date, unread, notices, over_time = plan.one("date"), kept.unread, kept.notices(), None
+    date, unread, notices, over_time = plan.one("date"), dict(books.unread), [*books.notices], None
     if date:
         calendar = Calendar(gathered.split[date])
         over_time = calendar.over_time(date.name, options.every)
+        days, rows = gathered.split[date].rows_by_key()
+        if undated := int(rows[days == NO_DATE].sum()) + calendar.stray_rows:
+            unread[date.name] = undated
         if calendar.stray_rows:
-            unread[date.name] = unread.get(date.name, 0) + calendar.stray_rows
             notices.append(_stray_dates(date.name, calendar))
     extremes = (notice for notice in fit.notices if notice.kind == EXTREMES)
-    report = Report(
+    has_values = bool(across or plan.of("by"))
+    return Report(
         files=files,
         columns=plan,
         fit=fit,
-        input=kept.dataset.input,
-        bands=list(_bands(gathered, kept.dataset.prices, fit, counts)),
+        input=books.input,
+        bands=list(_bands(gathered, books.prices, fit, counts)),
         all=gathered.totals.totals()[0],
         counts={name: total for name, (_, total) in counts.items()},
         across={one.name: across[one] for one in plan.of("across")},
         over_time=over_time,
         unread=unread,
-        left_out=kept.left_out(),
+        left_out=books.left_out,
         percentages=frozenset(kept.percentages),
         top=options.top or DEFAULT_TOP,
-        notices=(*notices, *extremes, *_idle_options(options, bool(date), bool(across))),
+        every_was_asked=options.every is not None,
+        notices=(*notices, *extremes, *_idle_options(options, bool(date), has_values)),
     )
-    order = plan.name("order")
-    has_long_orders = order is not None and report.counts[order] < report.all.rows
-    orders = order_sizes(kept) if has_long_orders else OrderSizes()
-    return replace(report, findings=findings_of(report, orders, gathered.product_of_largest_row))
 
 
 def _stray_dates(column: str, calendar: Calendar) -> Notice:
@@ -84,7 +117,7 @@ def _idle_options(options: ReportOptions, has_date: bool, has_across: bool) -> I
 
 
 def _bands(
-    gathered: Gathering,
+    gathered: Gathered,
     prices: Prices,
     fit: Bands,
     counts: Mapping[str, tuple[dict[int, int], int]],

@@ -18,21 +18,27 @@ ONE_ROW_SHARE, ONE_ROW_AMONG = 0.25, 20
 
 
 def findings_of(
-    report: Report, orders: OrderSizes, product_of_largest_row: Callable[[int], str | None]
+    report: Report,
+    orders: OrderSizes,
+    product_of_largest_row: Callable[[int], str | None],
+    among: int = 1,
 ) -> list[Finding]:
-    """This lists what stands out in the report, and nothing if it has too few rows."""
+    """This lists what stands out in the report, and nothing if it has too few rows.
+
+    A report that is one `among` many needs more proof, since chance has had as many tries.
+    """
     if report.all.rows < TRUSTED_ROWS:
         return []
     sells = report.kind != "catalogue"
     earns = sells and report.columns.has_revenue
     found = {
-        "earns_most": _earns_most(report, orders) if earns else None,
-        "largest_band": None if earns else _largest_band(report, orders),
-        "demand_and_range": _demand_and_range(report, orders) if sells else None,
-        "stands_out": stands_out(report, orders),
-        "change_of_mix": change_of_mix(report, orders),
-        "busiest_price": _busiest_price(report, orders),
-        "one_row": _one_row(report, product_of_largest_row) if earns else None,
+        "earns_most": _earns_most(report, orders, among) if earns else None,
+        "largest_band": None if earns else _largest_band(report, orders, among),
+        "demand_and_range": _demand_and_range(report, orders, among) if sells else None,
+        "stands_out": stands_out(report, orders, among),
+        "change_of_mix": change_of_mix(report, orders, among),
+        "busiest_price": _busiest_price(report, orders, among),
+        "one_row": _one_row(report, product_of_largest_row),
     }
     return [worded(report, code, values) for code, values in found.items() if values]
 
@@ -43,7 +49,7 @@ def _lines_per_order(report: Report, orders: OrderSizes, band: BandFigures) -> f
 
 
 def _leader(
-    report: Report, orders: OrderSizes, measure: Callable[[Cell], tuple[float, float]]
+    report: Report, orders: OrderSizes, among: int, measure: Callable[[Cell], tuple[float, float]]
 ) -> BandFigures | None:
     """A band leads if it is clearly above the next. `measure` gives a sum and its squares."""
     if len(report.bands) < 2:
@@ -53,11 +59,11 @@ def _leader(
         measure(band.cell)[1] * _lines_per_order(report, orders, band) for band in (first, second)
     )
     lead = measure(first.cell)[0] - measure(second.cell)[0]
-    return first if lead > standard_errors() * math.sqrt(variance) else None
+    return first if lead > standard_errors(among) * math.sqrt(variance) else None
 
 
-def _earns_most(report: Report, orders: OrderSizes) -> Json | None:
-    band = _leader(report, orders, lambda cell: (cell.amount, cell.squared_amount))
+def _earns_most(report: Report, orders: OrderSizes, among: int) -> Json | None:
+    band = _leader(report, orders, among, lambda cell: (cell.amount, cell.squared_amount))
     if band is None:
         return None
     of_amount = share(band.cell.amount, report.all.amount)
@@ -67,13 +73,13 @@ def _earns_most(report: Report, orders: OrderSizes) -> Json | None:
     return {"band": band.band, "share_of_amount": of_amount, "share_of_volume": of_volume}
 
 
-def _largest_band(report: Report, orders: OrderSizes) -> Json | None:
-    band = _leader(report, orders, lambda cell: (cell.volume, cell.squared_volume))
+def _largest_band(report: Report, orders: OrderSizes, among: int) -> Json | None:
+    band = _leader(report, orders, among, lambda cell: (cell.volume, cell.squared_volume))
     of_volume = share(band.cell.volume, report.all.volume) if band else None
     return {"band": band.band, "share_of_volume": of_volume} if band and of_volume else None
 
 
-def _demand_and_range(report: Report, orders: OrderSizes) -> Json | None:
+def _demand_and_range(report: Report, orders: OrderSizes, among: int) -> Json | None:
     columns, everything = report.columns, report.all
     product = columns.name("product")
     if product is None or not (size := observations(everything, orders)):
@@ -90,7 +96,7 @@ def _demand_and_range(report: Report, orders: OrderSizes) -> Json | None:
         low, high = sorted((demand, offered))
         error = math.sqrt(offered * (1 - offered) * (1 / products + 1 / size))
         is_clear = not count / listings <= demand <= count / products and high >= OUTRUNS * low
-        needed = max(WORTH_SAYING, standard_errors(len(report.bands)) * error, largest)
+        needed = max(WORTH_SAYING, standard_errors(among * len(report.bands)) * error, largest)
         if is_clear and high - low > needed:
             best, largest = band, high - low
     if best is None:
@@ -99,7 +105,7 @@ def _demand_and_range(report: Report, orders: OrderSizes) -> Json | None:
     return {"band": best.band, "share_of_volume": demand, "share_of_products": offered}
 
 
-def _busiest_price(report: Report, orders: OrderSizes) -> Json | None:
+def _busiest_price(report: Report, orders: OrderSizes, among: int) -> Json | None:
     points = [point for band in report.bands for point in band.top_prices if point.price > 0]
     prices = report.fit.prices
     if len(points) < 2 or prices is None:
@@ -111,13 +117,16 @@ def _busiest_price(report: Report, orders: OrderSizes) -> Json | None:
     if not report.fit.reading.sum_per:
         bands = (band for band in report.bands if {first, second} & {*band.top_prices})
         variance *= max(_lines_per_order(report, orders, band) for band in bands)
-    if first.weight - second.weight <= standard_errors() * math.sqrt(variance):
+    if first.weight - second.weight <= standard_errors(among) * math.sqrt(variance):
         return None
     weight = None if prices.squares is None else first.weight
     return {"price": first.price, "rows": first.rows, "weight": weight}
 
 
-def _one_row(report: Report, product_of: Callable[[int], str | None]) -> Json | None:
+def band_of_one_row(report: Report) -> BandFigures | None:
+    """This is the band in which a single row makes much of the revenue, if there is one."""
+    if report.kind == "catalogue" or not report.columns.has_revenue:
+        return None
     heavy = [
         band
         for band in report.bands
@@ -125,9 +134,12 @@ def _one_row(report: Report, product_of: Callable[[int], str | None]) -> Json | 
         and band.largest_row
         and abs(band.largest_row) >= ONE_ROW_SHARE * abs(band.cell.amount)
     ]
-    if not heavy:
+    return max(heavy, key=lambda band: abs(band.largest_row or 0), default=None)
+
+
+def _one_row(report: Report, product_of: Callable[[int], str | None]) -> Json | None:
+    if (band := band_of_one_row(report)) is None:
         return None
-    band = max(heavy, key=lambda band: abs(band.largest_row or 0))
     largest, total = band.largest_row or 0, band.cell.amount
     part = largest / total if 0 < largest * total <= total**2 else None
     figures = {"row_amount": largest, "band_amount": total, "share": part}

@@ -1,45 +1,91 @@
 """Each row is added to its band's figures. Every kind of input comes this one way."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from pricebands.core.arrow_arrays import text_of
 from pricebands.core.group_names import clean
-from pricebands.core.model import Ints
+from pricebands.core.model import Floats, Ints
 from pricebands.core.plan import COUNTED, Planned
 from pricebands.engine.edges import band_of
-from pricebands.jobs.report.sums import (
-    CellSums,
-    DistinctValues,
-    measures_of,
-)
+from pricebands.jobs.report.cells import GroupCells, Placing
+from pricebands.jobs.report.sums import CellSums, DistinctValues, measures_of
 from pricebands.reading import KeptRows, Measures, Rows
 from pricebands.results.bands import Bands
 
 
-class Gathering:
-    """A gathering holds the sums by band: in all, and for each column that splits the rows."""
+@dataclass(eq=False)
+class Gathered:
+    """These are one report's sums by band: in all, and for each column that splits the rows."""
 
-    def __init__(self, kept: KeptRows, bands: Bands) -> None:
+    totals: CellSums
+    split: dict[Planned, CellSums]
+    names: Mapping[Planned, list[str]]  # of each column's values, by their numbers
+    different: dict[Planned, tuple[dict[int, int], int]]
+    largest: Floats  # in each band, and infinite in an empty one
+
+    def counts(self, planned: Planned) -> tuple[dict[int, int], int]:
+        """A column has so many different values in each band, and so many in all."""
+        return self.different[planned]
+
+    def largest_row(self, band: int) -> float | None:
+        """This is the amount in a band that is furthest from zero."""
+        largest = float(self.largest[band])
+        return largest if np.isfinite(largest) else None
+
+
+class Gathering(Gathered):
+    """One look at the rows gives the sums of them all, and those of each of their `groups`."""
+
+    def __init__(self, kept: KeptRows, bands: Bands, groups: Sequence[Bands] = ()) -> None:
+        """`groups` has the bands of each group, by its number."""
         self._kept, self._bands = kept, bands
-        self.totals = CellSums(bands.k)
-        self.split = {planned: CellSums(bands.k) for planned in kept.plan.of("across", "date")}
-        self._distinct = {
-            planned: DistinctValues(bands.k + 1) for planned in kept.plan.of(*COUNTED)
-        }
-        self._highest, self._lowest = np.full(bands.k + 1, -np.inf), np.full(bands.k + 1, np.inf)
-        for numbers, measures, keys in kept.added_up(
-            self._measure, [*self.split], [*self._distinct]
-        ):
+        self._cells = GroupCells(bands, groups) if groups else None
+        self._placings = [Placing.of_bands(bands.k)]
+        if self._cells:
+            self._placings = [self._cells.overall, self._cells.by_group]
+        cells = len(self._placings[0].bands)
+        totals = CellSums(cells - 1)
+        split = {planned: CellSums(cells - 1) for planned in kept.plan.of("across", "date")}
+        distinct = {planned: DistinctValues(cells) for planned in kept.plan.of(*COUNTED)}
+        self._highest, self._lowest = np.full(cells, -np.inf), np.full(cells, np.inf)
+        for numbers, measures, keys in kept.added_up(self._measure, [*split], [*distinct]):
             fewest = numbers, measures
             for planned, values in keys.items():
-                if planned in self._distinct:
-                    self._distinct[planned].add(values, numbers)
+                if planned in distinct:
+                    distinct[planned].add(values, numbers)
                 else:
-                    fewest = self.split[planned].add(values, numbers, measures)
+                    added = split[planned].add(values, numbers, measures)
+                    fewest = min(added, fewest, key=lambda one: len(one[0]))
             if measures:
-                self.totals.add(0, *fewest)
+                totals.add(0, *fewest)
+        names = {planned: kept.names(planned) for planned in kept.plan.of("across")}
+        counts = {one: values.counts_in(self._placings) for one, values in distinct.items()}
+        overall, *self.groups = (
+            Gathered(
+                own_totals,
+                dict(zip(split, own_split, strict=True)),
+                names,
+                {planned: found[at][number] for planned, found in counts.items()},
+                largest,
+            )
+            for at, placing in enumerate(self._placings)
+            for number, (largest, own_totals, *own_split) in enumerate(
+                zip(
+                    self._largest(placing),
+                    *(sums.shared_out(placing) for sums in (totals, *split.values())),
+                    strict=True,
+                )
+            )
+        )
+        super().__init__(**vars(overall))
 
     def _band_of(self, rows: Rows) -> Ints:
+        """With groups this is the row's cell, which the placings turn into bands."""
+        if self._cells and rows.groups is not None:
+            return self._cells.of(rows.prices, rows.groups)
         return band_of(rows.prices, self._bands.edges, self._bands.positive_only)
 
     def _measure(self, rows: Rows) -> tuple[Ints, Measures]:
@@ -48,24 +94,40 @@ class Gathering:
         np.minimum.at(self._lowest, bands, rows.amounts)
         return bands, measures_of(rows)
 
-    def counts(self, planned: Planned) -> tuple[dict[int, int], int]:
-        """A column has so many different values in each band, and so many in all."""
-        return self._distinct.pop(planned).counts()
-
-    def largest_row(self, band: int) -> float | None:
-        """This is the amount in a band that is furthest from zero."""
-        largest = max(float(self._highest[band]), float(self._lowest[band]), key=abs)
-        return largest if np.isfinite(largest) else None
+    def _largest(self, placing: Placing) -> Floats:
+        shape = len(placing.ks), max(placing.ks) + 1
+        highest, lowest = np.full(shape, -np.inf), np.full(shape, np.inf)
+        np.maximum.at(highest, (placing.reports, placing.bands), self._highest)
+        np.minimum.at(lowest, (placing.reports, placing.bands), self._lowest)
+        return np.where(np.abs(highest) >= np.abs(lowest), highest, lowest)
 
     def product_of_largest_row(self, band: int) -> str | None:
         """This takes another look at the rows, so it is asked only for a row that stands out."""
-        title, largest = self._kept.plan.one("title"), self.largest_row(band)
-        if title is None:
-            return None
+        return self._products(self._placings[0], [self], {0: band}).get(0)
+
+    def products_of_largest_rows(self, bands: Mapping[int, int]) -> dict[int, str]:
+        """One look serves all the groups, which each name one of their bands."""
+        return self._products(self._placings[-1], self.groups, bands)
+
+    def _products(
+        self, placing: Placing, sums: Sequence[Gathered], bands: Mapping[int, int]
+    ) -> dict[int, str]:
+        title = self._kept.plan.one("title")
+        if title is None or not bands:
+            return {}
+        wanted = np.full((len(placing.ks), max(placing.ks) + 1), np.nan)
+        for number, band in bands.items():
+            wanted[number, band] = sums[number].largest[band]
+        amounts = wanted[placing.reports, placing.bands]
 
         def is_that_row(rows: Rows) -> tuple[Ints, Measures]:
-            return np.where((rows.amounts == largest) & (self._band_of(rows) == band), 0, -1), {}
+            cells = self._band_of(rows)
+            return np.where(rows.amounts == amounts[cells], placing.reports[cells], -1), {}
 
-        found = self._kept.added_up(is_that_row, [title])
-        names = {clean(text_of(name)) for cells in found for name in cells.keys[title].to_pylist()}
-        return min(filter(None, names), default=None)
+        names: dict[int, str] = {}
+        for found in self._kept.added_up(is_that_row, [title]):
+            pairs = zip(found.numbers.tolist(), found.keys[title].to_pylist(), strict=True)
+            for number, written in set(pairs):
+                if name := clean(text_of(written)):
+                    names[number] = min(name, names.get(number, name))
+        return names

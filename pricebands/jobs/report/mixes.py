@@ -48,7 +48,7 @@ def real_gaps(one: Line, other: Line, orders: OrderSizes, tests: int) -> Iterato
                 yield gap
 
 
-def stands_out(report: Report, orders: OrderSizes) -> Json | None:
+def stands_out(report: Report, orders: OrderSizes, among: int = 1) -> Json | None:
     """This finds the value of a column whose mix is furthest from that of all the rows."""
     tried = [
         (column, line)
@@ -58,7 +58,7 @@ def stands_out(report: Report, orders: OrderSizes) -> Json | None:
     ]
     tried.sort(key=lambda pair: -_distance(pair[1], report))
     for column, line in tried:
-        gaps = real_gaps(line, _rest(line, report), orders, len(tried) * len(report.bands))
+        gaps = real_gaps(line, _rest(line, report), orders, among * len(tried) * len(report.bands))
         # The band that a value favours says more than one that it avoids.
         if gap := max(gaps, key=lambda gap: (gap.one > gap.other, gap.size), default=None):
             shares = {"share": gap.one, "share_of_others": gap.other}
@@ -83,7 +83,7 @@ def _rest(line: Line, report: Report) -> Line:
     return Line("", by_band, report.all.less(line.total))
 
 
-def change_of_mix(report: Report, orders: OrderSizes) -> Json | None:
+def change_of_mix(report: Report, orders: OrderSizes, among: int = 1) -> Json | None:
     """This finds the band whose share differs most between two periods that can be compared."""
     if (over_time := report.over_time) is None:
         return None
@@ -94,7 +94,7 @@ def change_of_mix(report: Report, orders: OrderSizes) -> Json | None:
         (gap, pair)
         for pair in pairs
         for gap in real_gaps(
-            *pair, orders, len(report.bands) * (1 if pair is furthest else len(pairs))
+            *pair, orders, among * len(report.bands) * (1 if pair is furthest else len(pairs))
         )
     ]
     if not changes:

@@ -47,8 +47,6 @@ class ReportOptions:
         check_choice(self.every, Every, flag("--every"))
         is_count = isinstance(self.top, Integral) and int(self.top) >= 1
         require(self.top is None or is_count, f"{flag('--top')} takes a whole number from 1.")
-        message = f"{flag('--top')} goes with {flag('--across')}."
-        require(self.columns.guesses or self.top is None or bool(self.columns.across), message)
         message = f"{flag('--every')} goes with {flag('--date')}."
         require(self.columns.guesses or self.every is None or bool(self.columns.date), message)
         self.fit_options.applied_to(self.method)
@@ -73,8 +71,16 @@ class ReportOptions:
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """Rows are read as those of the saved bands were, but any groups there are ignored."""
-        require(options.by is None, f"a report takes {flag('--across')}, not {flag('--by')}.")
+        require(options.by is None, f"only a report takes {flag('--by')}. Use {flag('--where')}.")
+        return replace(self.grouped_reading(options), by=None, saved_groups=())
+
+    def grouped_reading(self, options: ReadOptions) -> ReadOptions:
+        """The rows are grouped by --by, or else as those of the saved bands were."""
         options = replace(options, report=self.columns)
-        if self.saved is None:
-            return options
-        return replace(for_label(self.saved, options), by=None, saved_groups=())
+        if self.saved:
+            saved = for_label(self.saved, replace(options, by=None))
+            options = replace(saved, by=options.by or saved.by)
+        has_values = self.columns.guesses or bool(self.columns.across) or options.by is not None
+        message = f"{flag('--top')} goes with {flag('--across')} or {flag('--by')}."
+        require(has_values or self.top is None, message)
+        return options

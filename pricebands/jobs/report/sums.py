@@ -1,14 +1,14 @@
 """A report's running sums. They are exact, so the order of rows cannot change them."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from pricebands.core.model import NO_ID, Fingerprints, Floats, Ints
+from pricebands.core.model import NO_ID, Fingerprints, Floats, Ints, Mask
 from pricebands.core.wording import tidy
-from pricebands.engine.exact_sums import UNITS, denoised, joined, split
+from pricebands.engine.exact_sums import denoised, joined, split
 from pricebands.engine.keyed_sums import KeyedSums, Run, combined
+from pricebands.jobs.report.cells import Placing
 from pricebands.reading import Measures, Rows
 from pricebands.results.report.figures import Cell
 
@@ -18,6 +18,7 @@ _SUM, _MEAN, _MEAN_OVER = "sum:", "mean:", "mean over:"
 # Keys that span no more cells than this are added up without sorting.
 DENSE_CELLS = 1 << 18
 MERGED_FROM = 1 << 20
+PIECE = 1 << 16
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)  # so that every bit of a fingerprint reaches the top ones
 
 
@@ -40,14 +41,14 @@ class CellSums:
     def __init__(self, bands: int) -> None:
         self._slots = bands + 1  # with band 0
         self._sums = KeyedSums()
-        self._names: list[str] = []
+        # Each part of each measure has a column of the sums, from when it is first needed.
+        self._columns: dict[tuple[str, int], int] = {}
 
     def add(self, keys: Ints | int, bands: Ints, measures: Measures) -> tuple[Ints, Measures]:
         """Each row adds its measures to the cell of its key and band.
 
         The cells' bands and sums come back, and can stand in for the rows in a sum by band alone.
         """
-        self._names = list(measures)
         places = keys * self._slots + bands
         lowest = int(places.min())
         if int(places.max()) - lowest < DENSE_CELLS:
@@ -65,17 +66,33 @@ class CellSums:
             ]
             for name, parts in measures.items()
         }
-        sums = []
-        for parts in added.values():
-            sums += parts + [np.zeros(len(found))] * (len(UNITS) - len(parts))
+        given = {(name, at): part for name in added for at, part in enumerate(added[name])}
+        for key in given:
+            self._columns.setdefault(key, len(self._columns))
+        sums = [given[key] if key in given else np.zeros(len(found)) for key in self._columns]
         self._sums.add(Run(np.zeros(len(found), np.int16), found, sums))
         return found % self._slots, added
+
+    def shared_out(self, placing: Placing) -> list["CellSums"]:
+        """The sums move to the reports and the bands that a placing gives to their cells."""
+        run = self._sums.merged()
+        keys, cells = np.divmod(run.keys, self._slots)
+        slots = max(placing.ks) + 1
+        reports, keys = placing.reports[cells].astype(np.int16), keys * slots + placing.bands[cells]
+        run = combined(Run(reports, keys, list(run.sums)))
+        bounds, shares = run.groups.searchsorted(np.arange(len(placing.ks) + 1)), []
+        for own in map(slice, bounds, bounds[1:]):
+            share = CellSums(slots - 1)
+            share._columns = self._columns
+            share._sums.add(Run(run.groups[own] * 0, run.keys[own], [one[own] for one in run.sums]))
+            shares.append(share)
+        return shares
 
     def rows_by_key(self) -> tuple[Ints, Ints]:
         """The keys that have rows come in order, with the number of rows of each."""
         run = self._sums.merged()
         keys, places = np.unique(run.keys // self._slots, return_inverse=True)
-        rows = run.sums[self._names.index(ROWS) * len(UNITS)]
+        rows = run.sums[self._columns[ROWS, 0]]
         return keys, np.bincount(places, rows).astype(np.intp)
 
     def cells(self, regroup: Callable[[Ints], Ints] | None = None) -> dict[tuple[int, int], Cell]:
@@ -93,11 +110,10 @@ class CellSums:
     def _by(self, keys: Ints, bands: Ints) -> dict[tuple[int, int], Cell]:
         run = self._sums.merged()
         run = combined(Run(run.groups, keys * self._slots + bands, list(run.sums)))
-        size = len(UNITS)
-        totals = {
-            name: joined(run.sums[at * size : (at + 1) * size]).tolist()
-            for at, name in enumerate(self._names)
-        }
+        parts: dict[str, list[Floats]] = {}
+        for (name, _), column in self._columns.items():
+            parts.setdefault(name, []).append(run.sums[column])
+        totals = {name: joined(columns).tolist() for name, columns in parts.items()}
         rows = (
             dict(zip(totals, values, strict=True)) for values in zip(*totals.values(), strict=True)
         )
@@ -132,30 +148,60 @@ class DistinctValues:
     """
 
     def __init__(self, cells: int) -> None:
+        self._cells = cells
         self._bits = np.uint64(cells.bit_length())
         self._parts: list[Fingerprints] = [np.empty(0, np.uint64)]
 
     def add(self, ids: Fingerprints, cells: Ints) -> None:
         """Each id is noted in its row's cell. A blank is no value."""
-        pairs = (ids * _SPREAD >> self._bits << self._bits) | cells.astype(np.uint64)
-        self._parts.append(_distinct([pairs[ids != NO_ID]]))
+        self._parts.append(_distinct([tagged(ids, cells, self._bits)]))
         if sum(map(len, self._parts)) > 4 * len(self._parts[0]) + MERGED_FROM:
             self._parts = [_distinct(self._parts)]
 
     def counts(self) -> tuple[dict[int, int], int]:
         """There are so many in each cell, and in all. It can be asked once."""
-        pairs, sizes, total, last = (
-            _distinct(self._parts),
-            Counter[int](),
-            0,
-            np.empty(0, np.uint64),
-        )
-        for first in range(0, len(pairs), MERGED_FROM):
-            ids, cells = np.divmod(pairs[first : first + MERGED_FROM], np.uint64(1) << self._bits)
-            sizes.update(dict(enumerate(np.bincount(cells.astype(np.intp)).tolist())))
-            total += int(np.count_nonzero(np.diff(ids))) + (ids[0] not in last)
-            last = ids[-1:]
-        return dict(sizes), int(total)
+        return self.counts_in([Placing.of_bands(self._cells - 1)])[0][0]
+
+    def counts_in(self, placings: Sequence[Placing]) -> list[list[tuple[dict[int, int], int]]]:
+        """Each placing's reports have so many in each band, and in all. It can be asked once."""
+        by_band = [np.zeros((len(one.ks), max(one.ks) + 1), np.intp) for one in placings]
+        in_all = [np.zeros(len(one.ks), np.intp) for one in placings]
+        for ids, cells in in_pieces(_distinct(self._parts), self._bits):
+            repeats = np.append(False, ids[1:] == ids[:-1])
+            for placing, sizes, totals in zip(placings, by_band, in_all, strict=True):
+                slots = placing.reports * sizes.shape[1] + placing.bands
+                sizes += self._count(ids, repeats, cells, slots, sizes.size).reshape(sizes.shape)
+                totals += self._count(ids, repeats, cells, placing.reports, len(totals))
+        return [
+            [
+                (dict(enumerate(own)), total)
+                for own, total in zip(sizes.tolist(), totals.tolist(), strict=True)
+            ]
+            for sizes, totals in zip(by_band, in_all, strict=True)
+        ]
+
+    def _count(
+        self, ids: Fingerprints, repeats: Mask, cells: Ints, places: Ints, size: int
+    ) -> Ints:
+        """A value counts once in a place, however many of that place's cells it is in."""
+        found = places[cells]
+        if (np.diff(places) >= 0).all():  # a value's cells are in order, so its places are too
+            return np.bincount(found[~(repeats & (found == np.roll(found, 1)))], minlength=size)
+        values = np.cumsum(~repeats) * size + found
+        return np.bincount(_distinct([values.astype(np.uint64)]).astype(np.intp) % size, None, size)
+
+
+def tagged(ids: Fingerprints, cells: Ints, bits: np.uint64) -> Fingerprints:
+    """Each id that is not blank takes its cell into its lowest bits."""
+    pairs: Fingerprints = (ids * _SPREAD >> bits << bits) | cells.astype(np.uint64)
+    return pairs[ids != NO_ID] if NO_ID in ids else pairs
+
+
+def in_pieces(pairs: Fingerprints, bits: np.uint64) -> Iterator[tuple[Fingerprints, Ints]]:
+    """Sorted pairs come apart into ids and cells, in pieces that never part an id's pairs."""
+    cuts = pairs.searchsorted(pairs[PIECE::PIECE] >> bits << bits)
+    for piece in filter(len, np.split(pairs, cuts)):
+        yield piece >> bits, (piece & ((np.uint64(1) << bits) - np.uint64(1))).astype(np.intp)
 
 
 def _distinct(parts: list[Fingerprints]) -> Fingerprints:

@@ -1,7 +1,8 @@
 """This writes the report's page from the parts in `summary.html` and `charts.html`."""
 
 from pricebands.output.html import charts, templates
-from pricebands.results.report import tables
+from pricebands.output.html.overview_chart import chart_of
+from pricebands.results.report import overview, tables
 from pricebands.results.report.about import closing_tables, left_out_tables
 from pricebands.results.report.figures import Line
 from pricebands.results.report.measures import band_measures, volume_key
@@ -11,9 +12,35 @@ from pricebands.results.report.summary import summary_of
 
 def to_report_page(report: Report, title: str | None) -> str:
     """This writes the report as one page, with its charts."""
+    if report.groups:
+        return _grouped_page(report, title)
     template = templates().get_template("report.html")
     summary = summary_of(report).titled(title)
     return template.render(summary=summary, closing=closing_tables(report), body=body_of(report))
+
+
+def _grouped_page(report: Report, title: str | None) -> str:
+    """The overview comes first, and then a section for each of the largest groups."""
+    return (
+        templates()
+        .get_template("report_groups.html")
+        .render(
+            summary=overview.summary_of_groups(report).titled(title),
+            closing=[overview.about_groups(report)],
+            overview=overview.overview_table(report),
+            chart=chart_of(report),
+            shown=overview.MOST_LINES,
+            tables=[*overview.tier_tables(report), *left_out_tables(report)],
+            sections=[
+                {
+                    "summary": overview.summary_of_group(group),
+                    "body": body_of(group),
+                    "more": overview.asked_tables(group),
+                }
+                for group in overview.largest(report)[: report.top]
+            ],
+        )
+    )
 
 
 def body_of(report: Report) -> dict[str, object]:

@@ -15,6 +15,7 @@ from pricebands.core.errors import UsageError
 from pricebands.core.wording import printable
 from pricebands.output.plots.bands import draw_bands, draw_distribution
 from pricebands.output.plots.growth import draw_growth
+from pricebands.output.plots.overview import draw_report
 from pricebands.output.plots.studies import draw_choice, draw_clusters, draw_comparison, draw_drift
 from pricebands.output.plots.versus import draw_versus
 from pricebands.results.bands import Bands
@@ -30,7 +31,7 @@ from pricebands.results.versus.versus import Versus
 SIZE = (10, 5)
 _PICTURES: dict[type[Result], Callable[[Figure, Any], str]] = {
     Bands: draw_bands,
-    Report: lambda figure, report: draw_bands(figure, report.fit),
+    Report: draw_report,
     Choice: draw_choice,
     Comparison: draw_comparison,
     Clusters: draw_clusters,

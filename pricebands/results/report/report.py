@@ -1,9 +1,10 @@
 """`Report` says what sells in each band, who sells there, and how that is changing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, Self
 
+from pricebands.core.limits import TRUSTED_ROWS
 from pricebands.core.model import Json, LeftOut, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Kind, Plan
@@ -16,7 +17,7 @@ from pricebands.results.report.figures import (
     OverTime,
 )
 from pricebands.results.report.words import Words, words_for
-from pricebands.results.result import Result
+from pricebands.results.result import Result, rows_by_group
 from pricebands.results.table import Table
 
 
@@ -40,8 +41,14 @@ class Report(Result):
     left_out: Sequence[LeftOut]
     percentages: frozenset[str]  # the averaged columns that were written with %
     top: int
+    every_was_asked: bool = False
     findings: Sequence[Finding] = ()
     notices: tuple[Notice, ...] = ()
+    # With --by, each value has a report on its own bands, which knows its name as `group`.
+    groups: Mapping[str, Self] = field(default_factory=dict)
+    group: str | None = None
+    # The groups are in different currencies, so the whole has no bands, and its amounts are NaN.
+    currencies_differ: bool = False
 
     def __repr__(self) -> str:
         return f"Report(edges={self.edges}, rows={self.all.rows})"
@@ -71,6 +78,28 @@ class Report(Result):
         """The figures and tables have the titles that suit the kind of rows."""
         return words_for(self.columns)
 
+    @property
+    def thin(self) -> list[int]:
+        """These tiers have too few rows for their figures to say much."""
+        return [band.band for band in self.bands if band.band and band.cell.rows < TRUSTED_ROWS]
+
+    @property
+    def tier_names(self) -> list[str]:
+        """These are the names that the tiers of the groups share, if they have any."""
+        named = (one.fit.names for one in self.groups.values() if one.fit.names)
+        return self.fit.names or next(named, [])
+
+    @property
+    def tiers(self) -> dict[str, Cell]:
+        """Each name adds up its tier over the groups that fill the names, in one currency."""
+        if self.currencies_differ or not self.groups:
+            return {}
+        bands = [band for one in self.groups.values() if one.fit.names for band in one.bands]
+        return {
+            name: self.all.added(band.cell for band in bands if band.band == number)
+            for number, name in enumerate(self.tier_names, 1)
+        }
+
     def count_name(self, column: str) -> str:
         """This is the title under which a column's different values are counted."""
         titles = {self.columns.name("product"): "Products", self.columns.name("order"): "Orders"}
@@ -78,9 +107,10 @@ class Report(Result):
 
     def tables(self) -> list[Table]:
         """The tables start with the summary, and end with how the figures were made."""
+        from pricebands.results.report.overview import grouped_tables
         from pricebands.results.report.tables import all_tables
 
-        return all_tables(self)
+        return grouped_tables(self) if self.groups else all_tables(self)
 
     def to_dict(self) -> Json:
         """The JSON has every figure, with all the values of a column and not only the top ones."""
@@ -112,10 +142,25 @@ class Report(Result):
             "over_time": over_time,
             "scale": self.fit.scale,
             "scores": asdict(self.fit.scores),
-        }
+        } | self._of_groups()
+
+    def _of_groups(self) -> Json:
+        if self.group is not None:
+            return {"thin": self.thin, "has_names": bool(self.fit.names)}
+        if not self.groups:
+            return {}
+        found: Json = {"by": self.columns.name("by"), "currencies_differ": self.currencies_differ}
+        if self.currencies_differ:
+            unknown = {"amount": None, "sums": dict.fromkeys(self.all.sums)}
+            found["all"] = self.all.to_dict() | unknown | {"counts": dict(self.counts)}
+        found["tiers"] = [{"name": name, **cell.to_dict()} for name, cell in self.tiers.items()]
+        return found | {"groups": {name: one.to_dict() for name, one in self.groups.items()}}
 
     def rows(self) -> list[Json]:
-        """The CSV has a row for every cell of the report."""
+        """The CSV has a row for every cell of the report or, with groups, of each group's."""
+        if self.groups:
+            return rows_by_group(self.groups)
+        thin = self.thin
         labels = {band.band: band.label for band in self.bands}
 
         def row(place: Any, band: int | None, cell: Cell, counts: Mapping[str, int]) -> Json:
@@ -123,7 +168,9 @@ class Report(Result):
             where |= {"band": band, "label": "All" if band is None else labels[band]}
             means = {f"mean:{name}": mean for name, mean in cell.means.items()}
             different = {f"count:{name}": counts.get(name) for name in self.counts}
-            return where | cell.measures | different | means
+            is_thin = band in thin if place[0] == "bands" else None
+            marks = {} if self.group is None else {"thin": is_thin}
+            return where | cell.measures | different | means | marks
 
         rows = [row(("bands", None, None), b.band, b.cell, b.counts) for b in self.bands]
         rows.append(row(("all", None, None), None, self.all, self.counts))

@@ -21,11 +21,17 @@ MOST_BANDS_WITH_REVENUE = 4
 def all_tables(report: Report) -> list[Table]:
     """This lists the report's tables in the order in which they are read."""
     tables = [summary_of(report).table(), band_table(report), *left_out_tables(report)]
+    return [*tables, *split_tables(report), *closing_tables(report)]
+
+
+def split_tables(report: Report) -> list[Table]:
+    """These tables split the bands by each column, by period and by price."""
+    tables: list[Table] = []
     for column in report.across:
         tables += across_table(report, column), leader_table(report, column)
     if report.over_time:
         tables.append(time_table(report, report.over_time))
-    return [*tables, price_table(report), *closing_tables(report)]
+    return [*tables, price_table(report)]
 
 
 def brief_tables(report: Report) -> list[Table]:
@@ -50,7 +56,7 @@ def band_table(report: Report, is_brief: bool = False) -> Table:
         minor = {"rows", f"count:{order.name}" if order and order.is_guess else ""}
         measures = [measures[0], *(one for one in measures[1:] if one.key not in minor)]
     columns = [Column("Band", "name")]
-    cells: list[Sequence[object]] = [[*(band.label for band in report.bands), "All"]]
+    cells: list[Sequence[object]] = [[*(_marked(report, band) for band in report.bands), "All"]]
     for measure in measures:
         columns.append(measure.column)
         cells.append([*measure.by_band, measure.total])
@@ -64,6 +70,11 @@ def band_table(report: Report, is_brief: bool = False) -> Table:
     ]
     notes = _band_notes(report, measures)
     return Table(report.words.bands, "", columns, rows, notes=notes, bands=report.fit.k)
+
+
+def _marked(report: Report, band: BandFigures) -> str:
+    is_marked = report.group is not None and band.band in report.thin
+    return f"{band.label} (thin)" if is_marked else band.label
 
 
 def _band_notes(report: Report, measures: Sequence[Measure]) -> list[str]:
