@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -62,23 +63,22 @@ class Gathering(Gathered):
             if measures:
                 totals.add(0, *fewest)
         names = {planned: kept.names(planned) for planned in kept.plan.of("across")}
-        counts = {one: values.counts_in(self._placings) for one, values in distinct.items()}
+        counts = {
+            planned: [*chain(*values.counts_in(self._placings))]
+            for planned, values in distinct.items()
+        }
+        own_totals = totals.shared_out(self._placings)
+        own_split = {planned: sums.shared_out(self._placings) for planned, sums in split.items()}
+        largest = (row for placing in self._placings for row in self._largest(placing))
         overall, *self.groups = (
             Gathered(
-                own_totals,
-                dict(zip(split, own_split, strict=True)),
+                own_totals[at],
+                {planned: shares[at] for planned, shares in own_split.items()},
                 names,
-                {planned: found[at][number] for planned, found in counts.items()},
-                largest,
+                {planned: found[at] for planned, found in counts.items()},
+                own_largest,
             )
-            for at, placing in enumerate(self._placings)
-            for number, (largest, own_totals, *own_split) in enumerate(
-                zip(
-                    self._largest(placing),
-                    *(sums.shared_out(placing) for sums in (totals, *split.values())),
-                    strict=True,
-                )
-            )
+            for at, own_largest in enumerate(largest)
         )
         super().__init__(**vars(overall))
 

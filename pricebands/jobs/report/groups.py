@@ -49,6 +49,7 @@ def grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str])
             reports[number] = replace(
                 figures_of(sums, kept, fit, books, options, files), group=name
             )
+        sums.split.clear()  # the daily sums are large, and have served
     order = plan.name("order")
     orders, own_orders = OrderSizes(), [OrderSizes()] * len(names)
     if order is not None and whole.counts[order] < whole.all.rows:

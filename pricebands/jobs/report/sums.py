@@ -1,6 +1,7 @@
 """A report's running sums. They are exact, so the order of rows cannot change them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -73,13 +74,18 @@ class CellSums:
         self._sums.add(Run(np.zeros(len(found), np.int16), found, sums))
         return found % self._slots, added
 
-    def shared_out(self, placing: Placing) -> list["CellSums"]:
-        """The sums move to the reports and the bands that a placing gives to their cells."""
-        run = self._sums.merged()
+    def shared_out(self, placings: Sequence[Placing]) -> list["CellSums"]:
+        """The sums move to each placing's reports, in turn. None stay here, to spare the memory."""
+        run, self._sums = self._sums.merged(), KeyedSums()
+        shares = [self._shares(run._replace(sums=[*run.sums]), one) for one in placings[:-1]]
+        return [*chain(*shares), *self._shares(run, placings[-1])]
+
+    def _shares(self, run: Run, placing: Placing) -> list["CellSums"]:
         keys, cells = np.divmod(run.keys, self._slots)
         slots = max(placing.ks) + 1
-        reports, keys = placing.reports[cells].astype(np.int16), keys * slots + placing.bands[cells]
-        run = combined(Run(reports, keys, list(run.sums)))
+        reports, keys = placing.reports.astype(np.int16)[cells], keys * slots + placing.bands[cells]
+        del cells
+        run = combined(Run(reports, keys, run.sums))
         bounds, shares = run.groups.searchsorted(np.arange(len(placing.ks) + 1)), []
         for own in map(slice, bounds, bounds[1:]):
             share = CellSums(slots - 1)
