@@ -129,7 +129,7 @@ def axis_labels(
     if with_ends:
         marked += (0, _end(limits[0], bins.more_below)), (100, _end(limits[-1], bins.more_above))
     marks = [(place, money(price, currency)) for place, price in marked]
-    return _spaced(marks, NARROWER_CHARACTER if is_wide else CHARACTER_WIDTH)
+    return spaced(marks, NARROWER_CHARACTER if is_wide else CHARACTER_WIDTH)
 
 
 def axis_remark(bins: Bins, has_band_0: bool) -> str:
@@ -150,7 +150,7 @@ def _end(limit: float, is_cut: bool) -> float:
     return rough if is_cut else round(float(limit), 2) or rough
 
 
-def _spaced(marks: list[tuple[float, str]], character: float) -> list[tuple[float, str]]:
+def spaced(marks: list[tuple[float, str]], character: float) -> list[tuple[float, str]]:
     """Where two labels would collide, the earlier in the list stays."""
     kept: list[tuple[float, str]] = []
     taken: list[tuple[float, float]] = []

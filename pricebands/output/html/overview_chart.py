@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pricebands.core.wording import NO_CURRENCY, counted, money, percent
-from pricebands.output.html.charts import CHARACTER_WIDTH, _spaced
+from pricebands.output.html.charts import CHARACTER_WIDTH, spaced
 from pricebands.output.palette import colour_of
 from pricebands.results.report.figures import share
 from pricebands.results.report.overview import largest
@@ -78,7 +78,7 @@ def chart_of(report: Report) -> Chart:
         remark += " A thin tier is hatched."
     if report.currencies_differ:
         remark += " Each group's prices are in its own currency."
-    return Chart(strips, _spaced(ticks, CHARACTER_WIDTH), remark)
+    return Chart(strips, spaced(ticks, CHARACTER_WIDTH), remark)
 
 
 def _strip(group: Report, places: list[float]) -> list[Stretch]:
