@@ -172,3 +172,12 @@ def test_every_format_is_written_whatever_the_signs(cli, sales, tmp_path, units)
     assert float(total["change"]) == 2 * (units[1] - units[0])
     assert "xl/charts/chart1.xml" in zipfile.ZipFile(tmp_path / "a.xlsx").namelist()
     assert "Dropped" in (tmp_path / "a.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("last", "now", "is_said"),
+    [("2024-12-30", None, True), ("2024-12-31", None, False), ("2024-12-30", "2024-11", False)],
+)
+def test_rows_after_the_chosen_periods_are_pointed_out(daily, last, now, is_said):
+    found = pricebands.growth(daily("2023-01-01", last), now=now).to_dict()
+    assert ("later_rows" in codes(found)) == is_said

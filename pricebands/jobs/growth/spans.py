@@ -17,6 +17,7 @@ from pricebands.results.growth.span import EPOCH, Span, month_end
 UNLIKE_LENGTHS = NoticeKind("unlike_lengths", when_quiet=True, in_table=True)
 UNLIKE_TRADING_DAYS = NoticeKind("unlike_trading_days", in_table=True)
 SEASONAL = NoticeKind("seasonal", in_table=True)
+LATER_ROWS = NoticeKind("later_rows", in_table=True)
 STRAY_DATES = NoticeKind("unread_cells", when_quiet=True)
 
 
@@ -112,8 +113,8 @@ def notices_about(then: Period, now: Period, calendar: Calendar, chosen: bool) -
             f"and {later.name} has {later.days:,}."
         )
     days = then.trading_days, now.trading_days
+    first, last = map(date_of, calendar.days[[0, -1]].tolist())
     if days[0] != days[1] and days != (earlier.days, later.days):
-        first, last = map(date_of, calendar.days[[0, -1]].tolist())
         is_cut = not chosen and (earlier.first < first or last < later.last)
         yield UNLIKE_TRADING_DAYS.says(
             f"There were sales on {counted(days[0], 'day')} in {earlier.name}, and on "
@@ -124,6 +125,11 @@ def notices_about(then: Period, now: Period, calendar: Calendar, chosen: bool) -
         yield SEASONAL.says(
             "No whole month has the same month a year earlier, so the last two whole periods are "
             "compared. The difference may be seasonal."
+        )
+    if chosen and later.last < last:
+        yield LATER_ROWS.says(
+            f"The rows run to {last}, but only whole periods are compared, so those after "
+            f"{later.last} are left out. --now picks another period."
         )
     if calendar.stray_rows:
         yield STRAY_DATES.says(

@@ -14,7 +14,7 @@ from pricebands.results.report.summary import MOST_FILES_NAMED, Summary
 from pricebands.results.report.understanding import understanding
 
 # These change how the figures should be read, so they stand at the top.
-SAID_FIRST = ("unlike_lengths", "unlike_trading_days", "seasonal", "discount_unused")
+SAID_FIRST = ("unlike_lengths", "unlike_trading_days", "seasonal", "later_rows", "discount_unused")
 
 
 def headline(growth: Growth) -> str:
