@@ -67,7 +67,7 @@ class Column:
             case "words":
                 return ", ".join(self.items(value))
             case "points":
-                return f"{value:+z.1f}"
+                return f"{value:+z.1f}".replace("-", "−")
             case "number":
                 return amount(value, self.decimals)
         return _WORDING[self.kind](value)

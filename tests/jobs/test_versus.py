@@ -14,6 +14,7 @@ from support import ROOT, csv_of, lognormal_quantiles, rows_of, skewed
 import pricebands
 from pricebands.jobs.versus.options import side_names
 from pricebands.output.overlay import overlay_of
+from pricebands.results.table import Column
 
 SHOP, RIVAL = ROOT / "examples" / "shop.csv", ROOT / "examples" / "rival.csv"
 
@@ -212,3 +213,16 @@ def test_every_format_is_written(sides, tmp_path):
 def test_the_plot_names_the_sides(cli, tmp_path):
     cli("versus", SHOP, RIVAL, "--sides", "_us,$them$", "--plot", tmp_path / "a.svg")
     assert all(f">{name}<" in (tmp_path / "a.svg").read_text() for name in ("_us", "$them$"))
+
+
+def test_a_saved_division_applies_only_to_the_saved_column():
+    ours = pd.DataFrame({"amount": [20, 24, 120, 160], "qty": 2})
+    theirs = pd.DataFrame({"unit price": [10, 12, 60, 80], "qty": 2})
+    saved = pricebands.fixed(ours, edges=[50], column="amount", divide_by="qty")
+    result = pricebands.versus([ours, theirs], bands=saved, column=["amount", "unit price"])
+    assert [side.median for side in result.sides] == [36, 36]
+    assert result.gaps(result.sides[1]) == [0, 0]
+
+
+def test_a_gap_has_the_same_minus_sign_as_other_figures():
+    assert [Column("Gap", "points").text(gap) for gap in (-7.6, -0.01)] == ["−7.6", "+0.0"]

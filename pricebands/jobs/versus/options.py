@@ -8,6 +8,7 @@ from pathlib import PurePath
 from pricebands.core.errors import flag, require
 from pricebands.core.wording import counted, printable
 from pricebands.jobs.report.options import ReportOptions
+from pricebands.jobs.saved_reading import is_same_name
 from pricebands.reading import ReadOptions
 
 FEWEST_SIDES, MOST_SIDES = 2, 8
@@ -70,4 +71,9 @@ def side_reading(options: ReportOptions, given: ReadOptions) -> ReadOptions:
         f"versus takes no {flag('--by')} or {flag('--across')}. Pick one category with "
         f"{flag('--where')}.",
     )
-    return replace(options.reading(given), by=None, saved_groups=())
+    reading = replace(options.reading(given), by=None, saved_groups=())
+    saved_column = options.saved.reading.column if options.saved else None
+    if saved_column and given.columns and not is_same_name(given.columns[0], saved_column):
+        # That the saved column held line totals says nothing about another side's column.
+        return replace(reading, divide_by=given.divide_by)
+    return reading

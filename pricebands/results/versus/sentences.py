@@ -14,7 +14,8 @@ from pricebands.results.versus.versus import Counted, Side, Versus
 _COMPARED: dict[Counted, str] = {
     "units": "The sides are compared by their units sold.",
     "products": "The sides are compared by their products, since not all of them have units sold.",
-    "rows": "The sides are compared by their rows, since not all have units, nor all products.",
+    "rows": "The sides are compared by their rows, since neither units nor products are "
+    "known for all.",
     "orders": "The sides are compared by their orders, each in the band of its value.",
 }
 
