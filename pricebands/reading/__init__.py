@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from pricebands.reading.conventions.currency_parts import are_one_currency, readings_by_group
 from pricebands.reading.options import ReadOptions, ReportRequest
 from pricebands.reading.python import columns as python_columns
 from pricebands.reading.python.given import Given
@@ -26,9 +27,11 @@ __all__ = [
     "Rows",
     "Source",
     "WholeRows",
+    "are_one_currency",
     "iso_days",
     "python_columns",
     "read_files",
+    "readings_by_group",
 ]
 
 # These are loaded on first use, because a plain list of numbers needs none of them, nor pyarrow.

@@ -16,6 +16,7 @@ from pricebands.reading.cells.names import (
     is_surely_a_date,
     words_of,
 )
+from pricebands.reading.conventions.currency_header import sign_in_header
 from pricebands.reading.formats.source import Source
 
 _OF_ANY_CURRENCY = {"code", "iso", "id", "name", "symbol"}
@@ -98,7 +99,10 @@ def currency_column(source: Source, price: int) -> int | None:
     named_in_price = re.findall(
         r"[^\W_]+|[^\w\s]", re.sub("(?<=[a-z])(?=[A-Z])", " ", names[price])
     )
-    if any(is_currency(word.lower()) or word == "$" for word in named_in_price):
+    # A header that names its currency is that of a converted column.
+    if sign_in_header(names[price]) or any(
+        is_currency(word.lower()) or word == "$" for word in named_in_price
+    ):
         return None
     candidates = [one.column for one in candidates_for(source, "currency")]
     price_words = set(words_of(names[price]))

@@ -101,8 +101,28 @@ class KeptRows:
 
     def left_out(self) -> list[LeftOut]:
         """The rows that were no sales are added up by their status, the largest first."""
-        plan, takings = self.plan, self._collector.takings
-        return self._sifted.left_out(lambda lines: amounts_of(lines, plan, takings))
+        return self._sifted.left_out(self._amounts_of)[0]
+
+    def left_out_by_group(self) -> dict[int, list[LeftOut]]:
+        """Each group has its own part of `left_out`, under its number."""
+        return self._sifted.left_out(self._amounts_of, by_group=True)
+
+    def _amounts_of(self, lines: Lines) -> Floats:
+        return amounts_of(lines, self.plan, self._collector.takings)
+
+    def unread_by_group(self) -> list[dict[str, int]]:
+        """Each group has so many rows with no number in each column. Dates are not counted."""
+        groups, unread = len(self._collector.groups.names()), self._scan.values.unread
+        rows = {one: np.zeros(groups) for one in unread if one.cell_type == "count" and unread[one]}
+        for lines in self._sifted if rows else ():
+            for one in rows.keys() & lines.values.keys():
+                if lines.groups is not None:
+                    is_unread = np.isnan(lines.values[one]) * lines.times_over
+                    rows[one] += np.bincount(lines.groups, is_unread, groups)
+        return [
+            {one.name: int(each[group]) for one, each in rows.items() if each[group]}
+            for group in range(groups)
+        ]
 
     @property
     def unread(self) -> dict[str, int]:

@@ -7,7 +7,6 @@ from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan, Planned
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named, words_of
-from pricebands.reading.conventions.currency_header import sign_in_header
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import currency_column, guess
 from pricebands.reading.options import ReadOptions
@@ -46,8 +45,7 @@ def locate_currencies(
     amounts = [next(iter(at)), *(planned for planned in at if planned.role == "sum")]
     for planned in amounts:
         name = header.names[at[planned]]
-        # A header that names its currency is that of a converted column.
-        column = None if sign_in_header(name) else currency_column(source, at[planned])
+        column = currency_column(source, at[planned])
         if column is None or column == by:
             continue
         title = header.title(column)

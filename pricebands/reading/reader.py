@@ -77,6 +77,13 @@ class Reader(ExitStack):
         """The plan is made from the source of this name."""
         return self._first.name
 
+    def ungroup_if_missing(self, column: str) -> bool:
+        """Rows that lack this column of groups are read as one whole. Ask before the plan."""
+        if self._options.by != column or self._first.header.has(column):
+            return False
+        self._options = replace(self._options, by=None, saved_groups=())
+        return True
+
     def samples(self) -> list[ColumnSample]:
         """The first source's columns are sampled. Ask for this before any rows."""
         return outline.samples_of(self._first)

@@ -82,23 +82,35 @@ class Sifted:
             if len(lines.prices):
                 yield lines
 
-    def left_out(self, amounts_of: Callable[[Lines], Floats]) -> list[LeftOut]:
-        """The rows that were no sales are added up by their status, the largest first."""
+    def left_out(
+        self, amounts_of: Callable[[Lines], Floats], by_group: bool = False
+    ) -> dict[int, list[LeftOut]]:
+        """The rows that were no sales are added up by group and status, the largest first.
+
+        Unless `by_group`, all rows are in group 0. A group with no such rows has an empty list.
+        """
         statuses = list(self._statuses.found)
-        sums: dict[tuple[str, str], Floats] = defaultdict(lambda: np.zeros(5))
-        spelled: dict[tuple[str, str], Status] = {}
+        sums: dict[tuple[int, str, str], Floats] = defaultdict(lambda: np.zeros(5))
+        spelled: dict[tuple[int, str, str], Status] = {}
         for lines in self._spool if self.rows_not_sold else ():
             if lines.statuses is None:
                 continue
+            places = lines.statuses
+            if by_group and lines.groups is not None:
+                places = places + lines.groups.astype(np.intp) * (len(statuses) + 1)
+            times = lines.times_over * self._is_left_out[lines.statuses]
             parts = [np.ones(len(lines.prices)), *split(amounts_of(lines))]
-            totals = [np.bincount(lines.statuses, part * lines.times_over) for part in parts]
-            for number in np.flatnonzero(totals[0] * self._is_left_out[: len(totals[0])]).tolist():
+            totals = [np.bincount(places, part * times) for part in parts]
+            for place in np.flatnonzero(totals[0]).tolist():
+                group, number = divmod(place, len(statuses) + 1)
                 status = statuses[number - 1]
-                key = status.column, folded(status.value)
-                sums[key][: len(totals)] += [total[number] for total in totals]
+                key = group, status.column, folded(status.value)
+                sums[key][: len(totals)] += [total[place] for total in totals]
                 spelled[key] = min(spelled.get(key, status), status)
-        found = (
-            LeftOut(*spelled[key][:2], int(total[0]), tidy(float(joined(total[1:]))))
-            for key, total in sums.items()
-        )
-        return sorted(found, key=lambda line: (-line.amount, line))
+        found: dict[int, list[LeftOut]] = defaultdict(list)
+        for key, total in sums.items():
+            amount = tidy(float(joined(total[1:])))
+            found[key[0]].append(LeftOut(*spelled[key][:2], int(total[0]), amount))
+        for own in found.values():
+            own.sort(key=lambda line: (-line.amount, line))
+        return found

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PurePath
 
 import numpy as np
 
@@ -17,7 +16,8 @@ from pricebands.jobs.growth.findings import findings_of
 from pricebands.jobs.growth.options import GrowthOptions
 from pricebands.jobs.growth.products import names_of, sums_by_product
 from pricebands.jobs.growth.spans import notices_about, spans_asked_for, spans_in, trading_days
-from pricebands.jobs.report import _fit as bands_for
+from pricebands.jobs.report import file_names
+from pricebands.jobs.report.fitting import bands_for
 from pricebands.jobs.report.options import DEFAULT_TOP
 from pricebands.jobs.report.orders import order_sizes
 from pricebands.jobs.report.periods import Calendar
@@ -46,7 +46,7 @@ def growth(reader: Reader, options: GrowthOptions, reading: ReadOptions, named: 
     )
     largest = bridge.largest_changes(options.top or DEFAULT_TOP)
     result = Growth(
-        files=[_shown(file) for file in reading.files] if named else (),
+        files=file_names(reading.files) if named else (),
         columns=plan,
         fit=fit,
         input=kept.dataset.input,
@@ -65,10 +65,6 @@ def growth(reader: Reader, options: GrowthOptions, reading: ReadOptions, named: 
         ),
     )
     return replace(result, findings=findings_of(result, bridge, order_sizes(kept)))
-
-
-def _shown(file: str) -> str:
-    return "standard input" if file == "-" else PurePath(file).name or file
 
 
 def _require_dated_sales(plan: Plan, cause: str = "") -> None:

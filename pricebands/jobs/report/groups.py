@@ -10,14 +10,13 @@ import numpy as np
 from pricebands.core.model import Dataset, Prices, ReadSettings, RowCounts, Skipped
 from pricebands.engine.chance import OrderSizes
 from pricebands.jobs.fit import BORROWED
-from pricebands.jobs.report import group_books
 from pricebands.jobs.report.assemble import Books, figures_of
 from pricebands.jobs.report.findings import band_of_one_row, findings_of
 from pricebands.jobs.report.fitting import bands_for, laid_over
 from pricebands.jobs.report.gather import Gathering
 from pricebands.jobs.report.options import ReportOptions
 from pricebands.jobs.report.orders import order_sizes_by_group
-from pricebands.reading import KeptRows
+from pricebands.reading import KeptRows, readings_by_group
 from pricebands.results.bands import Bands
 from pricebands.results.report.report import Report
 
@@ -26,7 +25,7 @@ def grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str])
     """The rows are added up once, for the overall report and for every group's."""
     dataset, plan = kept.dataset, kept.plan
     names, overall = kept.names(plan.of("by")[0]), bands_for(dataset, options)
-    readings, currencies_differ = group_books.readings_by_group(overall.reading, plan, names)
+    readings, currencies_differ = readings_by_group(overall.reading, plan, names)
     fitted = options.saved or overall
     fits = [
         _bands_of_group(
@@ -37,8 +36,7 @@ def grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str])
     overall = replace(overall, groups={})
     gathering = Gathering(kept, overall, fits)
     whole = figures_of(gathering, kept, overall, Books.of(kept), options, files)
-    left_out = group_books.left_out_by_group(kept, len(names))
-    unread = group_books.unread_by_group(kept, len(names))
+    left_out, unread = kept.left_out_by_group(), kept.unread_by_group()
     reports = {}
     for number, (name, fit, sums) in enumerate(zip(names, fits, gathering.groups, strict=True)):
         # All the rows of a group may have been left out.

@@ -15,7 +15,7 @@ from pricebands.jobs.fit import fit
 from pricebands.jobs.report.options import ReportOptions
 from pricebands.methods.auto import EXTREMES
 from pricebands.methods.base import FEWER_BANDS
-from pricebands.reading import Given
+from pricebands.reading import are_one_currency
 from pricebands.results.bands import Bands
 
 _ALIKE = "The bands were fitted to all sides together, with each weighing the same."
@@ -34,7 +34,7 @@ def common_currency(sides: Mapping[str, ReadSettings]) -> Currency:
     """No two sides may name different currencies. Labels take the shortest sign."""
     for (name, one), (other_name, other) in combinations(sides.items(), 2):
         for first, second in product(_signs(one), _signs(other)):
-            if not _are_one_currency(first, second):
+            if not are_one_currency(first, second):
                 raise DataError(
                     f"the sides are in different currencies: {quoted(name)} in {_text(first)} and "
                     f"{quoted(other_name)} in {_text(second)}. Convert the prices to one first."
@@ -50,17 +50,6 @@ def _signs(reading: ReadSettings) -> list[Currency]:
 
 def _text(currency: Currency) -> str:
     return (currency.prefix + currency.suffix).strip()
-
-
-def _are_one_currency(first: Currency, second: Currency) -> bool:
-    """Two signs, such as $ and USD, can mean one currency if one column may hold both."""
-    if _text(first) == _text(second):
-        return True
-    column = Given([money(1, first), money(1, second)], {})
-    try:
-        return column.dataset(column.options).input.used == 2
-    except DataError:
-        return False
 
 
 def common_bands(sides: Sequence[Prices], currency: Currency, options: ReportOptions) -> Common:

@@ -173,3 +173,8 @@ def sign_named(text: str) -> Sign | None:
         return None
     shown = text.upper() if text.upper() in codes else text
     return Sign(shown, codes, leads=text not in _TRAILING.split())
+
+
+def usual_sign(code: str) -> Sign | None:
+    """Labels show this where only a code says what the currency is."""
+    return sign_named(USUAL_SIGNS.get(code, code))

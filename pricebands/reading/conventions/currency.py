@@ -12,7 +12,7 @@ from pricebands.core.errors import ColumnError, flag
 from pricebands.core.model import Currency, Mask, ReadSettings
 from pricebands.core.plan import CellType
 from pricebands.core.wording import listed, quoted
-from pricebands.reading.cells.currencies import USUAL_SIGNS, Sign, sign_named, sign_of
+from pricebands.reading.cells.currencies import Sign, sign_named, sign_of, usual_sign
 from pricebands.reading.conventions.currency_header import sign_in_header
 from pricebands.reading.formats.source import Batch, Source
 
@@ -109,7 +109,7 @@ class Currencies:
             return self.stated.display()
         signs = sorted(self._in_cells, key=lambda sign: (len(sign.text), sign.text, not sign.leads))
         if by_code and not signs and (code := self.code()):
-            signs = list(filter(None, [sign_named(USUAL_SIGNS.get(code, code))]))
+            signs = list(filter(None, [usual_sign(code)]))
         return signs[0].display() if signs else Currency()
 
 

@@ -8,6 +8,7 @@ from pricebands.reading.cells.counts import says_sold
 from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named, says
 from pricebands.reading.cells.price_names import OF_A_LINE, OF_AN_ORDER
 from pricebands.reading.formats.source import Source
+from pricebands.reading.guess import currency_column
 from pricebands.reading.meaning.discounts import discounts_not_taken_off
 from pricebands.reading.meaning.evidence import Sampled, repeats_within_orders, stand_apart
 from pricebands.reading.meaning.statuses import status_columns
@@ -41,6 +42,7 @@ class ReportPlanner(Planner):
             self._add_guess("sum", "profit")
         self._add_title()
         self._add_statuses(kind)
+        self._mark_groups_of_currency()
 
     @property
     def plan(self) -> Plan:
@@ -163,6 +165,15 @@ class ReportPlanner(Planner):
         names = {one.name for one in statuses}
         twice = [one for one in self.plan.of("across") if one.is_guess and one.name in names]
         self._columns = [*self.plan.without(twice).columns, *statuses]
+
+    def _mark_groups_of_currency(self) -> None:
+        """The column that groups the rows may be the one that names the price's currency."""
+        by = self._position("by")
+        if by is not None and by == currency_column(self._source, self._price):
+            self._columns = [
+                replace(one, named_like="currency") if one.role == "by" else one
+                for one in self._columns
+            ]
 
     def _is_settlement(self) -> bool:
         """Amazon's settlement has each line's takings on one row and its quantity on another."""
