@@ -181,3 +181,32 @@ def test_every_format_is_written_whatever_the_signs(cli, sales, tmp_path, units)
 def test_rows_after_the_chosen_periods_are_pointed_out(daily, last, now, is_said):
     found = pricebands.growth(daily("2023-01-01", last), now=now).to_dict()
     assert ("later_rows" in codes(found)) == is_said
+
+
+def test_variants_that_share_a_name_are_told_apart_by_their_sku(file):
+    rows = [
+        (day, "shirt", sku, price, qty)
+        for day, small, large in ((THEN, 9, 1), (NOW, 1, 9))
+        for sku, price, qty in (("S", 10, small), ("L", 20, large))
+    ]
+    path = file(table_text(["order date", "product", "SKU", "unit price", "qty"], rows))
+    found = pricebands.growth(path, then=THEN, now=NOW)
+    assert (found.effects.price, found.effects.mix) == (0, 80)
+    assert (found.columns.name("product"), found.columns.name("title")) == ("SKU", "product")
+
+
+@pytest.mark.parametrize(
+    ("skus", "product"),
+    [("abc ", "SKU"), ("aabc", "SKU"), ("aabb", "Artikel"), ("----", "Artikel")],
+)
+def test_an_sku_needs_more_than_half_as_many_values_as_the_names(cli, file, skus, product):
+    rows = [(NOW, name, sku, 5) for name, sku in zip("wxyz", skus, strict=True)]
+    path = file(table_text(["order date", "Artikel", "SKU", "price"], rows))
+    assert cli.json("report", path)["columns"]["product"] == product
+
+
+@pytest.mark.parametrize(("skus", "product"), [("abc ", "SKU"), ("ab  ", "product")])
+def test_an_sku_must_be_in_most_rows(cli, file, skus, product):
+    rows = [(NOW, "shirt", sku, 5) for sku in skus]
+    path = file(table_text(["order date", "product", "SKU", "price"], rows))
+    assert cli.json("report", path)["columns"]["product"] == product

@@ -15,7 +15,8 @@ from pricebands.reading.cells.currencies import spellings
 
 Named: TypeAlias = Literal[
     "price", "qty", "sold", "profit", "date", "sale_date", "saved_at", "period", "order", "product",
-    "listing_id", "title", "brand", "category", "currency", "status", "cancelled_at", "refunded",
+    "sku", "listing_id", "title", "brand", "category", "currency", "status", "cancelled_at",
+    "refunded",
     "price_type", "entry_type",
 ]  # fmt: skip
 
@@ -91,6 +92,8 @@ CURRENCY_WORDS = """currency ccy wahrung waehrung devise moneda divisa moeda val
 币种 货币 通貨 통화"""
 
 UNIT_PRICE, PRICE, OTHER_PRICE, TOTAL = range(4)
+PRODUCT_NAME = 1  # the rank of a product's name, which comes after that of its id
+_SKU = _made_of("sku", "variant line_?item product item seller id code")
 NAMES: dict[Named, Names] = {
     "price": Names(
         (
@@ -141,10 +144,11 @@ NAMES: dict[Named, Names] = {
         (
             _made_of(roles.PRODUCT_ID, "line_?item"),
             _made_of(roles.PRODUCT, f"{roles.NAME} de del du do url"),
-            _made_of("sku", "variant line_?item product item seller id code"),
+            _SKU,
             "title|titel|titre|titulo|titolo|app|model|description|наименование",
         )
     ),
+    "sku": Names((_SKU,)),
     "brand": Names(
         (
             _made_of(roles.BRAND, "name product item"),

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pricebands.core.plan import COUNTED, Evidence, Kind, KindSign, Meaning, Plan, Role
 from pricebands.reading.cells.counts import says_sold
-from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named, says
+from pricebands.reading.cells.names import NAMES, PRODUCT_NAME, TOTAL, UNIT_PRICE, Named, says
 from pricebands.reading.cells.price_names import OF_A_LINE, OF_AN_ORDER
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import currency_column
@@ -148,6 +148,8 @@ class ReportPlanner(Planner):
             self._add_guess("qty", "sold")
         if kind == "listings":
             self._add_guess("qty", "qty")
+        if self._has_skus_beside_names():
+            self._add_guess("product", "sku")
         self._add_guess("product", "product")
         self._add_guess("date", "date")
         if self._request.guesses_extras and not self._request.across:
@@ -158,6 +160,17 @@ class ReportPlanner(Planner):
         self._meaning = replace(
             self._meaning, may_be_snapshots=kind != "sales" and may_test and has_keys
         )
+
+    def _has_skus_beside_names(self) -> bool:
+        """Variants share a name, so an SKU tells products apart if most rows have a real one."""
+        sku, name = self._finds("sku"), self._finds("product")
+        if sku is None or name is None:
+            return False
+        if NAMES["product"].rank(self._source.header.names[name]) != PRODUCT_NAME:
+            return False
+        skus, names = self._source.sample(sku), self._source.sample(name)
+        # A filler such as "n/a" is in every row, but has far fewer values than the names.
+        return 2 * len(skus) > len(names) and 2 * len(set(skus)) > len(set(names))
 
     def _add_statuses(self, kind: Kind) -> None:
         """A statement's Type says what a row is, so it is no category as well."""
@@ -187,6 +200,8 @@ class ReportPlanner(Planner):
         product = next((one for one in self._columns if one.role == "product"), None)
         if product and NAMES["title"].rank(product.name) is None:
             self._add_guess("title", "title")
+        if product and product.named_like == "sku":
+            self._add_guess("title", "product")
         if product and self._position("title") is None:
             self._columns.append(replace(product, role="title"))
 
