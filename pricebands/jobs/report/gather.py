@@ -1,6 +1,6 @@
 """Each row is added to its band's figures. Every kind of input comes this one way."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -37,6 +37,32 @@ class Gathered:
         return largest if np.isfinite(largest) else None
 
 
+class _PlacedSums:
+    """Rows are added straight to the bands of a placing's reports, which are fewer than cells."""
+
+    def __init__(self, placing: Placing, splitting: Sequence[Planned]) -> None:
+        shape = max(placing.ks), len(placing.ks)
+        self._bands = placing.reports * (max(placing.ks) + 1) + placing.bands
+        self._totals = CellSums(*shape)
+        self._split = {planned: CellSums(*shape) for planned in splitting}
+
+    def add(self, cells: Ints, measures: Measures, keys: Mapping[Planned, Ints]) -> None:
+        """The totals take the shortest sums that can stand in for the rows."""
+        bands = self._bands.take(cells)
+        fewest = bands, measures
+        for planned, sums in self._split.items():
+            if planned in keys:
+                added = sums.add(keys[planned], bands, measures)
+                fewest = min(added, fewest, key=lambda one: len(one[0]))
+        self._totals.add(0, *fewest)
+
+    def by_report(self) -> Iterator[tuple[CellSums, dict[Planned, CellSums]]]:
+        """Each report has its totals, and its sums for each column that splits the rows."""
+        split = {planned: sums.by_report() for planned, sums in self._split.items()}
+        for at, totals in enumerate(self._totals.by_report()):
+            yield totals, {planned: shares[at] for planned, shares in split.items()}
+
+
 class Gathering(Gathered):
     """One look at the rows gives the sums of them all, and those of each of their `groups`."""
 
@@ -48,32 +74,25 @@ class Gathering(Gathered):
         if self._cells:
             self._placings = [self._cells.overall, self._cells.by_group]
         cells = len(self._placings[0].bands)
-        totals = CellSums(cells - 1)
-        split = {planned: CellSums(cells - 1) for planned in kept.plan.of("across", "date")}
+        splitting = kept.plan.of("across", "date")
+        placed = [_PlacedSums(placing, splitting) for placing in self._placings]
         distinct = {planned: DistinctValues(cells) for planned in kept.plan.of(*COUNTED)}
         self._highest, self._lowest = np.full(cells, -np.inf), np.full(cells, np.inf)
-        for numbers, measures, keys in kept.added_up(self._measure, [*split], [*distinct]):
-            fewest = numbers, measures
-            for planned, values in keys.items():
-                if planned in distinct:
-                    distinct[planned].add(values, numbers)
-                else:
-                    added = split[planned].add(values, numbers, measures)
-                    fewest = min(added, fewest, key=lambda one: len(one[0]))
-            if measures:
-                totals.add(0, *fewest)
+        for numbers, measures, keys in kept.added_up(self._measure, splitting, [*distinct]):
+            for planned in distinct.keys() & keys.keys():
+                distinct[planned].add(keys[planned], numbers)
+            for sums in placed if measures else ():
+                sums.add(numbers, measures, keys)
         names = {planned: kept.names(planned) for planned in kept.plan.of("across")}
         counts = {
             planned: [*chain(*values.counts_in(self._placings))]
             for planned, values in distinct.items()
         }
-        own_totals = totals.shared_out(self._placings)
-        own_split = {planned: sums.shared_out(self._placings) for planned, sums in split.items()}
+        own_sums = [own for sums in placed for own in sums.by_report()]
         largest = (row for placing in self._placings for row in self._largest(placing))
         overall, *self.groups = (
             Gathered(
-                own_totals[at],
-                {planned: shares[at] for planned, shares in own_split.items()},
+                *own_sums[at],
                 names,
                 {planned: found[at] for planned, found in counts.items()},
                 own_largest,

@@ -109,6 +109,7 @@ class Calendar:
 
     def __init__(self, by_day: CellSums) -> None:
         self._by_day = by_day
+        self._lines: dict[Every, dict[int, Line]] = {}
         days, rows = by_day.rows_by_key()
         days, rows = days[days != NO_DATE], rows[days != NO_DATE]
         stray = are_stray(days, rows)
@@ -118,9 +119,14 @@ class Calendar:
 
     def lines(self, every: Every) -> dict[int, Line]:
         """Each period with rows has a line, by its first day. Rows with no date are at NO_DATE."""
+        if every not in self._lines:
+            self._lines[every] = self._added_up(every)
+        return dict(self._lines[every])
 
+    def _added_up(self, every: Every) -> dict[int, Line]:
         def regroup(days: Ints) -> Ints:
-            return first_days(np.where(np.isin(days, self._strays), NO_DATE, days), every)
+            each, places = np.unique(days, return_inverse=True)
+            return first_days(np.where(np.isin(each, self._strays), NO_DATE, each), every)[places]
 
         parts, lines = _part_periods(self.days, every), {}
         for start, total in self._by_day.totals(regroup).items():

@@ -1,7 +1,6 @@
 """A report's running sums. They are exact, so the order of rows cannot change them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -39,9 +38,11 @@ def measures_of(rows: Rows) -> Measures:
 class CellSums:
     """Sums are kept by band, and by a whole number that stands for a value or a day."""
 
-    def __init__(self, bands: int) -> None:
-        self._slots = bands + 1  # with band 0
+    def __init__(self, bands: int, reports: int = 1) -> None:
+        """With several reports, each one's bands are numbered on from those of the one before."""
+        self._slots, self._reports = bands + 1, reports  # with band 0
         self._sums = KeyedSums()
+        self._merged: Run | None = None
         # Each part of each measure has a column of the sums, from when it is first needed.
         self._columns: dict[tuple[str, int], int] = {}
 
@@ -50,7 +51,8 @@ class CellSums:
 
         The cells' bands and sums come back, and can stand in for the rows in a sum by band alone.
         """
-        places = keys * self._slots + bands
+        width = self._slots * self._reports
+        places = keys * width + bands
         lowest = int(places.min())
         if int(places.max()) - lowest < DENSE_CELLS:
             places -= lowest
@@ -71,80 +73,80 @@ class CellSums:
         for key in given:
             self._columns.setdefault(key, len(self._columns))
         sums = [given[key] if key in given else np.zeros(len(found)) for key in self._columns]
-        self._sums.add(Run(np.zeros(len(found), np.int16), found, sums))
-        return found % self._slots, added
+        keys, bands = np.divmod(found, width)
+        reports, own_bands = np.divmod(bands, self._slots)
+        self._sums.add(Run(reports.astype(np.int16), keys * self._slots + own_bands, sums))
+        self._merged = None
+        return bands, added
 
-    def shared_out(self, placings: Sequence[Placing]) -> list["CellSums"]:
-        """The sums move to each placing's reports, in turn. None stay here, to spare the memory."""
-        run, self._sums = self._sums.merged(), KeyedSums()
-        shares = [self._shares(run._replace(sums=[*run.sums]), one) for one in placings[:-1]]
-        return [*chain(*shares), *self._shares(run, placings[-1])]
+    def _run(self) -> Run:
+        """The sums are merged once, however often they are read."""
+        if self._merged is None:
+            self._merged = self._sums.merged()
+        return self._merged
 
-    def _shares(self, run: Run, placing: Placing) -> list["CellSums"]:
-        keys, cells = np.divmod(run.keys, self._slots)
-        slots = max(placing.ks) + 1
-        reports, keys = placing.reports.astype(np.int16)[cells], keys * slots + placing.bands[cells]
-        del cells
-        run = combined(Run(reports, keys, run.sums))
-        bounds, shares = run.groups.searchsorted(np.arange(len(placing.ks) + 1)), []
+    def by_report(self) -> list["CellSums"]:
+        """Each report gets its own part of the sums, with no copy made."""
+        run, shares = self._run(), []
+        bounds = run.groups.searchsorted(np.arange(self._reports + 1))
         for own in map(slice, bounds, bounds[1:]):
-            share = CellSums(slots - 1)
+            share = CellSums(self._slots - 1)
             share._columns = self._columns
-            share._sums.add(Run(run.groups[own] * 0, run.keys[own], [one[own] for one in run.sums]))
+            share._merged = Run(run.groups[own] * 0, run.keys[own], [one[own] for one in run.sums])
+            share._sums.add(share._merged)
             shares.append(share)
         return shares
 
     def rows_by_key(self) -> tuple[Ints, Ints]:
         """The keys that have rows come in order, with the number of rows of each."""
-        run = self._sums.merged()
+        run = self._run()
         keys, places = np.unique(run.keys // self._slots, return_inverse=True)
         rows = run.sums[self._columns[ROWS, 0]]
         return keys, np.bincount(places, rows).astype(np.intp)
 
     def cells(self, regroup: Callable[[Ints], Ints] | None = None) -> dict[tuple[int, int], Cell]:
         """Cells come by key and band, in order. `regroup` gives keys new ones, such as months."""
-        run = self._sums.merged()
+        run = self._run()
         keys, bands = np.divmod(run.keys, self._slots)
         return self._by(regroup(keys) if regroup else keys, bands)
 
     def totals(self, regroup: Callable[[Ints], Ints] | None = None) -> dict[int, Cell]:
         """Each key has one cell over all bands."""
-        keys = self._sums.merged().keys // self._slots
+        keys = self._run().keys // self._slots
         cells = self._by(regroup(keys) if regroup else keys, keys * 0)
         return {key: cell for (key, _), cell in cells.items()}
 
     def _by(self, keys: Ints, bands: Ints) -> dict[tuple[int, int], Cell]:
-        run = self._sums.merged()
+        run = self._run()
         run = combined(Run(run.groups, keys * self._slots + bands, list(run.sums)))
         parts: dict[str, list[Floats]] = {}
         for (name, _), column in self._columns.items():
             parts.setdefault(name, []).append(run.sums[column])
         totals = {name: joined(columns).tolist() for name, columns in parts.items()}
-        rows = (
-            dict(zip(totals, values, strict=True)) for values in zip(*totals.values(), strict=True)
+        places = (divmod(key, self._slots) for key in run.keys.tolist())
+        return dict(zip(places, _cells(totals), strict=True))
+
+
+def _cells(totals: dict[str, list[float]]) -> Iterator[Cell]:
+    """Each measure has a list of totals, with one for each cell."""
+    rows, units = totals[ROWS], totals.get(UNITS_SOLD)
+    squared_volumes, squared_amounts = totals.get(SQUARED_UNITS, rows), totals.get(SQUARED_AMOUNT)
+    sums, means, weights = (_with_prefix(totals, one) for one in (_SUM, _MEAN, _MEAN_OVER))
+    for at, amount in enumerate(totals[AMOUNT]):
+        yield Cell(
+            rows=int(rows[at]),
+            units=tidy(units[at]) if units else None,
+            amount=tidy(amount),
+            sums={name: tidy(each[at]) for name, each in sums},
+            mean_sums={name: tidy(each[at]) for name, each in means},
+            mean_weights={name: tidy(each[at]) for name, each in weights},
+            squared_volume=squared_volumes[at],
+            squared_amount=squared_amounts[at] if squared_amounts else 0,
         )
-        return {
-            divmod(key, self._slots): _cell(row)
-            for key, row in zip(run.keys.tolist(), rows, strict=True)
-        }
 
 
-def _cell(totals: dict[str, float]) -> Cell:
-    return Cell(
-        rows=int(totals[ROWS]),
-        units=tidy(totals[UNITS_SOLD]) if UNITS_SOLD in totals else None,
-        amount=tidy(totals[AMOUNT]),
-        sums=_with_prefix(totals, _SUM),
-        mean_sums=_with_prefix(totals, _MEAN),
-        mean_weights=_with_prefix(totals, _MEAN_OVER),
-        squared_volume=totals.get(SQUARED_UNITS, totals[ROWS]),
-        squared_amount=totals.get(SQUARED_AMOUNT, 0),
-    )
-
-
-def _with_prefix(totals: dict[str, float], prefix: str) -> dict[str, float]:
-    named = (name for name in totals if name.startswith(prefix))
-    return {name.removeprefix(prefix): tidy(totals[name]) for name in named}
+def _with_prefix(totals: dict[str, list[float]], prefix: str) -> list[tuple[str, list[float]]]:
+    return [(name.removeprefix(prefix), totals[name]) for name in totals if name.startswith(prefix)]
 
 
 class DistinctValues:

@@ -16,8 +16,7 @@ from pricebands.reading.cells.currencies import spellings
 Named: TypeAlias = Literal[
     "price", "qty", "sold", "profit", "date", "sale_date", "saved_at", "period", "order", "product",
     "sku", "listing_id", "title", "brand", "category", "currency", "status", "cancelled_at",
-    "refunded",
-    "price_type", "entry_type",
+    "refunded", "price_type", "entry_type",
 ]  # fmt: skip
 
 
