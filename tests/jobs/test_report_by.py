@@ -1,6 +1,7 @@
 """`report --by` gives each group the report that its rows would get alone."""
 
 import csv
+import datetime
 import io
 from collections import Counter
 from random import Random
@@ -157,3 +158,20 @@ def test_the_terminal_adds_up_the_groups_past_thirty(cli, file):
 
 def test_inspect_passes_the_groups_on(cli, odd):
     assert "--by kind" in cli.out("inspect", odd, "--by", "kind")
+
+
+@pytest.mark.parametrize("every", [(), ("--every", "week"), ("--every", "quarter")])
+def test_pooling_days_changes_no_figure(cli, file, monkeypatch, every):
+    days = [datetime.date(2024, 1, 3) + datetime.timedelta(at) for at in range(600)]
+    spans = {"long": days, "weeks": days[20:90], "days": days[:9], "none": []}
+    rows = [
+        (day, name, 1 + at % 7 * 5)
+        for name, span in spans.items()
+        for at, day in enumerate([*span, "", "1900-01-01"])
+    ]
+    path = file(table_text(["order date", "shelf", "price"], rows))
+    found = []
+    for largest in 4 * 602, 4 * 602 - 1:
+        monkeypatch.setattr("pricebands.jobs.report.group_days.LARGEST_TABLE", largest)
+        found.append(cli.json("report", path, "--by", "shelf", *every))
+    assert found[0] == found[1]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pricebands.core.model import NO_DATE, LeftOut, Prices, RowCounts
+from pricebands.core.model import LeftOut, Prices, RowCounts
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import COUNTED
 from pricebands.core.wording import counted, listed, quoted
@@ -71,10 +71,9 @@ def figures_of(
     counts = {one.name: gathered.counts(one) for one in plan.of(*COUNTED)}
     date, unread, notices, over_time = plan.one("date"), dict(books.unread), [*books.notices], None
     if date:
-        calendar = Calendar(gathered.split[date])
+        calendar = Calendar(gathered.split[date], gathered.dated)
         over_time = calendar.over_time(date.name, options.every)
-        days, rows = gathered.split[date].rows_by_key()
-        if undated := int(rows[days == NO_DATE].sum()) + calendar.stray_rows:
+        if undated := calendar.undated_rows + calendar.stray_rows:
             unread[date.name] = undated
         if calendar.stray_rows:
             notices.append(_stray_dates(date.name, calendar))

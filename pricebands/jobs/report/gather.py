@@ -12,9 +12,11 @@ from pricebands.core.model import Floats, Ints
 from pricebands.core.plan import COUNTED, Planned
 from pricebands.engine.edges import band_of
 from pricebands.jobs.report.cells import GroupCells, Placing
+from pricebands.jobs.report.group_days import GroupDays
 from pricebands.jobs.report.sums import CellSums, DistinctValues, measures_of
 from pricebands.reading import KeptRows, Measures, Rows
 from pricebands.results.bands import Bands
+from pricebands.results.report.figures import Every
 
 
 @dataclass(eq=False)
@@ -26,6 +28,7 @@ class Gathered:
     names: Mapping[Planned, list[str]]  # of each column's values, by their numbers
     different: dict[Planned, tuple[dict[int, int], int]]
     largest: Floats  # in each band, and infinite in an empty one
+    dated: tuple[Ints, Ints] | None = None  # the days and their rows, where the sums pool days
 
     def counts(self, planned: Planned) -> tuple[dict[int, int], int]:
         """A column has so many different values in each band, and so many in all."""
@@ -66,7 +69,9 @@ class _PlacedSums:
 class Gathering(Gathered):
     """One look at the rows gives the sums of them all, and those of each of their `groups`."""
 
-    def __init__(self, kept: KeptRows, bands: Bands, groups: Sequence[Bands] = ()) -> None:
+    def __init__(
+        self, kept: KeptRows, bands: Bands, groups: Sequence[Bands] = (), every: Every | None = None
+    ) -> None:
         """`groups` has the bands of each group, by its number."""
         self._kept, self._bands = kept, bands
         self._cells = GroupCells(bands, groups) if groups else None
@@ -74,6 +79,8 @@ class Gathering(Gathered):
         if self._cells:
             self._placings = [self._cells.overall, self._cells.by_group]
         cells = len(self._placings[0].bands)
+        date = kept.plan.one("date")
+        days = GroupDays(kept, date, len(groups), every) if date and groups else None
         splitting = kept.plan.of("across", "date")
         placed = [_PlacedSums(placing, splitting) for placing in self._placings]
         distinct = {planned: DistinctValues(cells) for planned in kept.plan.of(*COUNTED)}
@@ -81,8 +88,14 @@ class Gathering(Gathered):
         for numbers, measures, keys in kept.added_up(self._measure, splitting, [*distinct]):
             for planned in distinct.keys() & keys.keys():
                 distinct[planned].add(keys[planned], numbers)
-            for sums in placed if measures else ():
-                sums.add(numbers, measures, keys)
+            if not measures:
+                continue
+            placed[0].add(numbers, measures, keys)
+            if days and date in keys:
+                own_groups = self._placings[1].reports.take(numbers)
+                keys = {**keys, date: days.pooled(keys[date], own_groups)}
+            if groups:
+                placed[1].add(numbers, measures, keys)
         names = {planned: kept.names(planned) for planned in kept.plan.of("across")}
         counts = {
             planned: [*chain(*values.counts_in(self._placings))]
@@ -99,6 +112,8 @@ class Gathering(Gathered):
             )
             for at, own_largest in enumerate(largest)
         )
+        for group, dated in zip(self.groups, days.dated if days else (), strict=False):
+            group.dated = dated
         super().__init__(**vars(overall))
 
     def _band_of(self, rows: Rows) -> Ints:

@@ -34,7 +34,7 @@ def grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str])
         for name, reading in zip(names, readings, strict=True)
     ]
     overall = replace(overall, groups={})
-    gathering = Gathering(kept, overall, fits)
+    gathering = Gathering(kept, overall, fits, options.every)
     whole = figures_of(gathering, kept, overall, Books.of(kept), options, files)
     left_out, unread = kept.left_out_by_group(), kept.unread_by_group()
     reports = {}

@@ -107,10 +107,12 @@ def _are_typos(days: Ints, rows: Ints) -> Mask:
 class Calendar:
     """A calendar holds the daily sums, and decides once which of their days are real dates."""
 
-    def __init__(self, by_day: CellSums) -> None:
+    def __init__(self, by_day: CellSums, dated: tuple[Ints, Ints] | None = None) -> None:
+        """Where the sums are by `stand_ins`, `dated` has the true days and the rows of each."""
         self._by_day = by_day
         self._lines: dict[Every, dict[int, Line]] = {}
-        days, rows = by_day.rows_by_key()
+        days, rows = dated or by_day.rows_by_key()
+        self.undated_rows = int(rows[days == NO_DATE].sum())
         days, rows = days[days != NO_DATE], rows[days != NO_DATE]
         stray = are_stray(days, rows)
         self.days, self._strays = days[~stray], days[stray]
@@ -135,6 +137,18 @@ class Calendar:
         for (start, band), cell in self._by_day.cells(regroup).items():
             lines[start].by_band[band] = cell
         return lines
+
+    def stand_ins(self, days: Ints, every: Every | None) -> Ints:
+        """One day can stand for all that share its month and its period in `over_time`."""
+        if not len(self.days):
+            return days
+        every = every or suited_to(self.days)
+        firsts = np.maximum(first_days(days, every), first_days(days, "month"))
+        real = np.isin(days, self.days)
+        _, at, places = np.unique(firsts[real], return_index=True, return_inverse=True)
+        result = days.copy()
+        result[real] = days[real][at][places]
+        return result
 
     def year_apart(self) -> tuple[Line, Line] | None:
         """The latest whole months, up to twelve, come after the same months a year earlier."""
