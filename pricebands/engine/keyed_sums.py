@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pricebands.core.model import Floats
 
-BUFFER_ROWS = 1 << 20
+BUFFER_ROWS = 1 << 18
 
 
 class Run(NamedTuple):
