@@ -152,3 +152,8 @@ def test_a_lazy_frame_that_changes_between_its_queries_is_refused(monkeypatch):
     monkeypatch.setattr(lazy.LazySource, "_joined", after_an_insert)
     with pytest.raises(pricebands.DataError, match="changed"):
         pricebands.report(connection.table("orders"))
+
+
+def test_a_list_of_file_names_is_pooled_and_a_list_of_other_texts_is_prices(file):
+    names = [str(file("price\n5\n", "a.csv")), str(file("price\n9\n", "b.csv"))]
+    assert pricebands.jenks(names, 2).breaks == pricebands.jenks(["$5.00", "$9"], 2).breaks

@@ -1,6 +1,7 @@
 """A caller may pass a path, a frame, a lazy frame or one column."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -25,11 +26,14 @@ _ROLES = {
     "divide_by": ("divide_by", "quantity"),
     "sum_per": ("sum_per", "order"),
 }
+# A list of texts is a list of prices, unless the first is a file with such an ending.
+_FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z2]+$")
 
 
 def _kind_of(data: Any) -> Literal["files", "frame", "lazy", "column"]:
-    is_list = isinstance(data, list | tuple) and len(data) > 0
-    if isinstance(data, str | os.PathLike) or (is_list and isinstance(data[0], os.PathLike)):
+    first = data[0] if isinstance(data, list | tuple) and len(data) > 0 else None
+    is_a_file = isinstance(first, str) and bool(_FILE_NAME.search(first)) and os.path.isfile(first)
+    if isinstance(data, str | os.PathLike) or isinstance(first, os.PathLike) or is_a_file:
         return "files"
     if is_pandas(data):
         return "frame" if data.ndim == 2 else "column"
