@@ -3,9 +3,8 @@
 import numpy as np
 from rich.text import Text
 
-from pricebands.core.model import Prices, to_scale
+from pricebands.core.model import Prices
 from pricebands.core.wording import money
-from pricebands.engine.edges import band_of
 from pricebands.output.binning import Bins
 from pricebands.output.palette import colour_of
 from pricebands.output.terminal import Page
@@ -19,23 +18,24 @@ def histogram(page: Page, bands: Bands, prices: Prices) -> None:
     page.gap()
     width = page.width - 8
     bins = Bins.over(prices, bands.scale, bands.edges, width)
-    heights = bins.heights(prices)
+    inside = bins.inside(bands.edges)
+    # Each character is a bar. With more bands than characters, the prices are drawn without bands.
+    has_bands = len(inside) < width
+    bars = bins.bars(bands.edges if has_bands else [], one_per_bin=True)
+    heights = bars.heights(prices)
     eighths = np.ceil(heights / heights.max() * 8 * HISTOGRAM_ROWS - 1e-9).astype(int)
-    limits = bins.prices
-    colours = [
-        colour_of(band, bands.k) for band in band_of((limits[:-1] + limits[1:]) / 2, bands.edges)
-    ]
+    colours = [colour_of(band, bands.k) if has_bands else "dim" for band in bars.bands]
     for row in reversed(range(HISTOGRAM_ROWS)):
         blocks = "".join(" ▁▂▃▄▅▆▇█"[level] for level in (eighths - 8 * row).clip(0, 8))
         page.add(Text.assemble(*zip(blocks.rstrip(), colours, strict=False)))
-    inside = bins.inside(bands.edges)
-    places = np.searchsorted(bins.limits, to_scale(np.array(inside), bands.scale), "right") - 1
-    marks = list(zip(places.clip(max=width - 1).tolist(), map(money, inside), strict=True))
+    marked = inside if has_bands else []
+    places = bars.limits[:-1].searchsorted(marked).clip(max=width - 1)
+    marks = list(zip(places.tolist(), map(money, marked), strict=True))
     axis = ["─"] * width
     for at, _ in marks:
         axis[at] = "┬"
     page.say("".join(axis), "dim")
-    start, stop = (money(float(f"{limit:.3g}")) for limit in limits[[0, -1]])
+    start, stop = (money(float(f"{limit:.3g}")) for limit in bins.ends)
     low = f"…{start}" if bins.more_below else money(prices.values[0])
     high = f"{stop}…" if bins.more_above else money(prices.values[-1])
     page.say(_labels([*marks, (0, low), (width, high)], width))

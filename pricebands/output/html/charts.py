@@ -6,15 +6,16 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from pricebands.core.model import Currency, to_scale
+from pricebands.core.model import Currency
 from pricebands.core.wording import money, percent
-from pricebands.engine.edges import band_of
 from pricebands.output.binning import Bins
 from pricebands.output.palette import colour_of
 from pricebands.results.bands import Bands
 from pricebands.results.report.figures import BandFigures
 
 MOST_BINS = 64
+# A box gives up the space beside it rather than be thinner than this percentage of the chart.
+THINNEST_BOX = 0.5
 # Of a label's character, as a percentage of a phone's width.
 CHARACTER_WIDTH = 2.1
 # The same, on a page that is wider than a phone's.
@@ -99,20 +100,15 @@ def distribution_of(fit: Bands, rows: str) -> Distribution | None:
         return None
     count = int(np.clip(1.5 * math.sqrt(prices.rows), 24, MOST_BINS))
     bins = Bins.over(prices, fit.scale, fit.edges, count)
-    heights = bins.heights(prices)
-    inside = bins.inside(fit.edges)
-    places = bins.places(inside, 100).tolist()
-    # A bin with an edge in it is drawn in two parts, each only if it has rows.
-    cuts = np.unique([*np.linspace(0, 100, count + 1), *places])
-    points = np.interp(to_scale(prices.values, fit.scale), bins.limits[[0, -1]], (0, 100), -1, 101)
-    parts, firsts = np.unique(cuts[:-1].searchsorted(points, "right") - 1, return_index=True)
+    bars = bins.bars(fit.edges)
+    heights, sides = bars.heights(prices), bins.places(bars.limits, 100)
+    places = bins.places(bins.inside(fit.edges), 100).tolist()
     boxes = []
-    for part, band in zip(parts, band_of(prices.values[firsts], fit.edges), strict=True):
-        left, right = cuts[part], cuts[part + 1]
-        height = heights[min(int((left + right) / 200 * count), count - 1)] / heights.max()
-        if part >= 0 and height > 0:
-            width = max(right - left - 12 / count, 0.3)
-            boxes.append(Box(left, width, max(100 * height, 0.8), colour_of(band, fit.k)))
+    for at in np.flatnonzero(heights):
+        room = sides[at + 1] - sides[at]
+        width = max(room - 12 / count, min(room, THINNEST_BOX))
+        height = max(100 * heights[at] / heights.max(), 0.8)
+        boxes.append(Box(sides[at], width, height, colour_of(bars.bands[at], fit.k)))
     weight = fit.reading.weight if prices.squares is not None else None
     counted = "orders" if fit.reading.sum_per is not None else weight or rows
     remark = f"The taller a bar, the more {counted} there are at its prices."

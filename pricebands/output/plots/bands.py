@@ -2,7 +2,6 @@
 
 import math
 import re
-from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -77,20 +76,21 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
     if prices is None:  # a band file holds only the shares
         colours = [colour_of(band.band, bands.k) for band in bands.bands]
         shares, labels = [band.share for band in bands.bands], map(printable, bands.labels[1:])
-        bars = axes.bar(range(bands.k), shares, color=colours, tick_label=list(labels))
-        axes.bar_label(bars, [percent(share) for share in shares])
+        drawn = axes.bar(range(bands.k), shares, color=colours, tick_label=list(labels))
+        axes.bar_label(drawn, [percent(share) for share in shares])
         return
     bins = bins or _bins(bands, [])
-    limits, heights = bins.prices, bins.heights(prices) / prices.weights.sum()
-    # Each band paints its own stretch, so a bin with an edge in it changes colour there.
-    stretches = pairwise(np.clip([limits[0], *bands.edges, limits[-1]], limits[0], limits[-1]))
-    for band, (low, high) in zip(bands.bands, stretches, strict=True):
-        if low < high and band.count:
-            start, stop = np.searchsorted(limits, low, "right") - 1, np.searchsorted(limits, high)
+    bars = bins.bars(bands.edges)
+    heights = bars.heights(prices)
+    # Heights are per width of the tallest bar, so that it shows its true share.
+    unit = bars.widths[heights.argmax()]
+    for band in bands.bands:
+        start, stop = bars.bands.searchsorted([band.band, band.band + 1])
+        if start < stop and band.count:
             label = f"{printable(band.label)}  {percent(band.share)}"
             axes.stairs(
-                heights[start:stop],
-                limits[start : stop + 1].clip(low, high),
+                heights[start:stop] * unit,
+                bars.limits[start : stop + 1],
                 fill=True,
                 color=colour_of(band.band, bands.k),
                 # matplotlib hides a label that starts with an underscore.
@@ -98,7 +98,7 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
             )
     parts.price_axis(axes, bins, reading.subject)
     if bands.method == "kde" and bands.details["bandwidth"] > 1e-100:
-        _density(axes, bands, prices, bins)
+        _density(axes, bands, prices, bins, unit * bins.usual_width)
     _edges(axes, bands, bins)
     if axes.get_legend_handles_labels()[0]:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=10)
@@ -118,10 +118,10 @@ def _edges(axes: Axes, bands: Bands, bins: Bins) -> None:
             taken_until = at + half_width
 
 
-def _density(axes: Axes, bands: Bands, prices: Prices, bins: Bins) -> None:
+def _density(axes: Axes, bands: Bands, prices: Prices, bins: Bins, width: float) -> None:
     points = to_scale(prices.values, bands.scale)
     density = estimate(points, prices.weights, bands.details["bandwidth"])
-    shares = density.heights * (bins.limits[1] - bins.limits[0])
+    shares = density.heights * width
     shown = (density.grid >= bins.limits[0]) & (density.grid <= bins.limits[-1])
     axes.plot(from_scale(density.grid[shown], bands.scale), shares[shown], INK, label="density")
     turns = ("peaks", bands.details["peaks"], "^"), ("valleys", bands.details["valleys"], "v")

@@ -53,7 +53,8 @@ def draw_comparison(figure: Figure, comparison: Comparison) -> str:
     figure.set_figheight(2.4 + 0.36 * len(entries))
     above, below = figure.subplots(2, 1, sharex=True, height_ratios=(4, len(entries)))
     bins = Bins.over(prices, comparison.heading["scale"], entries[0].edges, 100)
-    above.stairs(bins.heights(prices) / prices.weights.sum(), bins.prices, fill=True, color=GREY)
+    bars = bins.bars(entries[0].edges)
+    above.stairs(bars.heights(prices), bars.limits, fill=True, color=GREY)
     share_axis(above, "rows")
     strips = [
         Strip(
