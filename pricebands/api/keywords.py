@@ -51,7 +51,13 @@ class MethodKeywords(ScaleKeywords, total=False):
     names: Sequence[str] | None
 
 
-class ShapingKeywords(MethodKeywords, total=False):
+class FitKeywords(MethodKeywords, total=False):
+    """The functions that only find bands can also say how firm the edges are."""
+
+    firmness: bool
+
+
+class ShapingKeywords(FitKeywords, total=False):
     """The exact methods and `auto` take these."""
 
     round: bool | None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
-from pricebands.api.keywords import Data, MethodKeywords, ShapingKeywords, given
+from pricebands.api.keywords import Data, FitKeywords, ShapingKeywords, given
 from pricebands.api.results import Bands
 from pricebands.core.errors import in_keywords
 from pricebands.jobs.fit import fit
@@ -37,7 +37,7 @@ def auto(prices: Data, k: int | None = None, **options: Unpack[ShapingKeywords])
     Args:
         prices: A column of prices, a frame or a path.
         k: The number of bands. Default: the fewest that fit well.
-        **options: The input and shaping options, such as `column`, `by`, `names` and `previous`.
+        **options: The input and shaping options, such as `by`, `names`, `previous` and `firmness`.
 
     >>> auto([9, 10, 11, 21, 23, 45]).edges
     [20.0, 30.0]
@@ -61,7 +61,7 @@ def jenks(
         k: The number of bands.
         gvf: Without k, the fewest bands that reach this. Default 0.8.
         algorithm: "fisher" is exact. "caspall" and "jenkspy" are there to compare with.
-        **options: The input and shaping options, such as `column`, `by`, `names` and `previous`.
+        **options: The input and shaping options, such as `by`, `names`, `previous` and `firmness`.
 
     >>> jenks([9, 10, 11, 21, 23, 45], k=3).edges
     [20.0, 30.0]
@@ -87,7 +87,7 @@ def kmeans(
         k: The number of bands. Default: what `choose_k` recommends.
         algorithm: "exact", or "lloyd" for scikit-learn's heuristic.
         init, max_iter, seed: For Lloyd: how it starts, its most iterations, and its seed.
-        **options: The input and shaping options, such as `column`, `by`, `names` and `previous`.
+        **options: The input and shaping options, such as `by`, `names`, `previous` and `firmness`.
 
     >>> kmeans([9, 10, 11, 21, 23, 45], k=2).edges
     [30.0]
@@ -103,7 +103,7 @@ def kmedoids(prices: Data, k: int | None = None, **options: Unpack[ShapingKeywor
     Args:
         prices: A column of prices, a frame or a path.
         k: The number of bands. Default: what `choose_k` recommends.
-        **options: The input and shaping options, such as `column`, `by`, `names` and `previous`.
+        **options: The input and shaping options, such as `by`, `names`, `previous` and `firmness`.
 
     >>> kmedoids([9, 10, 11, 21, 23, 45], k=3).edges
     [20.0, 30.0]
@@ -117,7 +117,7 @@ def kde(
     *,
     bandwidth: float | Rule = Kde.bandwidth,
     prominence: float = Kde.prominence,
-    **options: Unpack[MethodKeywords],
+    **options: Unpack[FitKeywords],
 ) -> Bands:
     """Cut at the valleys of a Gaussian density.
 
@@ -125,12 +125,12 @@ def kde(
         prices: A column of prices, a frame or a path.
         bandwidth: A number, "scott" or "silverman".
         prominence: How far a peak must rise, as a share of the highest.
-        **options: The input options, such as `column`, `weights` and `by`; `scale` and `names`.
+        **options: The input options, such as `column` and `by`; `scale`, `names` and `firmness`.
 
     >>> kde([9, 10, 11, 21, 23, 45], bandwidth=3).edges
     [20.0, 30.0]
     """
-    return _fit(Kde(bandwidth, prominence), prices, options, MethodKeywords)
+    return _fit(Kde(bandwidth, prominence), prices, options, FitKeywords)
 
 
 @in_keywords
@@ -142,7 +142,7 @@ def canopy(
     min_size: float | None = None,
     seed: int | None = None,
     refine: bool = False,
-    **options: Unpack[MethodKeywords],
+    **options: Unpack[FitKeywords],
 ) -> Bands:
     """Find the number of bands from two radii.
 
@@ -153,13 +153,13 @@ def canopy(
         min_size: A canopy of fewer rows is noise.
         seed: Start from random prices, not the densest.
         refine: Give the count to exact k-means.
-        **options: The input options, such as `column`, `weights` and `by`; `scale` and `names`.
+        **options: The input options, such as `column` and `by`; `scale`, `names` and `firmness`.
 
     >>> canopy([9, 10, 11, 21, 23, 45], t2=5).edges
     [20.0, 30.0]
     """
     method = Canopy(t1=t1, t2=t2, min_size=min_size, seed=seed, refine=refine)
-    return _fit(method, prices, options, MethodKeywords)
+    return _fit(method, prices, options, FitKeywords)
 
 
 @in_keywords
@@ -169,7 +169,7 @@ def fixed(
     *,
     step: float | None = None,
     edges: Sequence[float] | None = None,
-    **options: Unpack[MethodKeywords],
+    **options: Unpack[FitKeywords],
 ) -> Bands:
     """The bands that people draw today. Give one of the three ways.
 
@@ -178,12 +178,12 @@ def fixed(
         k: So many equal widths.
         step: Cut at its multiples.
         edges: Cut at these prices.
-        **options: The input options, such as `column`, `weights` and `by`; `scale` and `names`.
+        **options: The input options, such as `column` and `by`; `scale`, `names` and `firmness`.
 
     >>> fixed([9, 10, 11, 21, 23, 45], step=20).edges
     [20.0, 40.0]
     """
-    return _fit(Fixed(k, step, edges), prices, options, MethodKeywords)
+    return _fit(Fixed(k, step, edges), prices, options, FitKeywords)
 
 
 @in_keywords
@@ -192,7 +192,7 @@ def quantile(
     k: int | None = None,
     *,
     at: Sequence[float] | None = None,
-    **options: Unpack[MethodKeywords],
+    **options: Unpack[FitKeywords],
 ) -> Bands:
     """Equal counts or given percentiles, never splitting a price.
 
@@ -200,12 +200,12 @@ def quantile(
         prices: A column of prices, a frame or a path.
         k: The number of bands. Default 4.
         at: Percentiles to cut at instead, such as [10, 50, 90].
-        **options: The input options, such as `column`, `weights` and `by`; `scale` and `names`.
+        **options: The input options, such as `column` and `by`; `scale`, `names` and `firmness`.
 
     >>> quantile([9, 10, 11, 21, 23, 45], at=[50]).edges
     [20.0]
     """
-    return _fit(Quantile(k, at), prices, options, MethodKeywords)
+    return _fit(Quantile(k, at), prices, options, FitKeywords)
 
 
 @in_keywords
@@ -214,7 +214,7 @@ def classic(
     k: int | None = None,
     *,
     rule: ClassicRule = "headtail",
-    **options: Unpack[MethodKeywords],
+    **options: Unpack[FitKeywords],
 ) -> Bands:
     """The map maker's classic rules, with the classes that mapclassify gives.
 
@@ -222,9 +222,9 @@ def classic(
         prices: A column of prices, a frame or a path.
         k: For "maxbreaks", the number of bands. Default 5.
         rule: "headtail", "stddev", "boxplot" or "maxbreaks".
-        **options: The input options, such as `column`, `weights` and `by`; `scale` and `names`.
+        **options: The input options, such as `column` and `by`; `scale`, `names` and `firmness`.
 
     >>> classic([9, 10, 11, 21, 23, 45], 2, rule="maxbreaks").edges
     [30.0]
     """
-    return _fit(Classic(rule, k), prices, options, MethodKeywords)
+    return _fit(Classic(rule, k), prices, options, FitKeywords)

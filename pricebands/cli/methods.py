@@ -10,11 +10,11 @@ from pricebands.cli.options import (
     T1,
     T2,
     Edges,
+    Fitting,
     Gvf,
     InputOptions,
     K,
     MaxIter,
-    Naming,
     Output,
     Seed,
     Shaping,
@@ -23,7 +23,7 @@ from pricebands.cli.options import (
     numbers,
     option,
 )
-from pricebands.cli.streams import opened
+from pricebands.cli.streams import opened, resampling_progress
 from pricebands.core.errors import require
 from pricebands.jobs.fit import fit
 from pricebands.methods.auto import Auto
@@ -43,7 +43,7 @@ from pricebands.output.formats import format_of
 FIND = "Find bands"
 
 
-def _find(method: Method, source: InputOptions, shaping: Naming, output: Output) -> None:
+def _find(method: Method, source: InputOptions, shaping: Fitting, output: Output) -> None:
     options, reading = shaping.options(), source.options()
     options.applied_to(method)  # bad usage is refused before the files are read
     check_delivery(output, reading.files)
@@ -53,7 +53,9 @@ def _find(method: Method, source: InputOptions, shaping: Naming, output: Output)
         require(is_json or not is_rewritten, "--previous reads only JSON files.")
     with opened(options.reading(reading), output.quiet) as reader:
         dataset = reader.prices(watch_extremes=method.clips_extremes)
-    deliver(fit(dataset, method, options), output)
+    with resampling_progress(output.quiet or not options.firmness) as progress:
+        bands = fit(dataset, method, options, progress=progress)
+    deliver(bands, output)
 
 
 @command(FIND)
@@ -123,7 +125,7 @@ def kmedoids(source: InputOptions, shaping: Shaping, output: Output, k: K = None
 @command(FIND)
 def kde(
     source: InputOptions,
-    naming: Naming,
+    fitting: Fitting,
     output: Output,
     bandwidth: Annotated[
         str, option("--bandwidth", help="Default scott.", metavar="NUMBER|scott|silverman")
@@ -144,13 +146,13 @@ def kde(
     width: Any = bandwidth.lower()
     with suppress(ValueError):
         width = float(bandwidth)
-    _find(Kde(width, prominence), source, naming, output)
+    _find(Kde(width, prominence), source, fitting, output)
 
 
 @command(FIND)
 def canopy(
     source: InputOptions,
-    naming: Naming,
+    fitting: Fitting,
     output: Output,
     t1: T1 = None,
     t2: T2 = None,
@@ -167,13 +169,15 @@ def canopy(
     Radii that are left out come from the data. The densest price goes first, or with --seed a
     random one.
     """
-    _find(Canopy(t1=t1, t2=t2, min_size=min_size, seed=seed, refine=refine), source, naming, output)
+    _find(
+        Canopy(t1=t1, t2=t2, min_size=min_size, seed=seed, refine=refine), source, fitting, output
+    )
 
 
 @command(FIND)
 def fixed(
     source: InputOptions,
-    naming: Naming,
+    fitting: Fitting,
     output: Output,
     step: Step = None,
     edges: Edges = None,
@@ -183,13 +187,13 @@ def fixed(
 
     The bands that people draw today: every so much, given edges, or k equal widths.
     """
-    _find(Fixed(k, step, numbers(edges, float, "--edges")), source, naming, output)
+    _find(Fixed(k, step, numbers(edges, float, "--edges")), source, fitting, output)
 
 
 @command(FIND)
 def quantile(
     source: InputOptions,
-    naming: Naming,
+    fitting: Fitting,
     output: Output,
     k: K = None,
     at: Annotated[
@@ -200,13 +204,13 @@ def quantile(
 
     Equal counts or given percentiles, never splitting a price. Quartiles by default.
     """
-    _find(Quantile(k, numbers(at, float, "--at")), source, naming, output)
+    _find(Quantile(k, numbers(at, float, "--at")), source, fitting, output)
 
 
 @command(FIND)
 def classic(
     source: InputOptions,
-    naming: Naming,
+    fitting: Fitting,
     output: Output,
     rule: Annotated[ClassicRule, option("--rule", help="Default headtail.")] = "headtail",
     k: K = None,
@@ -217,4 +221,4 @@ def classic(
 
     Only maxbreaks takes -k, and its default is 5.
     """
-    _find(Classic(rule, k), source, naming, output)
+    _find(Classic(rule, k), source, fitting, output)

@@ -186,7 +186,16 @@ class Naming:
 
 
 @dataclass(frozen=True)
-class Shaping(Naming):
+class Fitting(Naming):
+    """The commands that only find bands can also say how firm the edges are."""
+
+    firmness: Annotated[
+        bool, _output("--firmness", help="Say how often each edge comes back in 100 resamples.")
+    ] = False
+
+
+@dataclass(frozen=True)
+class Shaping(Fitting):
     """`auto` and the exact methods also take these options, which constrain the edges."""
 
     round: Annotated[

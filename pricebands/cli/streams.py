@@ -4,7 +4,7 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 
@@ -53,27 +53,38 @@ def write_out(content: bytes) -> None:
 @contextmanager
 def opened(options: ReadOptions, quiet: bool) -> Iterator[Reader]:
     """The files are opened, and a terminal shows the progress of reading them."""
-    with _with_progress(options, quiet) as watched, read_files(watched) as reader:
-        yield reader
+    with _progress_bar("Reading", quiet) as show:
+        if show:
+            options = replace(options, progress=lambda rows, share: show(share, f"{rows:,} rows"))
+        with read_files(options) as reader:
+            yield reader
 
 
 @contextmanager
-def _with_progress(options: ReadOptions, quiet: bool) -> Iterator[ReadOptions]:
-    """A bar appears on a terminal's stderr once the read has gone on for a while."""
+def resampling_progress(quiet: bool) -> Iterator[Callable[[float], None] | None]:
+    """A terminal shows what share of the resamples has been refitted."""
+    with _progress_bar("Resampling", quiet) as show:
+        yield (lambda share: show(share, "")) if show else None
+
+
+@contextmanager
+def _progress_bar(title: str, quiet: bool) -> Iterator[Callable[[float | None, str], None] | None]:
+    """A bar appears on a terminal's stderr once the work has gone on for a while."""
     if quiet or not (sys.stderr and sys.stderr.isatty()):
-        yield options
+        yield None
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn
 
-    columns = "Reading", BarColumn(), TaskProgressColumn(), "{task.fields[rows]:,} rows"
+    columns = title, BarColumn(), TaskProgressColumn(), "{task.description}"
     bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task, started = bar.add_task("", total=None, rows=0), time.monotonic()
+    task, started = bar.add_task("", total=None), time.monotonic()
     with ExitStack() as shown:
 
-        def update(rows: int, share: float | None) -> None:
-            bar.update(task, total=None if share is None else 1, completed=share or 0, rows=rows)
+        def show(share: float | None, remark: str) -> None:
+            total = None if share is None else 1
+            bar.update(task, total=total, completed=share or 0, description=remark)
             if not bar.live.is_started and time.monotonic() - started > PROGRESS_AFTER_SECONDS:
                 shown.enter_context(bar)
 
-        yield replace(options, progress=update)
+        yield show

@@ -1,6 +1,6 @@
 """A dataset and a method become `Bands` here, for the command line and the Python API alike."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import Context
 from dataclasses import replace
 
@@ -10,6 +10,7 @@ from pricebands.core.model import Dataset, Prices, RowCounts
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import counted, group_name, quoted
 from pricebands.jobs.change import Sample, samples_of
+from pricebands.jobs.firmness import RESAMPLES, firmness_of
 from pricebands.jobs.fit_notices import crowding_notices, summarise_groups, with_places
 from pricebands.jobs.fit_options import FitOptions
 from pricebands.jobs.positive import positive_part
@@ -28,21 +29,32 @@ OTHER_COLUMN = NoticeKind("previous_column", when_quiet=True)
 
 
 def fit(
-    dataset: Dataset, method: Method, options: FitOptions, groups_need_names: bool = True
+    dataset: Dataset,
+    method: Method,
+    options: FitOptions,
+    groups_need_names: bool = True,
+    progress: Callable[[float], None] | None = None,
 ) -> Bands:
     """The method finds bands for all rows, and then for each group.
 
     A group with too few bands for the names is an error if it needs them, and else goes without.
+    `progress` is told what share of the resamples for --firmness has been refitted.
     """
-    return _Fit(dataset, options.applied_to(method), options, groups_need_names).bands()
+    return _Fit(dataset, options.applied_to(method), options, groups_need_names, progress).bands()
 
 
 class _Fit:
     """One fit holds what the overall bands and each group's bands have in common."""
 
     def __init__(
-        self, dataset: Dataset, method: Method, options: FitOptions, groups_need_names: bool
+        self,
+        dataset: Dataset,
+        method: Method,
+        options: FitOptions,
+        groups_need_names: bool,
+        progress: Callable[[float], None] | None,
     ) -> None:
+        self._progress, self._refits = progress, 0
         self._groups_need_names = groups_need_names
         self._method, self._options, self._saved = method, options, options.saved
         self._scale = options.scale
@@ -115,6 +127,9 @@ class _Fit:
         method, cut, prices = self._method, decision.cut, part.prices
         if sample and sample.not_positive_share:
             cut = cut.noting(not_positive_share=sample.not_positive_share)
+        if self._options.firmness and len(prices):
+            firmness = firmness_of(cut.edges, prices, method, self._scale, self._count_refit)
+            cut = cut.noting(firmness=firmness)
         details = cut.details
 
         def summary() -> BandSummary:
@@ -148,6 +163,11 @@ class _Fit:
             notices=(*part.notices, *(with_places(notice, part.places) for notice in notices)),
             prices=prices,
         )
+
+    def _count_refit(self) -> None:
+        self._refits += 1
+        if self._progress:
+            self._progress(self._refits / (RESAMPLES * (1 + len(self._dataset.groups))))
 
     def _other_column(self) -> Iterator[Notice]:
         now = self._dataset.reading

@@ -31,6 +31,7 @@ class FitOptions:
     previous: Bands | str | Path | None = None
     tolerance: float | None = None
     max_shift: float | None = None
+    firmness: bool = False
 
     def __post_init__(self) -> None:
         check_choice(self.scale, Scale, flag("--scale"))
