@@ -7,12 +7,25 @@ import platform
 from alarms import alarms
 from at_the_limits import limits
 from beside_peers import peers
+from firm_edges import firmness, foresight
 from reading import reading
 from scaling import growth, memory, methods
 from side_by_side import sides
 
 PARTS = {
-    part.__name__: part for part in (peers, reading, memory, methods, growth, limits, sides, alarms)
+    part.__name__: part
+    for part in (
+        peers,
+        reading,
+        memory,
+        methods,
+        growth,
+        limits,
+        sides,
+        alarms,
+        firmness,
+        foresight,
+    )
 }
 
 if __name__ == "__main__":

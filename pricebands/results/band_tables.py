@@ -8,6 +8,7 @@ from pricebands.core.wording import counted, decimals_of, fraction, group_name
 from pricebands.methods import METHODS
 from pricebands.methods.base import Method
 from pricebands.results.bands import Bands
+from pricebands.results.firmness import firm_edges, firmness_tables
 from pricebands.results.summary import Band
 from pricebands.results.table import Column, Row, Table, score_facts, subtitle
 
@@ -22,18 +23,15 @@ def tables_of(bands: Bands) -> list[Table]:
     if _method(bands).clips_extremes:  # its other scores would be a junk price's to set
         facts = (("GVF", fraction(bands.fitted_gvf)),)
     overall = replace(overall, facts=facts, notes=bands.details.get("notes", ()))
+    tables = [overall, *firmness_tables(bands, "Firmness", explains=True)]
     if len(bands.groups) > TABLES_UP_TO:
-        return [overall, _one_line_each(bands)]
-    groups = [
-        _table(
-            group,
-            f"{bands.reading.by} = {group_name(name)}",
-            f"{counted(group.k, 'band')}, GVF {fraction(group.fitted_gvf)}",
-            is_group=True,
-        )
-        for name, group in bands.groups.items()
-    ]
-    return [overall, *groups]
+        return [*tables, _one_line_each(bands)]
+    for name, group in bands.groups.items():
+        title = f"{bands.reading.by} = {group_name(name)}"
+        what = f"{counted(group.k, 'band')}, GVF {fraction(group.fitted_gvf)}"
+        tables.append(_table(group, title, what, is_group=True))
+        tables += firmness_tables(group, f"Firmness for {title}")
+    return tables
 
 
 def _method(bands: Bands) -> type[Method]:
@@ -102,8 +100,11 @@ def _one_line_each(bands: Bands) -> Table:
         Column("Largest", "share"),
         Column("Edges", "prices"),
     ]
+    if has_firmness := "firmness" in bands.details:
+        columns.append(Column("Firm edges", "prices"))
     rows = []
     for name, of in bands.groups.items():
         largest = max(band.share for band in of.bands)
-        rows.append(Row([group_name(name), of.input.used, of.k, of.fitted_gvf, largest, of.edges]))
+        cells = [group_name(name), of.input.used, of.k, of.fitted_gvf, largest, of.edges]
+        rows.append(Row([*cells, firm_edges(of)] if has_firmness else cells))
     return Table(f"By {bands.reading.by}", counted(len(rows), "group"), columns, rows)

@@ -48,6 +48,7 @@ def test_colour_only_on_a_terminal_that_wants_it(ten):
 def test_a_long_read_shows_progress_only_on_a_terminal(ten):
     at_once = "from pricebands.cli import streams; streams.PROGRESS_AFTER_SECONDS = -1; "
     command = [sys.executable, "-c", at_once + "import pricebands.__main__ as m; m.main()"]
+    assert "Resampling" in on_a_terminal("jenks", ten, "--firmness", command=command)[1]
     assert "Reading" in on_a_terminal("jenks", ten, command=command)[1]
     assert subprocess.run([*command, "jenks", ten], capture_output=True).stderr == b""
 

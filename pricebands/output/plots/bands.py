@@ -32,8 +32,11 @@ def draw_bands(figure: Figure, bands: Bands) -> str:
         bins = _bins(bands, [edge for name in largest for edge in bands.groups[name].edges])
         draw_distribution(above, bands, bins)
         above.set_xlabel("")
-        strips = [_strip(name, bands.groups[name]) for name in sorted(largest, key=natural_order)]
-        parts.draw_strips(below, strips, bins)
+        names = sorted(largest, key=natural_order)
+        parts.draw_strips(below, [_strip(name, bands.groups[name]) for name in names], bins)
+        for row, name in enumerate(names):
+            if ranges := _ranges(bands.groups[name], bins):
+                _draw_ranges(below, ranges, [row + 0.46] * len(ranges))
         parts.price_axis(below, bins, bands.reading.subject)
         left_out = len(bands.groups) - len(largest)
         remark = (
@@ -100,6 +103,11 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
     if bands.method == "kde" and bands.details["bandwidth"] > 1e-100:
         _density(axes, bands, prices, bins, unit * bins.usual_width)
     _edges(axes, bands, bins)
+    if ranges := _ranges(bands, bins):
+        axes.set_ylim(top=1.12 * axes.get_ylim()[1])  # the ranges stand clear of the bars
+        # They take turns at two heights, because neighbours may overlap.
+        places = [axes.get_ylim()[1] * (0.97 - 0.04 * (at % 2)) for at in range(len(ranges))]
+        _draw_ranges(axes, ranges, places, label="9 in 10 resampled edges")
     if axes.get_legend_handles_labels()[0]:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=10)
 
@@ -116,6 +124,25 @@ def _edges(axes: Axes, bands: Bands, bins: Bins) -> None:
         if has_room:
             axes.text(at, 1.01, text, transform=axes.transAxes, ha="center", fontsize=10)
             taken_until = at + half_width
+
+
+def _ranges(bands: Bands, bins: Bins) -> list[tuple[float, float]]:
+    """These are the ranges that --firmness found, as far as the axis shows them."""
+    found = bands.details["firmness"]["edges"] if "firmness" in bands.details else []
+    first, last = bins.prices[[0, -1]].tolist()
+    return [
+        (max(low, first), min(high, last))
+        for low, high in ((edge["low"], edge["high"]) for edge in found)
+        if low is not None and high is not None and low <= last and high >= first
+    ]
+
+
+def _draw_ranges(
+    axes: Axes, ranges: list[tuple[float, float]], places: list[float], label: str | None = None
+) -> None:
+    """Each range is a line with a tick at both ends. A NaN parts it from the next."""
+    across = [price for ends in ranges for price in (*ends, math.nan)]
+    axes.plot(across, np.repeat(places, 3), color=INK, marker="|", linewidth=1.6, label=label)
 
 
 def _density(axes: Axes, bands: Bands, prices: Prices, bins: Bins, width: float) -> None:
