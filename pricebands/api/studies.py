@@ -55,7 +55,8 @@ def compare(
     Args:
         prices: A column of prices, a frame or a path.
         k: For the methods that take one. Default: what `choose_k` recommends.
-        step, edges: The bands in use today. Default: a step of 100.
+        step, edges: The bands in use today. Default: a step of 100, or a larger round one if 100
+            would make over 50 bands.
         **options: The input options, such as `column`, `weights` and `by`; and `scale`.
 
     >>> compare([9, 10, 11, 21, 23, 45], k=3).entries[0].edges

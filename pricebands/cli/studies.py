@@ -116,6 +116,7 @@ def compare(
     """pricebands compare orders.csv -c price -k 5 --step 100
 
     Every method on one column, beside the bands that you use today.
+    The default step is 100, or a larger round one if 100 would make over 50 bands.
     """
     settings = Compare(k, step, numbers(edges, float, "--edges"))
     deliver(settings.run(_read(source, output), scale), output)

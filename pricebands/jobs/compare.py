@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextvars import Context
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 
 from pricebands.core.checks import check_k
 from pricebands.core.errors import DataError
@@ -22,7 +23,8 @@ from pricebands.methods.jenks import Jenks
 from pricebands.methods.recommend import recommend
 from pricebands.results.comparison import Comparison, Entry
 
-DEFAULT_STEP = 100.0
+# The default step is the usual one, or a larger one where that would make too many bands.
+USUAL_STEP, MOST_BANDS = 100.0, 50
 MATCHED_UP_TO = 12
 LEFT_OUT = NoticeKind("left_out")
 
@@ -37,26 +39,30 @@ class Compare:
 
     def __post_init__(self) -> None:
         check_k(self.k)
-        self._bands_in_use()  # making them checks --step and --edges
+        self._bands_in_use(USUAL_STEP)  # making them checks --step and --edges
 
-    def _bands_in_use(self) -> dict[str, Method]:
-        step = Fixed(step=DEFAULT_STEP if self.step is None else self.step)
+    def _bands_in_use(self, default: float) -> dict[str, Method]:
+        step = Fixed(step=default if self.step is None else self.step)
         given = {} if self.edges is None else {"given edges": Fixed(edges=self.edges)}
         return {f"every {money(step.step or 0)}": step, **given}
 
     def run(self, dataset: Dataset, scale: Scale | None) -> Comparison:
         """Every method is scored on all rows, and then on each group."""
-        study = partial(self._compare, scale=scale)
-        return Comparison.over(on_scale(dataset, scale), scale or "linear", study)
+        dataset = on_scale(dataset, scale)
+        in_use = self._bands_in_use(default_step(dataset.prices))
+        study = partial(self._compare, scale=scale, in_use=in_use)
+        return Comparison.over(dataset, scale or "linear", study)
 
-    def _compare(self, prices: Prices, scale: Scale | None) -> Comparison:
+    def _compare(
+        self, prices: Prices, scale: Scale | None, in_use: dict[str, Method]
+    ) -> Comparison:
         search = Search.over(prices, scale or "linear", "squared")
         recommended = self.k or recommend(search)[0]
         methods: dict[str, Method] = {}
         for kind in METHODS.values():
             methods |= kind.compared(self.k, recommended)
         rules = {}
-        for rule, method in self._bands_in_use().items():
+        for rule, method in in_use.items():
             name = f"{method.name}, {rule}"
             methods[name], rules[name] = method, rule
         entries, notices = {}, []
@@ -72,6 +78,13 @@ class Compare:
             if name in entries
         ]
         return Comparison(list(entries.values()), " ".join(verdicts), notices=tuple(notices))
+
+
+def default_step(prices: Prices) -> float:
+    """The step is the first of 100, 200, 500, 1,000 and so on that makes few enough bands."""
+    lowest, highest = prices.values[[0, -1]].tolist()
+    steps = (USUAL_STEP * 10.0**power * digit for power in count() for digit in (1, 2, 5))
+    return next(step for step in steps if highest // step - lowest // step < MOST_BANDS)
 
 
 def _entry(name: str, method: Method, search: Search, scale: Scale | None) -> Entry:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from support import EXAMPLE, counts, mixture, rows_of, skewed
 
@@ -113,3 +114,19 @@ def test_the_documented_defaults():
     assert pricebands.jenks(prices).options == {"gvf": 0.8, "algorithm": "fisher"}
     held = pricebands.jenks(prices, previous=pricebands.jenks(prices))
     assert (held.options["tolerance"], held.options["max_shift"]) == (0.01, 0.25)
+
+
+@pytest.mark.parametrize(
+    ("highest", "step", "bands"),
+    [(4999, 100, 50), (5000, 200, 26), (10_000, 500, 21), (9e6, 2e5, 46)],
+)
+def test_the_default_step_grows_only_past_50_bands(highest, step, bands):
+    edges = pricebands.compare([1, 20, 300, highest], k=2).entries[-1].edges
+    assert (edges[0], len(edges) + 1) == (step, bands)
+
+
+def test_a_given_step_is_kept_and_groups_share_the_default_one():
+    table = pd.DataFrame({"price": [1, 150, 700, 50, 900, 20_000], "shop": list("aaabbb")})
+    result = pricebands.compare(table, column="price", by="shop", k=2)
+    assert [group.entries[-1].edges[0] for group in result.groups.values()] == [500, 500]
+    assert len(pricebands.compare(table["price"], k=2, step=100).entries[-1].edges) == 200
