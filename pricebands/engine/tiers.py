@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pricebands.core.limits import TRUSTED_ROWS
 from pricebands.core.model import Floats, Ints, Prices
 from pricebands.engine.solver.prefix_costs import PrefixCosts
 
@@ -18,16 +19,19 @@ from pricebands.engine.solver.prefix_costs import PrefixCosts
 MAX_SHARE, TIGHT_RATIO = 0.6, 1.5
 # With no gaps to follow, a band of several prices is kept under this share where it can be.
 BALANCED_SHARE = 0.55
-# In GVF. The first outweighs any loss of fit.
-_TOO_LARGE, _UNBALANCED = 10.0, 0.1
+# Given enough rows to trust, no narrow tier is made for one price. A tier is narrow if the prices
+# on its two sides are within NARROW_RATIO, and it is one price's if all but stray rows have it.
+NARROW_RATIO, ONE_PRICE_SHARE = 2.0, 0.99
+# In GVF. The first two outweigh any loss of fit.
+_TOO_LARGE, _ONE_PRICE, _UNBALANCED = 10.0, 1.0, 0.1
 
 
 class Tiers(NamedTuple):
-    """A set of tiers has its edges, its fit, and a penalty for bands that are too large."""
+    """A set of tiers has its edges, its fit, and a penalty for bands that break the rules."""
 
     edges: list[float]
     gvf: float
-    crowding: float  # 0 if no band is larger than the rules like
+    crowding: float  # 0 if no band is too large, or a narrow one for a single price
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +108,25 @@ class TierSearch:
         if self.balances:
             several_prices = self._bounds[stops] - self._bounds[starts] > 1
             crowding[starts, stops] += several_prices * (_UNBALANCED + shares - BALANCED_SHARE)
+        if self.prices.sample_size >= TRUSTED_ROWS:
+            crowding[self._narrow_for_one_price()] += _ONE_PRICE
         return crowding
+
+    def _narrow_for_one_price(self) -> tuple[Ints, Ints]:
+        """These are the cells of bands such as 5–6 for 5.95, unless real gaps set it apart."""
+        values, weights, running = self.prices.values, self.prices.weights, self.costs.weight
+        largest = weights.max() / running[-1] / ONE_PRICE_SHARE
+        starts, stops = np.nonzero((self._shares > 0) & (self._shares <= largest + 1e-9))
+        first, after = self._bounds[starts], self._bounds[stops]
+        # A price that holds most of a band is its median.
+        median = np.searchsorted(running, (running[first] + running[after]) / 2) - 1
+        is_one = weights[median] >= (ONE_PRICE_SHARE - 1e-9) * (running[after] - running[first])
+        is_kept = np.isin(self._edges, self.kept)
+        is_one &= (first > 0) & (after < len(values)) & ~(is_kept[starts] & is_kept[stops])
+        # The neighbours decide what is narrow, so that moving an edge within a gap changes nothing.
+        below, above = (values.take(at, mode="clip") for at in (first - 1, after))
+        is_one &= above <= NARROW_RATIO * below
+        return starts[is_one], stops[is_one]
 
     @cached_property
     def _table(self) -> Floats:
