@@ -188,6 +188,15 @@ class ReadSettings:
         return "row" if self.sum_per is None else "order"
 
 
+class Source(NamedTuple):
+    """A source says how to read the same input again, beyond what `ReadSettings` holds."""
+
+    # These are names alone, since a page that shows them may be sent on.
+    files: tuple[str, ...] = ()
+    # Each is a flag with its value, or with True if it takes none.
+    options: tuple[tuple[str, str | bool], ...] = ()
+
+
 @dataclass(frozen=True)
 class Dataset:
     """A dataset is one price column that has been read."""

@@ -40,7 +40,7 @@ class Writers(NamedTuple):
 
 # Any other result is written as its tables.
 WRITERS: dict[type[Result], Writers] = {
-    Bands: Writers(terminal="terminal_views:bands_to_terminal"),
+    Bands: Writers("terminal_views:bands_to_terminal", "html.fit:to_fit_page"),
     Versus: Writers(
         "versus_views:versus_to_terminal",
         "html.versus:to_versus_page",

@@ -10,7 +10,7 @@ import numpy as np
 from pricebands.core.details import Details
 from pricebands.core.document import DERIVED_FORMAT, FORMAT
 from pricebands.core.group_names import SavedGroups
-from pricebands.core.model import Floats, Ints, Json, Prices, ReadSettings, RowCounts, Scale
+from pricebands.core.model import Floats, Ints, Json, Prices, ReadSettings, RowCounts, Scale, Source
 from pricebands.core.notices import Notice
 from pricebands.core.wording import NOT_POSITIVE_LABEL
 from pricebands.engine.edges import band_of
@@ -40,6 +40,8 @@ class Bands(Result):
     groups: Mapping[str, Self] = field(default_factory=dict)
     # Those that were fitted, for drawing. A band file does not hold them.
     prices: Prices | None = None
+    # The page shows a command that reads the same input. A band file does not hold this either.
+    source: Source = field(default_factory=Source)
 
     @cached_property
     def _summary(self) -> BandSummary:

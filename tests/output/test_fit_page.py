@@ -1,0 +1,74 @@
+"""The page of a fit: its sums, its command and its size."""
+
+import html
+import json
+import re
+import shlex
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support import table_text
+
+import pricebands
+from pricebands.core.model import Prices
+from pricebands.output.html.fit import to_fit_page
+from pricebands.output.html.fit_sums import sums_of
+
+
+def data_of(page):
+    return json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
+
+
+def command_in(page):
+    return shlex.split(html.unescape(re.search(r'<pre id="command">(.*?)</pre>', page)[1]))
+
+
+@pytest.mark.parametrize(("count", "is_grid"), [(300, False), (301, True), (9000, True)])
+def test_the_sums_are_exact_at_every_start(count, is_grid):
+    values = np.random.default_rng(1).lognormal(4, 1, count)
+    sums = sums_of(Prices.of(values), "linear", [33.33], 300)
+    below = np.cumsum([0, *sums["counts"][:-1]])
+    assert below.tolist() == [(values < start).sum() for start in sums["starts"]]
+    assert ("means" in sums) == is_grid == ({33.33, 50, 100} <= set(sums["starts"]))
+
+
+def test_the_command_repeats_the_input_options_and_names_no_folder(
+    cli, file, tmp_path, monkeypatch
+):
+    path = file("junk\n-5;1\n-4,5;2\n-1;1\n7;3\n9;0\n", "-it's a.csv")
+    options = "--skip-lines", 1, "--no-header", "-d", ";", "--decimal", ",", "-c", 1, "--weight", 2
+    options += "--currency", "$", "--names", "a b,$c,'d"
+    page = cli.out("jenks", path, *options, "-f", "html")
+    assert tmp_path.name not in page
+    monkeypatch.chdir(tmp_path)
+    assert cli.json(*command_in(page)[1:])["bands"] == cli.json("jenks", path, *options)["bands"]
+
+
+def test_two_files_of_one_name_are_left_to_fill_in(cli, ten):
+    assert command_in(cli.out("jenks", ten, ten, "-f", "html"))[2] == "FILE"
+
+
+def test_loaded_bands_have_tables_alone(saved, ten):
+    page = to_fit_page(pricebands.load(saved("jenks", ten)), None)
+    assert "<table" in page and "<script" not in page and "<svg" not in page
+
+
+@pytest.mark.parametrize(("bands", "can_move"), [(100, True), (101, False), (10_000, False)])
+def test_very_many_bands_stay_small(bands, can_move):
+    page = to_fit_page(pricebands.fixed(np.arange(bands), step=1), None)
+    assert len(page.encode()) < 1e6 and ("<script" in page) == can_move
+
+
+def test_very_many_prices_stay_small():
+    rng = np.random.default_rng(2)
+    fit = pricebands.quantile(rng.lognormal(4, 2, 200_000), weights=rng.random(200_000))
+    page = to_fit_page(fit, "<" * 1_000_000)
+    assert len(page.encode()) < 1e6 and set(fit.edges) <= set(data_of(page)["views"][0]["starts"])
+
+
+def test_very_many_groups_with_long_names_stay_small(file):
+    fit = pricebands.jenks(file(table_text(["g", "price"], [("a", 5), ("a", 9)])), k=2, by="g")
+    groups = {f"{at}{'<家' * 300}": fit.groups["a"] for at in range(10_000)}
+    page = to_fit_page(replace(fit, groups=groups), None)
+    assert len(page.encode()) < 1e6 and data_of(page)["groups"] == 10_000 and "no room" in page
