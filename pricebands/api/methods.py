@@ -26,8 +26,9 @@ def _fit(method: Method, prices: Data, keywords: Mapping[str, Any], allowed: typ
     data, shaping = given(prices, keywords, allowed)
     options = FitOptions(**shaping)
     options.applied_to(method)  # bad usage is refused before the data is read
-    dataset = data.dataset(options.reading(data.options), watch_extremes=method.clips_extremes)
-    return Bands.of(fit(dataset, method, options))
+    reading = options.reading(data.options)
+    dataset = data.dataset(reading, watch_extremes=method.clips_extremes)
+    return Bands.of(fit(dataset, method, options, read_with=reading))
 
 
 @in_keywords

@@ -4,35 +4,18 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from pathlib import Path
-
-import typer
 
 from pricebands.cli.options import Output
 from pricebands.cli.streams import tell_notices, write_out
 from pricebands.core import atomic
 from pricebands.core.errors import DataError, require
-from pricebands.core.model import Source
 from pricebands.core.notices import NoticeKind
 from pricebands.output.formats import BY_SUFFIX, Format, format_of, rendered
-from pricebands.results.bands import Bands
 from pricebands.results.result import Result
 
 STDIN, STDOUT = 0, 1
 FONT = NoticeKind("font")
-# A fit does not record these input options, and the command on its page must repeat them.
-REPEATED = (
-    "currency",
-    "delimiter",
-    "encoding",
-    "decimal",
-    "date_order",
-    "no_header",
-    "skip_lines",
-    "sheet",
-    "strict",
-)
 
 
 def check_delivery(output: Output, being_read: Iterable[str | Path]) -> None:
@@ -71,22 +54,8 @@ def _inside(folder: str | Path, target: int | Path) -> bool:
     return is_folder and Path(str(target)).resolve().is_relative_to(Path(folder).resolve())
 
 
-def _source() -> Source:
-    """This takes the input from the running command. A stream has no name to be read by again."""
-    given = typer.main.get_current_context().params  # type: ignore[attr-defined]
-    paths = [Path(name) for name in given.get("files") or ()]
-    can_be_read_again = all(path.is_file() or path.is_dir() for path in paths)
-    values = {f"--{name.replace('_', '-')}": given.get(name) for name in REPEATED}
-    return Source(
-        tuple(path.name or "." for path in paths if can_be_read_again),
-        tuple((flag, one is True or str(one)) for flag, one in values.items() if one),
-    )
-
-
 def deliver(result: Result, output: Output) -> None:
     """A result goes to its files first, then to standard output, and its notices come last."""
-    if isinstance(result, Bands):
-        result = replace(result, source=_source())
     files, notices = {}, list(result.notices)
     shown: Format | None = output.format or "table"
     if output.file:

@@ -51,10 +51,11 @@ def _find(method: Method, source: InputOptions, shaping: Fitting, output: Output
         is_rewritten = output.file.resolve() == options.previous.resolve()
         is_json = format_of(output.file, output.format) == "json"
         require(is_json or not is_rewritten, "--previous reads only JSON files.")
-    with opened(options.reading(reading), output.quiet) as reader:
+    reading = options.reading(reading)
+    with opened(reading, output.quiet) as reader:
         dataset = reader.prices(watch_extremes=method.clips_extremes)
     with resampling_progress(output.quiet or not options.firmness) as progress:
-        bands = fit(dataset, method, options, progress=progress)
+        bands = fit(dataset, method, options, progress=progress, read_with=reading)
     deliver(bands, output)
 
 

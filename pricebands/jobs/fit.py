@@ -17,6 +17,7 @@ from pricebands.jobs.positive import positive_part
 from pricebands.jobs.previous import Decision, keep_for_absent_group, keep_or_replace
 from pricebands.jobs.saved_reading import is_same_measure
 from pricebands.methods.base import Cut, Method
+from pricebands.reading import ReadOptions
 from pricebands.results.bands import Bands
 from pricebands.results.baseline import Baseline
 from pricebands.results.summary import BandSummary, band_0_of, describe
@@ -34,13 +35,16 @@ def fit(
     options: FitOptions,
     groups_need_names: bool = True,
     progress: Callable[[float], None] | None = None,
+    read_with: ReadOptions | None = None,
 ) -> Bands:
     """The method finds bands for all rows, and then for each group.
 
     A group with too few bands for the names is an error if it needs them, and else goes without.
     `progress` is told what share of the resamples for --firmness has been refitted.
+    `read_with` are the options that gave the dataset, which the command on a page repeats.
     """
-    return _Fit(dataset, options.applied_to(method), options, groups_need_names, progress).bands()
+    bands = _Fit(dataset, options.applied_to(method), options, groups_need_names, progress).bands()
+    return replace(bands, source=read_with.source(dataset.reading)) if read_with else bands
 
 
 class _Fit:

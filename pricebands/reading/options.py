@@ -3,11 +3,12 @@
 import codecs
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 from pricebands.core.checks import check_choice
 from pricebands.core.errors import UsageError, flag, require
-from pricebands.core.model import DateOrder, Mark, ReadSettings
+from pricebands.core.model import DateOrder, Mark, ReadSettings, Source
 from pricebands.core.plan import Kind
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.currencies import sign_named
@@ -108,6 +109,29 @@ class ReadOptions:
             f"{flag('--delimiter')} takes one ASCII character, such as ';', or the word tab.",
         )
         object.__setattr__(self, "delimiter", delimiter)
+
+    def source(self, read_as: ReadSettings) -> Source:
+        """This says how to read the same input again. A stream or a frame has no name for that."""
+        paths = [Path(name) for name in self.files]
+        has_names = "-" not in self.files and all(one.is_file() or one.is_dir() for one in paths)
+        # What a band file settled must be said outright, to be read alike without that file.
+        settled = read_as if self.saved else ReadSettings()
+        sign = (settled.currency.prefix + settled.currency.suffix).strip()
+        values = {
+            "--currency": self.currency or (sign if settled.currency_stated else None),
+            "--delimiter": "tab" if self.delimiter == "\t" else self.delimiter,
+            "--encoding": self.encoding,
+            "--decimal": self.decimal or settled.decimal,
+            "--date-order": self.date_order,
+            "--no-header": self.no_header,
+            "--skip-lines": self.skip_lines,
+            "--sheet": self.sheet,
+            "--strict": self.strict,
+        }
+        return Source(
+            tuple(path.name or "." for path in paths if has_names),
+            tuple((name, one is True or str(one)) for name, one in values.items() if one),
+        )
 
     def layout_flags(self) -> set[str]:
         """These options were given, and only some formats use them."""

@@ -45,6 +45,31 @@ def test_the_command_repeats_the_input_options_and_names_no_folder(
     assert cli.json(*command_in(page)[1:])["bands"] == cli.json("jenks", path, *options)["bands"]
 
 
+def test_python_saves_the_command_that_the_command_line_shows(cli, file, tmp_path):
+    path, page = file("junk\n5\t1\n4,5\t2\n70\t3\n", "a.csv"), tmp_path / "a.html"
+    layout = {"skip_lines": 1, "no_header": True, "delimiter": "\t", "decimal": ","}
+    pricebands.jenks(path, 2, column="1", currency="EUR", **layout).save(page)
+    options = "--skip-lines", 1, "--no-header", "-d", "tab", "--decimal", ",", "--currency", "EUR"
+    command = command_in(page.read_text())
+    assert command == command_in(cli.out("jenks", path, "-k", 2, "-c", 1, *options, "-f", "html"))
+    assert {"a.csv", "tab", "EUR", "--no-header"} <= set(command)
+
+
+def test_prices_in_memory_have_no_file_but_keep_their_currency(tmp_path):
+    pricebands.jenks([1, 2, 9], 2, currency="EUR").save(tmp_path / "a.html")
+    command = command_in((tmp_path / "a.html").read_text())
+    assert command[2] == "FILE" and "EUR" in command
+
+
+def test_the_command_says_what_the_earlier_bands_settled(cli, file, saved, tmp_path, monkeypatch):
+    path = file("price;id\n1.200;a\n1.300;b\n9.100;c\n9.500;d\n", "a.csv")
+    earlier = saved("jenks", path, "-k", 2, "--decimal", ",", "--currency", "EUR")
+    again = "jenks", path, "--previous", earlier
+    monkeypatch.chdir(tmp_path)
+    command = command_in(cli.out(*again, "-f", "html"))
+    assert cli.json(*command[1:])["bands"] == cli.json(*again)["bands"]
+
+
 def test_two_files_of_one_name_are_left_to_fill_in(cli, ten):
     assert command_in(cli.out("jenks", ten, ten, "-f", "html"))[2] == "FILE"
 
