@@ -58,7 +58,7 @@ def test_compare_scores_each_method_as_it_would_alone():
 
 
 def test_compare_leaves_out_what_cannot_run():
-    comparison = pricebands.compare([1, 2, 3, 1e9], 2)
+    comparison = pricebands.compare([1, 2, 3, 1e9], 2, step=100)
     assert "Left out fixed, every 100" in comparison.notices[-1].message
 
 

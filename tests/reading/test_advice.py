@@ -164,11 +164,11 @@ ADVICE = {
         "price,profit\n10,3\n10,-1\n25,2\n", "--weight profit", "net returns", "--sum profit",
         4, "report"),
     "the price of one unit": Advice(
-        LINES, "", "no revenue", "--qty qty", 82, "report"),
+        LINES, "", "To get revenue", "--qty qty", 82, "report"),
     "the total of a line": Advice(
-        LINES, "", "no revenue", "--divide-by qty", 48, "report"),
+        LINES, "", "To get revenue", "--divide-by qty", 48, "report"),
     "the units of an order": Advice(
-        LINES, "--sum-per order", "no revenue", "--sum-per order --weight qty", 82, "report"),
+        LINES, "--sum-per order", "To get revenue", "--sum-per order --weight qty", 82, "report"),
     "a pooled file with no quantity": Advice(
         ["unit price,qty\n10,2\n", "unit price\n7\n"], "", "no quantity", "--no-guess", 17,
         "report"),
