@@ -28,7 +28,8 @@ def polars_ckwrap(path: str, weight: str = "", by: str = "") -> object:
     def arrays(counted: pl.DataFrame) -> list[np.ndarray]:
         return [counted[name].to_numpy().astype(float) for name in ("price", "n")]
 
-    rows = pl.scan_parquet(path) if path.endswith(".parquet") else pl.scan_csv(path)
+    scans = {"csv": pl.scan_csv, "parquet": pl.scan_parquet, "jsonl": pl.scan_ndjson}
+    rows = scans[path.rpartition(".")[2]](path)
     keys = [by, "price"] if by else ["price"]
     total = pl.col(weight).sum() if weight else pl.len()
     counted = rows.group_by(keys).agg(n=total).collect(engine="streaming")
@@ -38,6 +39,19 @@ def polars_ckwrap(path: str, weight: str = "", by: str = "") -> object:
     for (name,), part in counted.sort("price").partition_by(by, as_dict=True).items():
         found[name] = highest(*arrays(part))
     return found
+
+
+def polars_label(path: str, band_file: str, target: str) -> object:
+    """Every row with its band and its label, streamed to Parquet."""
+    import polars as pl
+
+    with open(band_file, encoding="utf-8") as file:
+        saved = json.load(file)
+    band = 1 + pl.sum_horizontal(pl.col("price") >= edge for edge in saved["edges"])
+    labels = {number: one["label"] for number, one in enumerate(saved["bands"], 1)}
+    rows = pl.scan_csv(path).with_columns(band=band)
+    rows.with_columns(band_label=pl.col("band").replace_strict(labels)).sink_parquet(target)
+    return None
 
 
 def pandas_report(path: str, edges: str) -> object:

@@ -1,6 +1,8 @@
 """Whole processes, timed in turns so that a busy moment falls on all of them alike."""
 
 import json
+import math
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,6 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from typing import Any
+
+# The checkout that holds these scripts is the one that they time, whatever is installed.
+CHECKOUT = str(Path(__file__).parents[1])
+sys.path.insert(0, CHECKOUT)
+os.environ["PYTHONPATH"] = CHECKOUT
 
 Command = Sequence[object]
 # A child's peak memory starts from its parent's, so a parent that holds nothing starts it.
@@ -46,7 +53,7 @@ class Run:
 
 
 def pricebands(*arguments: object) -> Command:
-    return Path(sys.executable).with_name("pricebands"), *arguments
+    return sys.executable, "-m", "pricebands", *arguments
 
 
 def peer(*arguments: object) -> Command:
@@ -78,6 +85,11 @@ def race(commands: Mapping[str, Command], rounds: int, warm_up: bool = True) -> 
         )
         for name, some in runs.items()
     }
+
+
+def agree(ours: Sequence[float], theirs: Sequence[float], what: str) -> None:
+    if len(ours) != len(theirs) or not all(map(math.isclose, ours, theirs)):
+        sys.exit(f"The answers differ from those of {what}: {ours} and {theirs}")
 
 
 def show(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
