@@ -11,13 +11,17 @@ from pricebands.jobs.fit_options import FitOptions
 from pricebands.methods.auto import Auto
 from pricebands.methods.base import Method
 from pricebands.methods.canopy import Canopy
-from pricebands.methods.classic import Classic, ClassicRule
+from pricebands.methods.choices import (
+    ClassicRule,
+    Init,
+    JenksAlgorithm,
+    KMeansAlgorithm,
+)
+from pricebands.methods.classic import Classic
 from pricebands.methods.fixed import Fixed
-from pricebands.methods.jenks import Algorithm as JenksAlgorithm
 from pricebands.methods.jenks import Jenks
 from pricebands.methods.kde import Kde, Rule
-from pricebands.methods.kmeans import Algorithm as KMeansAlgorithm
-from pricebands.methods.kmeans import Init, KMeans
+from pricebands.methods.kmeans import KMeans
 from pricebands.methods.kmedoids import KMedoids
 from pricebands.methods.quantile import Quantile
 

@@ -9,10 +9,10 @@ import numpy as np
 from pricebands.api.keywords import Data, ScaleKeywords, given
 from pricebands.api.results import Choice, Clusters, Comparison
 from pricebands.core.errors import in_keywords, require
-from pricebands.jobs.choose_k import ChooseK, Objective
+from pricebands.jobs.choose_k import ChooseK
 from pricebands.jobs.cluster import ClusterOptions
 from pricebands.jobs.compare import Compare
-from pricebands.methods.kmeans import Init
+from pricebands.methods.choices import Init, Objective
 from pricebands.reading import python_columns
 
 

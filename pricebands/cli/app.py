@@ -10,8 +10,7 @@ from typing import Annotated
 
 import typer
 
-from pricebands.cli import growth, inspection, methods, report, saved_bands, studies, versus  # noqa: F401  (they register their commands)
-from pricebands.cli.commands import COMMANDS, Handler
+from pricebands.cli.commands import Handler, commands
 from pricebands.cli.streams import tell
 from pricebands.core.errors import DataError, UsageError
 from pricebands.core.version import __version__
@@ -56,17 +55,17 @@ def _guarded(handler: Handler) -> Handler:
 
 def build(only: str | None = None) -> typer.Typer:
     """Typer takes a while over each command, so a run declares just the one it needs."""
+    declared = commands(only)
     app = typer.Typer(
         context_settings={"help_option_names": ["-h", "--help"]},
-        add_completion=only not in COMMANDS,
+        add_completion=only not in declared,
         rich_markup_mode="markdown",
         pretty_exceptions_enable=False,
     )
     app.callback()(_main_options)
-    for name, command in COMMANDS.items():
-        if only not in COMMANDS or name == only:
-            declare = app.command(name, short_help=command.summary, rich_help_panel=command.panel)
-            declare(_guarded(command.flattened()))
+    for name, command in declared.items():
+        declare = app.command(name, short_help=command.summary, rich_help_panel=command.panel)
+        declare(_guarded(command.flattened()))
     return app
 
 
@@ -78,14 +77,15 @@ def run(arguments: Sequence[str]) -> int:
     # Leave by the usual way, so that a draft file is removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     name = arguments[0] if arguments else None
-    if name and name not in COMMANDS and (os.path.exists(name) or "." in name.lstrip("-")[1:]):
+    is_command = name in commands(name)
+    if name and not is_command and (os.path.exists(name) or "." in name.lstrip("-")[1:]):
         tell(f"error: name a command. Try `pricebands auto {name}` or `pricebands report {name}`.")
         return BAD_USAGE
     try:
         app = build(name)
         return app(arguments or ["--help"], prog_name="pricebands", standalone_mode=False) or 0
     except typer.TyperException as error:
-        where = f"pricebands {name} -h" if name in COMMANDS else "pricebands -h"
+        where = f"pricebands {name} -h" if is_command else "pricebands -h"
         tell(f"error: {error.format_message()} See `{where}`.")
         return BAD_USAGE
     except UsageError as error:

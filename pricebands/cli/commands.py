@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, is_dataclass
+from importlib import import_module
 from typing import Any, TypeAlias
 
 Handler: TypeAlias = Callable[..., int | None]
@@ -46,14 +47,25 @@ class Command:
         return " ".join(inspect.cleandoc(self.handler.__doc__ or "").split("\n\n")[1].split())
 
 
-COMMANDS: dict[str, Command] = {}
+# The modules that hold the commands, in the order of the help.
+_MODULES = "methods", "report", "inspection", "versus", "growth", "saved_bands", "studies"
+_loaded: dict[str, Command] = {}
 
 
 def command(panel: str, without: tuple[str, ...] = ()) -> Callable[[Handler], Handler]:
     """This decorator registers a function as the command of the same name."""
 
     def register(handler: Handler) -> Handler:
-        COMMANDS[handler.__name__.replace("_", "-")] = Command(handler, panel, without)
+        _loaded[handler.__name__.replace("_", "-")] = Command(handler, panel, without)
         return handler
 
     return register
+
+
+def commands(wanted: str | None = None) -> dict[str, Command]:
+    """This loads as little as it can to find the wanted command. Any other name gives them all."""
+    for module in _MODULES:
+        import_module(f"{__package__}.{module}")
+        if wanted in _loaded:
+            return {wanted: _loaded[wanted]}
+    return _loaded

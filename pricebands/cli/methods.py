@@ -1,4 +1,4 @@
-"""These commands find bands."""
+"""These commands find bands. Each loads its method only when it runs."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -26,18 +26,13 @@ from pricebands.cli.options import (
 from pricebands.cli.streams import opened, resampling_progress
 from pricebands.core.errors import require
 from pricebands.jobs.fit import fit
-from pricebands.methods.auto import Auto
 from pricebands.methods.base import Method
-from pricebands.methods.canopy import Canopy
-from pricebands.methods.classic import Classic, ClassicRule
-from pricebands.methods.fixed import Fixed
-from pricebands.methods.jenks import Algorithm as JenksAlgorithm
-from pricebands.methods.jenks import Jenks
-from pricebands.methods.kde import Kde
-from pricebands.methods.kmeans import Algorithm as KMeansAlgorithm
-from pricebands.methods.kmeans import KMeans
-from pricebands.methods.kmedoids import KMedoids
-from pricebands.methods.quantile import Quantile
+from pricebands.methods.choices import (
+    DEFAULT_PROMINENCE,
+    ClassicRule,
+    JenksAlgorithm,
+    KMeansAlgorithm,
+)
 from pricebands.output.formats import format_of
 
 FIND = "Find bands"
@@ -68,6 +63,8 @@ def auto(source: InputOptions, shaping: Shaping, output: Output, k: K = None) ->
     It chooses the scale and k, rounds, and holds every band to 5%. Any shaping option overrides
     its choice.
     """
+    from pricebands.methods.auto import Auto
+
     _find(Auto(k), source, shaping, output)
 
 
@@ -88,6 +85,8 @@ def jenks(
 
     Exact k-means and Jenks are the same optimum. They differ only in how k is chosen.
     """
+    from pricebands.methods.jenks import Jenks
+
     _find(Jenks(k, gvf=gvf, algorithm=algorithm), source, shaping, output)
 
 
@@ -110,6 +109,8 @@ def kmeans(
 
     Exact k-means and Jenks are the same optimum.
     """
+    from pricebands.methods.kmeans import KMeans
+
     method = KMeans(k, algorithm=algorithm, init=init, max_iter=max_iter, seed=seed)
     _find(method, source, shaping, output)
 
@@ -120,6 +121,8 @@ def kmedoids(source: InputOptions, shaping: Shaping, output: Output, k: K = None
 
     Least absolute deviation, exactly. Each centre is a price that occurs.
     """
+    from pricebands.methods.kmedoids import KMedoids
+
     _find(KMedoids(k), source, shaping, output)
 
 
@@ -138,12 +141,14 @@ def kde(
             help="Of the highest peak, for a peak to count. Default 0.05.",
             metavar="SHARE",
         ),
-    ] = Kde.prominence,
+    ] = DEFAULT_PROMINENCE,
 ) -> None:
     """pricebands kde orders.csv -c price --scale log --plot density.png
 
     Cut at the valleys of a Gaussian density, as mean shift would.
     """
+    from pricebands.methods.kde import Kde
+
     width: Any = bandwidth.lower()
     with suppress(ValueError):
         width = float(bandwidth)
@@ -170,6 +175,8 @@ def canopy(
     Radii that are left out come from the data. The densest price goes first, or with --seed a
     random one.
     """
+    from pricebands.methods.canopy import Canopy
+
     _find(
         Canopy(t1=t1, t2=t2, min_size=min_size, seed=seed, refine=refine), source, fitting, output
     )
@@ -188,6 +195,8 @@ def fixed(
 
     The bands that people draw today: every so much, given edges, or k equal widths.
     """
+    from pricebands.methods.fixed import Fixed
+
     _find(Fixed(k, step, numbers(edges, float, "--edges")), source, fitting, output)
 
 
@@ -205,6 +214,8 @@ def quantile(
 
     Equal counts or given percentiles, never splitting a price. Quartiles by default.
     """
+    from pricebands.methods.quantile import Quantile
+
     _find(Quantile(k, numbers(at, float, "--at")), source, fitting, output)
 
 
@@ -222,4 +233,6 @@ def classic(
 
     Only maxbreaks takes -k, and its default is 5.
     """
+    from pricebands.methods.classic import Classic
+
     _find(Classic(rule, k), source, fitting, output)

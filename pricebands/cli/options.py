@@ -13,9 +13,8 @@ from typer import Argument, Option
 from pricebands.cli import streams
 from pricebands.core.errors import UsageError, require
 from pricebands.core.model import DateOrder, Mark, Scale
-from pricebands.jobs import choose_k
 from pricebands.jobs.fit_options import FitOptions
-from pricebands.methods.kmeans import Init
+from pricebands.methods.choices import Init, Objective
 from pricebands.output.formats import TextFormat
 from pricebands.reading import ReadOptions
 
@@ -48,9 +47,7 @@ MaxIter = Annotated[
     int | None, option("--max-iter", help="Most iterations. Default 300.", metavar="N")
 ]
 Start = Annotated[Init | None, option("--init", help="How starts are drawn.")]
-Objective = Annotated[
-    choose_k.Objective, option("--method", help="What is minimised. Default kmeans.")
-]
+Minimised = Annotated[Objective, option("--method", help="What is minimised. Default kmeans.")]
 T1 = Annotated[float | None, option("--t1", help="The radius of a canopy.", metavar="RADIUS")]
 T2 = Annotated[
     float | None, option("--t2", help="No new centre starts this near another.", metavar="RADIUS")

@@ -13,7 +13,7 @@ from pricebands.cli.options import (
     InputOptions,
     K,
     MaxIter,
-    Objective,
+    Minimised,
     OnScale,
     Output,
     Seed,
@@ -43,7 +43,7 @@ def cluster(
     source: InputOptions,
     output: Output,
     k: K = None,
-    method: Objective = "kmeans",
+    method: Minimised = "kmeans",
     t1: T1 = None,
     t2: T2 = None,
     standardize: Annotated[
@@ -92,7 +92,7 @@ def choose_k(
     max_k: Annotated[
         int, option("--max-k", help="The most bands to try. Default 10.", metavar="N")
     ] = ChooseK.max_k,
-    method: Objective = "kmeans",
+    method: Minimised = "kmeans",
     gvf: Gvf = None,
     scale: OnScale = None,
 ) -> None:

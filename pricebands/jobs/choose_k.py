@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Literal, TypeAlias
 
 from pricebands.core.checks import check_choice, check_k, check_share
 from pricebands.core.errors import flag
@@ -10,11 +9,10 @@ from pricebands.core.model import Dataset, Prices, Scale
 from pricebands.engine.scores import band_weights, bic, measure
 from pricebands.jobs.positive import on_scale
 from pricebands.methods import METHODS
+from pricebands.methods.choices import Objective
 from pricebands.methods.exact import DEFAULT_GVF, Search, reaches
 from pricebands.methods.recommend import DEFAULT_MAX_K, recommend
 from pricebands.results.choice import Choice, Trial
-
-Objective: TypeAlias = Literal["kmeans", "kmedoids"]
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import counted, percent, quoted, rough, tidy
 from pricebands.engine.feature_space import Distance, FeatureSpace
 from pricebands.engine.weighted_points import WeightedPoints
-from pricebands.jobs.choose_k import Objective
 from pricebands.jobs.positive import NOT_POSITIVE
 from pricebands.methods.base import FEWER_BANDS
 from pricebands.methods.canopy import radii
-from pricebands.methods.kmeans import DEFAULT_MAX_ITER, Init, lloyd
+from pricebands.methods.choices import Init, Objective
+from pricebands.methods.kmeans import DEFAULT_MAX_ITER, lloyd
 from pricebands.results.clusters import Clusters, ClusterScores
 
 PAM_ROWS = 3_000  # the most whose distances are all held at once: 72 MB

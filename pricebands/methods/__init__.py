@@ -1,17 +1,36 @@
 """A method turns prices into edges. Each has one file here and one entry below."""
 
-from pricebands.methods.auto import Auto
-from pricebands.methods.base import Method
-from pricebands.methods.canopy import Canopy
-from pricebands.methods.classic import Classic
-from pricebands.methods.fixed import Fixed
-from pricebands.methods.jenks import Jenks
-from pricebands.methods.kde import Kde
-from pricebands.methods.kmeans import KMeans
-from pricebands.methods.kmedoids import KMedoids
-from pricebands.methods.quantile import Quantile
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
 
-METHODS: dict[str, type[Method]] = {
-    method.name: method
-    for method in (Jenks, KMeans, KMedoids, Kde, Canopy, Auto, Classic, Quantile, Fixed)
+from pricebands.methods.base import Method
+
+# Each method's name, which is also its file's, and its class.
+_CLASSES = {
+    "jenks": "Jenks",
+    "kmeans": "KMeans",
+    "kmedoids": "KMedoids",
+    "kde": "Kde",
+    "canopy": "Canopy",
+    "auto": "Auto",
+    "classic": "Classic",
+    "quantile": "Quantile",
+    "fixed": "Fixed",
 }
+
+
+class _Methods(Mapping[str, type[Method]]):
+    """A method is loaded when it is looked up, since most runs need only one."""
+
+    def __getitem__(self, name: str) -> type[Method]:
+        method: type[Method] = resolve_name(f"{__name__}.{name}:{_CLASSES[name]}")
+        return method
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_CLASSES)
+
+    def __len__(self) -> int:
+        return len(_CLASSES)
+
+
+METHODS = _Methods()

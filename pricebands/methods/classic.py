@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal, Self, TypeAlias
+from typing import Self
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from pricebands.engine.edges import roundest
 from pricebands.engine.solver.prefix_costs import inner
 from pricebands.engine.statistics import deviation
 from pricebands.methods.base import Cut, Method, fewer_bands
+from pricebands.methods.choices import ClassicRule
 
-ClassicRule: TypeAlias = Literal["headtail", "stddev", "boxplot", "maxbreaks"]
 DEFAULT_K = 5
 # Head/tail stops once the head is no longer a minority of this size.
 MAX_HEAD = 0.4

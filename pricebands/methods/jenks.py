@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Literal, Self, TypeAlias
+from typing import Self
 
 import numpy as np
 
@@ -14,9 +14,8 @@ from pricebands.core.model import Floats, Ints, Prices, Scale
 from pricebands.engine.solver.prefix_costs import merged
 from pricebands.methods.base import Cut
 from pricebands.methods.caspall import caspall
+from pricebands.methods.choices import JenksAlgorithm
 from pricebands.methods.exact import DEFAULT_GVF, Exact, gvf_by_k, reaches
-
-Algorithm: TypeAlias = Literal["fisher", "caspall", "jenkspy"]
 
 
 @dataclass(frozen=True)
@@ -25,12 +24,12 @@ class Jenks(Exact):
 
     name = "jenks"
     gvf: float | None = None
-    algorithm: Algorithm = "fisher"
+    algorithm: JenksAlgorithm = "fisher"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_share(self.gvf, flag("--gvf"), zero=False)
-        check_choice(self.algorithm, Algorithm, flag("--algorithm"))
+        check_choice(self.algorithm, JenksAlgorithm, flag("--algorithm"))
         check_not_both(self.k, self.gvf, flag("-k"), flag("--gvf"))
         self.check_shaping()
 

@@ -14,6 +14,7 @@ from pricebands.engine.edges import bounds_of, edges_of
 from pricebands.engine.solver.prefix_costs import merged
 from pricebands.engine.statistics import robust_deviation
 from pricebands.methods.base import Cut, Method
+from pricebands.methods.choices import DEFAULT_PROMINENCE
 
 Rule: TypeAlias = Literal["scott", "silverman"]
 RULE_FACTORS = {"scott": 1.059, "silverman": 0.9}
@@ -26,7 +27,7 @@ class Kde(Method):
 
     name = "kde"
     bandwidth: float | Rule = "scott"
-    prominence: float = 0.05
+    prominence: float = DEFAULT_PROMINENCE
 
     def __post_init__(self) -> None:
         if isinstance(self.bandwidth, str):

@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -11,11 +10,10 @@ from pricebands.core.errors import flag, require
 from pricebands.core.model import Floats, Prices, Scale
 from pricebands.engine.solver.prefix_costs import merged
 from pricebands.methods.base import Cut
+from pricebands.methods.choices import Init, KMeansAlgorithm
 from pricebands.methods.exact import Exact, Search
 from pricebands.methods.recommend import cut_at_given_or_recommended_k
 
-Algorithm: TypeAlias = Literal["exact", "lloyd"]
-Init: TypeAlias = Literal["k-means++", "random"]
 DEFAULT_MAX_ITER = 300
 
 
@@ -24,14 +22,14 @@ class KMeans(Exact):
     """This method finds the k bands with the least squared deviation from their means."""
 
     name = "kmeans"
-    algorithm: Algorithm = "exact"
+    algorithm: KMeansAlgorithm = "exact"
     init: Init | None = None
     max_iter: int | None = None
     seed: int | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice(self.algorithm, Algorithm, flag("--algorithm"))
+        check_choice(self.algorithm, KMeansAlgorithm, flag("--algorithm"))
         check_choice(self.init, Init, flag("--init"))
         check_positive(self.max_iter, flag("--max-iter"))
         check_seed(self.seed)

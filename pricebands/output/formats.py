@@ -8,11 +8,7 @@ from pricebands.core import atomic
 from pricebands.core.csv_text import to_csv
 from pricebands.core.document import to_json
 from pricebands.core.errors import require
-from pricebands.results.bands import Bands
-from pricebands.results.growth.growth import Growth
-from pricebands.results.report.report import Report
 from pricebands.results.result import Result
-from pricebands.results.versus.versus import Versus
 
 TextFormat: TypeAlias = Literal["table", "json", "csv", "tsv", "markdown", "html"]
 Format: TypeAlias = TextFormat | Literal["xlsx"]
@@ -38,19 +34,19 @@ class Writers(NamedTuple):
     workbook: str = "xlsx:to_xlsx"
 
 
-# Any other result is written as its tables.
-WRITERS: dict[type[Result], Writers] = {
-    Bands: Writers("terminal_views:bands_to_terminal", "html.fit:to_fit_page"),
-    Versus: Writers(
+# A class is given by name, so that it need not be loaded. Any other is written as its tables.
+WRITERS: dict[str, Writers] = {
+    "Bands": Writers("terminal_views:bands_to_terminal", "html.fit:to_fit_page"),
+    "Versus": Writers(
         "versus_views:versus_to_terminal",
         "html.versus:to_versus_page",
         "versus_xlsx:to_versus_xlsx",
     ),
-    Growth: Writers(
+    "Growth": Writers(
         "growth:growth_to_terminal", "html.growth:to_growth_page", "growth_xlsx:to_growth_xlsx"
     ),
-    Report: Writers(
-        "terminal_views:report_to_terminal",
+    "Report": Writers(
+        "terminal_report:report_to_terminal",
         "html.report:to_report_page",
         "report_xlsx:to_report_xlsx",
     ),
@@ -77,7 +73,8 @@ def rendered(
         from pricebands.output.markdown import to_markdown
 
         return to_markdown(result.tables()).encode(errors="replace")
-    writers = next((one for of, one in WRITERS.items() if isinstance(result, of)), Writers())
+    classes = [one.__name__ for one in type(result).__mro__]
+    writers = next((WRITERS[name] for name in classes if name in WRITERS), Writers())
     name = {"table": writers.terminal, "html": writers.page, "xlsx": writers.workbook}[format]
     write = resolve_name(f"{__package__}.{name}")
     written: str | bytes = write(result, stream if format == "table" else title)

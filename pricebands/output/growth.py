@@ -12,6 +12,6 @@ COLOURS = {"total": "#5b6673", "gain": "#2f74b0", "loss": "#e08a1e"}
 
 def growth_to_terminal(growth: Growth, stream: TextIO | None) -> str:
     """The terminal has the waterfall as a table."""
-    from pricebands.output.terminal_views import in_brief
+    from pricebands.output.terminal_report import in_brief
 
     return in_brief(summary_of(growth), [step_table(growth), *detail_tables(growth)], stream)

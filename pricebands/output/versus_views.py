@@ -2,7 +2,7 @@
 
 from typing import TextIO
 
-from pricebands.output.terminal_views import in_brief
+from pricebands.output.terminal_report import in_brief
 from pricebands.results.versus.sentences import summary_of
 from pricebands.results.versus.tables import brief_tables
 from pricebands.results.versus.versus import Versus

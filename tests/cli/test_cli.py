@@ -7,7 +7,7 @@ import pytest
 from support import EXAMPLE, TEN, csv_of, rows_of
 
 import pricebands
-from pricebands.cli.commands import COMMANDS
+from pricebands.cli.commands import commands
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_more_limits(cli, file):
     assert "10,000 canopies" in cli.refusal("canopy", path, "--t2", 0.5)
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", commands())
 def test_help_starts_from_an_example(cli, name):
     lines = [line.strip() for line in cli.out(name, "-h").splitlines() if line.strip()]
     assert lines[1].startswith(f"pricebands {name} ")

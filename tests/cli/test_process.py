@@ -12,6 +12,8 @@ from contextlib import suppress
 import pytest
 from support import COMMAND, EXAMPLE, process
 
+from pricebands.methods import METHODS
+
 
 def on_a_terminal(*arguments, command=COMMAND, **variables):
     ours, theirs = pty.openpty()
@@ -105,3 +107,18 @@ def test_the_heavy_libraries_stay_unloaded(work):
     code = f"{work}; import sys; print(*sys.modules, file=sys.stderr)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not {"pandas", "sklearn", "matplotlib", "scipy"} & set(done.stderr.split())
+
+
+def test_the_main_job_loads_no_other_command_method_or_result():
+    work = f"from pricebands.cli.app import run; run(['jenks', {str(EXAMPLE)!r}, '--gvf', '0.8'])"
+    code = f"{work}; import sys; print(*sys.modules, file=sys.stderr)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    loaded = {name.removeprefix("pricebands.") for name in done.stderr.split()}
+    assert "methods.jenks" in loaded
+    assert not loaded & {
+        *(f"cli.{name}" for name in ("report", "growth", "versus", "saved_bands", "studies")),
+        *(f"methods.{name}" for name in METHODS if name != "jenks"),
+        *(f"results.{name}" for name in ("report", "growth", "versus", "choice", "comparison")),
+        "api",
+        "rich.markdown",
+    }
