@@ -56,12 +56,23 @@ class Columns:
             mark.currencies.add(stated.codes)
         return mark
 
+    def conventions(self) -> list[Convention]:
+        """These are the conventions of the planned columns, and of those in conditions."""
+        of_filters = [one.convention for one in self.where.filters if one.convention]
+        return [*self.prices, *self._marks.values(), *self._orders.values(), *of_filters]
+
+    def carried_down(self) -> CarriedDown | None:
+        """The columns that describe a row may stand only on the first line of its order."""
+        describing = {at for planned, at in self.at.items() if planned.cell_type not in _ADDED_UP}
+        describing |= {one.column for one in self.where.filters}
+        return CarriedDown.among(self.source.header, describing)
+
     def _read(self) -> Iterator[Batch]:
         planned = {(column, one.cell_type) for one, column in self.at.items()}
         added_up = {pair for pair in planned if pair[1] in _ADDED_UP}
         filters = self.where.filters
         describing = (planned - added_up) | {(one.column, one.cell_type) for one in filters}
-        carried = CarriedDown.among(self.source.header, {column for column, _ in describing})
+        carried = self.carried_down()
         columns = {column for column, _ in added_up | describing}
         timed = {column for column, cell_type in planned if cell_type != "date"}
         timed |= {one.column for one in filters if not one.goes_by_day}

@@ -93,6 +93,12 @@ def guess(source: Source, role: Named, taken: Collection[int] = ()) -> int | Non
     )
 
 
+def currency_qualifiers(name: str) -> set[str]:
+    """These words of a currency column's name say which amount it belongs to."""
+    words = {word for word in words_of(name) if NAMES["currency"].rank(word) is None}
+    return words - _OF_ANY_CURRENCY
+
+
 def currency_column(source: Source, price: int) -> int | None:
     """The one that belongs to the price is taken: `Fee Currency` belongs to `Fee`."""
     names = source.header.names
@@ -108,8 +114,7 @@ def currency_column(source: Source, price: int) -> int | None:
     price_words = set(words_of(names[price]))
 
     def qualifiers(column: int) -> set[str]:
-        words = {word for word in words_of(names[column]) if NAMES["currency"].rank(word) is None}
-        return words - _OF_ANY_CURRENCY
+        return currency_qualifiers(names[column])
 
     def belongs_elsewhere(column: int) -> bool:
         others = (at for at in range(len(names)) if at not in candidates)

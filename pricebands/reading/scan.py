@@ -19,6 +19,7 @@ from pricebands.reading.columns import Columns
 from pricebands.reading.conventions.base import PooledProof
 from pricebands.reading.conventions.currency import Currencies
 from pricebands.reading.formats.source import Batch, Inputs, Source
+from pricebands.reading.joining import rightly_joined
 from pricebands.reading.locating import PriceColumn, locate, locate_currencies, unused_quantity
 from pricebands.reading.meaning.statuses import status_columns
 from pricebands.reading.options import ReadOptions
@@ -69,7 +70,7 @@ class Scan:
 
     def all_batches(self, sources: Iterable[Source]) -> Iterator[Judged]:
         """The input as a whole is checked after its last batch, and must have a usable row."""
-        for source in sources:
+        for source in rightly_joined(sources, self.plan, self._columns_of):
             yield from self.batches(source)
         if self.options.where_is_saved and self.dropped[0] == self.dropped[1] > 0:
             raise AllDroppedError(self.dropped[0])

@@ -36,6 +36,10 @@ class Convention(ABC):
         """Some cell seen so far would read differently another way."""
 
     @abstractmethod
+    def is_needless_for(self, batch: Batch) -> bool:
+        """No cell of the batch depends on another for how it is read, or contradicts one."""
+
+    @abstractmethod
     def last_resort(self, pooled: str | None) -> str:
         """This decides, or refuses, when no cell proves it. Other files prove `pooled`."""
 

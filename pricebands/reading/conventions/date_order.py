@@ -101,6 +101,9 @@ class DateOrdering(Convention):
         possible = self._possible()
         return self._told or (possible[0] if len(possible) == 1 else None)
 
+    def is_needless_for(self, batch: Batch) -> bool:
+        return not len(batch.dates(self.column).open_rows)
+
     def matters(self) -> bool:
         return any(pair in self._differences for pair in combinations(self._possible(), 2))
 

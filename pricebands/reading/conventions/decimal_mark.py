@@ -85,6 +85,11 @@ class DecimalMark(Convention):
             sizes = np.abs(amounts.values[rows])
             self._largest = float(np.fmax.reduce(sizes, initial=self._largest))
 
+    def is_needless_for(self, batch: Batch) -> bool:
+        amounts = self.amounts(batch)
+        has_both = all((amounts.cell_kinds == int(kind)).any() for kind in _PROOF.values())
+        return not (amounts.ambiguous or has_both)
+
     def matters(self) -> bool:
         return CellKind.EITHER_POINT in self._examples or CellKind.EITHER_COMMA in self._examples
 

@@ -9,6 +9,7 @@ from itertools import chain
 from pricebands.core.errors import DataError, UsageError, flag
 from pricebands.core.notices import Notice
 from pricebands.reading.formats.csv.delimited import DelimitedSource
+from pricebands.reading.formats.csv.joined import JOINED_BYTES, Member, member_like, sources_of
 from pricebands.reading.formats.header import EmptyFileError
 from pricebands.reading.formats.parts import Parts
 from pricebands.reading.formats.source import Inputs, Source
@@ -32,7 +33,9 @@ class Files(Inputs):
 
     def sources(self) -> Generator[Source]:
         ignored, opened = self._options.layout_flags(), 0
-        for source in self._opened(self._parts):
+        # Whole rows are copied file by file.
+        joins = not self._options.whole_rows and ignored <= DelimitedSource.honours
+        for source in self._joined() if joins else self._opened(self._parts):
             ignored, opened = ignored - source.honours, opened + 1
             if source.name == self._parts[-1].name and ignored:
                 raise UsageError(
@@ -47,6 +50,32 @@ class Files(Inputs):
 
     def notices(self) -> list[Notice]:
         return self._notices
+
+    def _joined(self) -> Iterator[Source]:
+        """Small files that follow one with the same header are gathered into blocks."""
+        leader: DelimitedSource | None = None
+        members: list[Member] = []
+        size, constants = 0, self._parts[0].constants
+        for part in self._parts:
+            member = None
+            if leader and part.constants == constants:
+                member = member_like(leader, part, self._options.encoding)
+            if leader and (member is None or size >= JOINED_BYTES):
+                yield from sources_of(leader, members, self._alone)
+                members, size = [], 0
+            if member:
+                members.append(member)
+                size += len(member.rows)
+                continue
+            for source in self._alone(part):
+                leader = source if isinstance(source, DelimitedSource) else None
+                constants = part.constants
+                yield source
+        if leader:
+            yield from sources_of(leader, members, self._alone)
+
+    def _alone(self, part: Part) -> Iterator[Source]:
+        return self._opened([part])
 
     def _opened(self, parts: list[Part]) -> Iterator[Source]:
         for part in parts:

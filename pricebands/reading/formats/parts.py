@@ -113,7 +113,7 @@ class Parts(ExitStack):
         if not visible:
             raise DataError(f"{container} holds no file to read. Check the export that made it.")
         tables = [path for path in visible if _is_named_as_a_table(path)] or visible
-        if others := [quoted(str(path)) for path in visible if path not in set(tables)]:
+        if others := [quoted(str(path)) for path in sorted(set(visible) - set(tables))]:
             self.notices.append(OTHER_FILES.says(f"Did not read {listed(others)} in {container}."))
         return tables
 

@@ -26,6 +26,7 @@ _SIGNATURE = re.compile(
     rb"|(?P<other>\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|%PDF-|\x89PNG|\xff\xd8\xff|SQLite format)"
 )
 FileKind = Literal["text", "gzip", "bz2", "zstd", "zip", "xls", "parquet", "other"]
+TEXT_KINDS = ("text", "gzip", "bz2", "zstd")
 DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError)
 
 

@@ -1,13 +1,14 @@
 """This recognises the words that mark a total, and those of the lines that stand under one."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pricebands.core.arrow_arrays import filled_cells, mask_of
+from pricebands.core.arrow_arrays import Cells, cells_of, filled_cells, mask_of
 from pricebands.core.group_names import folded
 from pricebands.core.model import Mask
 from pricebands.reading.cells.money import is_price
@@ -30,10 +31,6 @@ _UNDER_A_TOTAL: dict[LabelKind, str] = {
     "count": r"count|anzahl",
     "extreme": r"min(?:imum)?|max(?:imum)?",
 }
-_MAY_BE_A_LABEL = pc.MatchSubstringOptions(
-    rf"(^|[^a-z])({'|'.join((_WORDS, *_UNDER_A_TOTAL.values()))})($|[^a-z])|{_UNSPACED}",
-    ignore_case=True,
-)
 
 
 class Label(NamedTuple):
@@ -76,11 +73,24 @@ def words_in(text: str) -> str:
     return " ".join(re.findall(r"\w+", text))
 
 
+def _having(cells: Cells, kinds: Iterable[LabelKind]) -> Mask:
+    """These cells may have a word for total, or one for these kinds of line under it."""
+    words = "|".join((_WORDS, *(_UNDER_A_TOTAL[kind] for kind in kinds)))
+    pattern = rf"(^|[^a-z])({words})($|[^a-z])|{_UNSPACED}"
+    options = pc.MatchSubstringOptions(pattern, ignore_case=True)
+    return mask_of(pc.match_substring_regex(cells.view(pa.string()), options=options))
+
+
+def mentions_a_total(text: str) -> bool:
+    """Without a word for a total or an average, only a row with a blank start can be a total."""
+    return bool(_having(cells_of([folded(text)]), ["average"])[0])
+
+
 def maybe_labelled(batch: Batch, price: int, width: int) -> Mask:
     """This quickly marks every row that has a label, and a few that turn out to have none."""
     found = np.zeros(batch.size, dtype=bool)
     if width > 1:
         found |= ~filled_cells(batch.cells(1 if price == 0 else 0))
     for cells in batch.all_text():
-        found |= mask_of(pc.match_substring_regex(cells.view(pa.string()), options=_MAY_BE_A_LABEL))
+        found |= _having(cells, _UNDER_A_TOTAL)
     return found

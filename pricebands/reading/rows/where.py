@@ -62,6 +62,14 @@ class Where:
     def _for(self, condition: Condition, cells: list[str]) -> Filter:
         return filter_for(condition, self._source, cells, self._price, self._options)
 
+    def is_alike_in_any_part(self, batch: Batch) -> bool:
+        """Whichever of these rows were sampled, they would lead to the same filters."""
+        return all(
+            isinstance(one, DateFilter) and batch.dates(one.column).readable().all()
+            for one in self.filters
+            if needs_cells(one.condition)
+        )
+
     def filters_for(self, batch: Batch) -> Iterator[Filter]:
         """A filter whose column has been blank so far is replaced when this batch has cells."""
         for index, one in enumerate(self.filters):

@@ -75,7 +75,11 @@ class Chunk:
 
     def place_of_byte(self, at: int) -> str:
         """A message names a byte by its line in the file."""
-        return f"line {self.first_line + count_lines(bytes(self.text[:at]))}{self.of_file}"
+        return self.place_of_line(count_lines(bytes(self.text[:at])))
+
+    def place_of_line(self, lines_above: int) -> str:
+        """A message names the line that has so many of the chunk's above it."""
+        return f"line {self.first_line + lines_above}{self.of_file}"
 
     def place(self, index: int) -> str:
         """A message names a record by the line on which it starts."""

@@ -42,18 +42,21 @@ class DelimitedSource(Source):
         self._short_rows, self._first_short = 0, ""
         text, self._is_whole = self._opening(options.skip_lines)
         sample = text[: self._sample_size(text)]
-        self._dialect = sniff(
+        self.dialect = sniff(
             sample, self._is_whole and len(sample) == len(text), options, self.name
         )
-        above = sample[: self._dialect.start]
+        above = sample[: self.dialect.start]
         self._first_line = 1 + options.skip_lines
-        Chunk(above, self._first_line, 0, self._dialect, self._of_file).check_quotes()
+        Chunk(above, self._first_line, 0, self.dialect, self._of_file).check_quotes()
         self._first_line += count_lines(above)
         self._rest = text[len(above) :]
-        names = self._dialect.header.names
-        spare = ("",) * (self._dialect.width - len(names))
-        self.header = replace(self._dialect.header, names=names + spare)
-        self.delimiter = self._dialect.delimiter
+        # Other files that start with this line can be split in the same way.
+        is_plain = self._first_line == 2 and self.dialect.follows_from_the_header
+        self.plain_header = above if is_plain else None
+        names = self.dialect.header.names
+        spare = ("",) * (self.dialect.width - len(names))
+        self.header = replace(self.dialect.header, names=names + spare)
+        self.delimiter = self.dialect.delimiter
         if ending := re.search(rb"\r\n|\r|\n", above[-2:] or sample):
             self.line_end = ending[0].decode()
 
@@ -84,7 +87,7 @@ class DelimitedSource(Source):
 
     def _chunks(self) -> Iterator[Chunk]:
         """Each block is cut after its last whole record, and the rest joins the next block."""
-        dialect, text, line, backslashes = self._dialect, b"", self._first_line, False
+        dialect, text, line, backslashes = self.dialect, b"", self._first_line, False
         for block in chain([self._rest], self._blocks, [None]):
             is_last, text = block is None, text + (block or b"")
             cut_short = is_last and not text.endswith((b"\r", b"\n"))
@@ -140,7 +143,7 @@ class DelimitedSource(Source):
                     yield batch
 
     def _first_rows(self) -> list[Row]:
-        rows = list(islice(rows_of(self._rest, self._dialect), SAMPLED_ROWS + 1))
+        rows = list(islice(rows_of(self._rest, self.dialect), SAMPLED_ROWS + 1))
         return list(rows if self._is_whole and len(rows) <= SAMPLED_ROWS else rows[:-1])
 
     def came_from_excel(self) -> bool:

@@ -45,6 +45,19 @@ class Dialect:
         return max((at + 1 for at, name in enumerate(names) if name.strip()), default=len(names))
 
     @property
+    def follows_from_the_header(self) -> bool:
+        """Any file that starts with this header, and whose rows fit it, has the same dialect."""
+        names, others = self.header.names, DELIMITERS.replace(self.delimiter, "")
+        return (
+            self.header.present
+            and self.header.first_row == 1
+            and self.width == len(names) > 1
+            and not (self.spaced or self.padded)
+            and all(name.strip() and not set(others) & set(name) for name in names)
+            and not _may_be_one_name(names)
+        )
+
+    @property
     def sure_fields(self) -> int:
         """A short row is known to line up with the header only if it has at most so many fields."""
         if self.padded:
@@ -79,6 +92,11 @@ def sniff(sample: bytes, whole: bool, options: ReadOptions, file: str) -> Dialec
     return replace(best, start=best.start + skipped)
 
 
+def _may_be_one_name(names: Row) -> bool:
+    """What follows the first name, as in `Price, EUR`, is only its currency."""
+    return all(sign_named(re.split(r"[;|\t/]", name)[0]) for name in names[1:])
+
+
 def _commas_are_decimal(sample: str, whole: bool, file: str) -> bool:
     """`Price, EUR` over `0,99` is one column, though it splits neatly into two."""
     header, *body = [line for line in sample.splitlines() if line.strip()][:SAMPLE_ROWS] or [""]
@@ -87,7 +105,7 @@ def _commas_are_decimal(sample: str, whole: bool, file: str) -> bool:
     outside_numbers = (re.search(r"(?<!\d),|,(?!\d)", line) for line in body)
     if len(names) == 1 or not body or '"' in header or is_price(header) or any(outside_numbers):
         return False
-    if all(sign_named(re.split(r"[;|\t/]", name)[0]) for name in names[1:]):
+    if _may_be_one_name(names):
         return True
     spaced = all(name.startswith(" ") for name in names[1:])
     if spaced and any(other in header for other in DELIMITERS[1:]):

@@ -53,6 +53,15 @@ def uses_backslashes(text: bytes, delimiter: str) -> bool:
     return _has(text, rf'(^|[{ends}])"([^"\\]|\\[^"])*\\"([^"{ends}]|"[{ends}])')
 
 
+def has_unusual_quotes(text: bytes, delimiter: str) -> bool:
+    """These quotes may be only text, or follow a backslash or a spaced separator."""
+    if b'"' not in text:
+        return False
+    if b'\\"' in text or delimiter.encode() + b' "' in text:
+        return True
+    return delimiter == "\t" and _has(text, _LOOSE_QUOTE)
+
+
 def with_doubled_quotes(text: bytes) -> bytes:
     """Each escaped quote becomes a doubled one. Doing this twice changes nothing more."""
     return re.sub(rb'\\["\\]', lambda pair: b'""' if pair[0] == b'\\"' else pair[0], text)
