@@ -1,14 +1,27 @@
 """The `pricebands` command starts here."""
 
+import atexit
 import gc
 import os
 import sys
+from contextlib import suppress
 
 
 def main() -> None:
     """This tunes Python for a short run, runs the command, and exits with its status."""
     # Nothing here multiplies large matrices, and idle BLAS threads spin on the reader's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status: int | None = None
+
+    @atexit.register  # first, so that it runs after every library has cleaned up
+    def leave_at_once() -> None:
+        """Freeing each module and result in turn would add a sixth to a small job's time."""
+        if status is not None:
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                with suppress(OSError):  # a closed pipe does not change the status
+                    stream.flush()
+            os._exit(status)
+
     try:
         gc.disable()  # imports make much to look through and nothing to free
         from pricebands.cli.app import run
@@ -20,7 +33,6 @@ def main() -> None:
     except KeyboardInterrupt:
         print("pricebands: interrupted.", file=sys.stderr)
         status = 130
-    gc.freeze()  # or Python would look through every result once more on its way out
     sys.exit(status)
 
 

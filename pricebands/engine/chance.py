@@ -22,14 +22,6 @@ def standard_errors(tests: int = 1) -> float:
     return NormalDist().inv_cdf(1 - FALSE_ALARMS / tests)
 
 
-def effective_size(prices: Prices) -> float:
-    """This is Kish's sample size: a quantity of 1,000 on one line is not 1,000 observations."""
-    if prices.squares is None or not len(prices):
-        return float(prices.rows)
-    squares = float(prices.squares.sum())
-    return float(prices.weights.sum()) ** 2 / squares if squares else float(prices.rows)
-
-
 def kish_size(total: float, squares: float) -> float:
     """Weights with this total and this sum of squares are worth so many observations."""
     return total**2 / squares

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pricebands.core.model import Floats, Scale, from_scale, to_scale
+from pricebands.core.model import Floats, Prices, Scale, from_scale, to_scale
 from pricebands.engine.solver.prefix_costs import inner
 
 IQR_OF_A_NORMAL = 1.349
@@ -59,3 +59,11 @@ def fences(prices: Floats, weights: Floats) -> tuple[float, float]:
     with np.errstate(over="ignore"):
         bottom, top = from_scale(np.array([bottom, top]), scale).tolist()
     return bottom, top
+
+
+def effective_size(prices: Prices) -> float:
+    """This is Kish's sample size: a quantity of 1,000 on one line is not 1,000 observations."""
+    if prices.squares is None or not len(prices):
+        return float(prices.rows)
+    squares = float(prices.squares.sum())
+    return float(prices.weights.sum()) ** 2 / squares if squares else float(prices.rows)

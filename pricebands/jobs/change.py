@@ -5,27 +5,23 @@ Any file of orders is a sample, so a change counts only if it is both large and 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
-from pricebands.core.checks import check_positive, check_share
-from pricebands.core.errors import DataError, flag
+from pricebands.core.errors import DataError
 from pricebands.core.limits import TRUSTED_ROWS
-from pricebands.core.model import Dataset, Floats, Prices, RowCounts, Skipped, to_scale
+from pricebands.core.model import Floats, Prices, RowCounts, Skipped, to_scale
 from pricebands.engine import chance
 from pricebands.engine.edges import band_of, bounds_of
 from pricebands.engine.scores import band_costs, band_weights, stability_index
-from pricebands.jobs.positive import not_positive_share
+from pricebands.engine.statistics import effective_size
+from pricebands.jobs.fit_records import Limits, Sample
 from pricebands.jobs.price_level import price_level
 from pricebands.methods.base import Cut, Method
 from pricebands.results.bands import Bands
-from pricebands.results.baseline import unpriced_of
 from pricebands.results.drift import MAX_STABILITY_INDEX, Drift, is_far_from_one
 
-DEFAULT_TOLERANCE = 0.01
-DEFAULT_MAX_SHIFT = 0.25
 # The share of rows with no readable price may rise by this much.
 MAX_UNPRICED_RISE = 0.1
 # The share of rows that --where drops may rise by this much, and the share that it keeps may be
@@ -33,53 +29,6 @@ MAX_UNPRICED_RISE = 0.1
 MAX_DROPPED_RISE, MAX_KEPT_FALL = 0.25, 2
 # With no other sign of change, a refit's gain counts only if the errors have grown so many times.
 ERROR_GROWTH = 2
-
-
-@dataclass(frozen=True)
-class Limits:
-    """The limits say how much GVF a refit must gain, and how far prices must move, to count."""
-
-    tolerance: float = DEFAULT_TOLERANCE
-    max_shift: float = DEFAULT_MAX_SHIFT
-
-    def __post_init__(self) -> None:
-        check_share(self.tolerance, flag("--tolerance"))
-        check_positive(self.max_shift, flag("--max-shift"))
-
-    def given(self, tolerance: float | None, max_shift: float | None) -> "Limits":
-        """A limit that is given replaces this one's, and None leaves it as it is."""
-        return Limits(
-            self.tolerance if tolerance is None else tolerance,
-            self.max_shift if max_shift is None else max_shift,
-        )
-
-
-class Sample(NamedTuple):
-    """A sample holds the prices of all rows, or of one group, with what the drift test needs."""
-
-    prices: Prices  # those that the fit would use
-    rows: int  # with those that it would set aside
-    not_positive_share: float
-    unpriced: Sequence[int]
-    # How many samples are tested at once, which is the number of groups.
-    tests: int
-    dropped: Sequence[int] = (0, 0)  # as in a Baseline
-
-
-def samples_of(dataset: Dataset, positive_only: bool) -> tuple[Sample, dict[str, Sample]]:
-    """A dataset gives one sample of all its rows, and one for each group."""
-
-    def sample(prices: Prices, unpriced: Sequence[int], tests: int) -> Sample:
-        if not positive_only:
-            return Sample(prices, prices.rows, 0, unpriced, tests)
-        aside = not_positive_share(prices)
-        return Sample(prices.positive(), prices.rows, aside, unpriced, tests)
-
-    groups = {
-        name: sample(part, (0, 0), len(dataset.groups)) for name, part in dataset.groups.items()
-    }
-    everything = sample(dataset.prices, unpriced_of(dataset.input), 1)
-    return everything._replace(dropped=dataset.dropped), groups
 
 
 def refit(method: Method, prices: Prices, saved: Bands, own_cut: Cut) -> Cut:
@@ -117,7 +66,7 @@ def measure_drift(
 ) -> Drift:
     """A sample has drifted if its shares or its prices moved, or if a refit is clearly better."""
     prices, baseline = sample.prices, saved.baseline
-    size = chance.effective_size(prices)
+    size = effective_size(prices)
     baseline_size = baseline.size_beside(prices)
     weights = band_weights(prices.weights, bounds_of(prices.values, saved.edges))
     shares = weights / weights.sum()

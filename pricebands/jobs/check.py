@@ -8,14 +8,8 @@ from pricebands.core.errors import AllDroppedError, DataError
 from pricebands.core.model import Dataset
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import group_name, listed, quoted
-from pricebands.jobs.change import (
-    Limits,
-    Sample,
-    drift_of_no_rows,
-    measure_drift,
-    samples_of,
-    try_refit,
-)
+from pricebands.jobs.change import drift_of_no_rows, measure_drift, try_refit
+from pricebands.jobs.fit_records import Limits, Sample, samples_of
 from pricebands.jobs.positive import positive_part
 from pricebands.methods import METHODS
 from pricebands.methods.base import Method

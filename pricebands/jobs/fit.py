@@ -9,13 +9,10 @@ from pricebands.core.limits import MAX_GROUPS
 from pricebands.core.model import Dataset, Prices, RowCounts
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import counted, group_name, quoted
-from pricebands.jobs.change import Sample, samples_of
-from pricebands.jobs.firmness import RESAMPLES, firmness_of
 from pricebands.jobs.fit_notices import crowding_notices, summarise_groups, with_places
 from pricebands.jobs.fit_options import FitOptions
+from pricebands.jobs.fit_records import Decision, Sample, samples_of
 from pricebands.jobs.positive import positive_part
-from pricebands.jobs.previous import Decision, keep_for_absent_group, keep_or_replace
-from pricebands.jobs.saved_reading import is_same_measure
 from pricebands.methods.base import Cut, Method
 from pricebands.reading import ReadOptions
 from pricebands.results.bands import Bands
@@ -93,6 +90,8 @@ class _Fit:
     def _decide(self, method: Method, sample: Sample, saved: Bands | None) -> Decision:
         if self._options.previous is None:
             return Decision(method.cut(sample.prices, self._scale))
+        from pricebands.jobs.previous import keep_or_replace
+
         return keep_or_replace(method, sample, self._scale, saved, self._options.limits)
 
     def _group(
@@ -105,6 +104,8 @@ class _Fit:
                 # An error here becomes a notice, so an empty context keeps its flags plain.
                 decision = Context().run(self._decide, method, sample, saved)
             else:
+                from pricebands.jobs.previous import keep_for_absent_group
+
                 decision = keep_for_absent_group(saved or overall)
         except DataError as error:
             notice = BORROWED.says(str(error))
@@ -132,6 +133,8 @@ class _Fit:
         if sample and sample.not_positive_share:
             cut = cut.noting(not_positive_share=sample.not_positive_share)
         if self._options.firmness and len(prices):
+            from pricebands.jobs.firmness import firmness_of
+
             firmness = firmness_of(cut.edges, prices, method, self._scale, self._count_refit)
             cut = cut.noting(firmness=firmness)
         details = cut.details
@@ -169,13 +172,18 @@ class _Fit:
         )
 
     def _count_refit(self) -> None:
+        from pricebands.jobs.firmness import RESAMPLES
+
         self._refits += 1
         if self._progress:
             self._progress(self._refits / (RESAMPLES * (1 + len(self._dataset.groups))))
 
     def _other_column(self) -> Iterator[Notice]:
-        now = self._dataset.reading
-        then = self._saved.reading if self._saved else now
+        if not self._saved:
+            return
+        from pricebands.jobs.saved_reading import is_same_measure
+
+        then, now = self._saved.reading, self._dataset.reading
         if then.column and now.column and not is_same_measure(then, now):
             message = f"The earlier bands were of {quoted(then.subject)}, and these are of"
             yield OTHER_COLUMN.says(f"{message} {quoted(now.subject)}.")

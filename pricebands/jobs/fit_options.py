@@ -10,12 +10,10 @@ from pricebands.core.errors import flag, require
 from pricebands.core.group_names import clean, folded
 from pricebands.core.model import Json, Scale
 from pricebands.core.wording import counted
-from pricebands.jobs.change import Limits
-from pricebands.jobs.saved_reading import for_refit
+from pricebands.jobs.fit_records import Limits
 from pricebands.methods.base import Method
 from pricebands.methods.exact import Exact
 from pricebands.reading import ReadOptions
-from pricebands.results.band_file import load_previous
 from pricebands.results.bands import Bands
 
 
@@ -52,7 +50,11 @@ class FitOptions:
     @cached_property
     def saved(self) -> Bands | None:
         """These are the bands that --previous names, or None on a first run."""
-        return self.previous if isinstance(self.previous, Bands) else load_previous(self.previous)
+        if self.previous is None or isinstance(self.previous, Bands):
+            return self.previous
+        from pricebands.results.band_file import load_previous
+
+        return load_previous(self.previous)
 
     @property
     def limits(self) -> Limits:
@@ -66,7 +68,11 @@ class FitOptions:
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """With earlier bands, new rows are read as the earlier rows were."""
-        return for_refit(self.saved, options) if self.saved else options
+        if not self.saved:
+            return options
+        from pricebands.jobs.saved_reading import for_refit
+
+        return for_refit(self.saved, options)
 
     def applied_to(self, method: Method) -> Method:
         """The method takes on these options, and is asked for one band for each name."""

@@ -1,8 +1,6 @@
 """`--previous` keeps saved edges, and their baseline, until prices have really changed."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
 
 from pricebands.core.limits import TRUSTED_ROWS
 from pricebands.core.model import Json, Prices, Scale
@@ -11,14 +9,13 @@ from pricebands.core.wording import counted
 from pricebands.engine.edges import is_publishable
 from pricebands.jobs.change import (
     MAX_UNPRICED_RISE,
-    Limits,
-    Sample,
     drops_far_more,
     gain_of,
     measure_drift,
     refit,
     rows_moved,
 )
+from pricebands.jobs.fit_records import Decision, Limits, Sample
 from pricebands.methods.base import Cut, Method
 from pricebands.results.bands import Bands
 from pricebands.results.baseline import Baseline
@@ -32,14 +29,6 @@ REPLACED = NoticeKind(
     "previous_replaced", when_quiet=True, in_groups="The earlier edges were replaced"
 )
 ABSENT = NoticeKind("absent", in_groups="No rows this time, so the earlier edges were kept")
-
-
-class Decision(NamedTuple):
-    """A decision holds the edges to use, and says which baseline to save with them."""
-
-    cut: Cut
-    # This takes the baseline that the new prices would make, and returns the one to save.
-    baseline: Callable[[Baseline], Baseline] = lambda current: current
 
 
 def keep_or_replace(

@@ -64,9 +64,9 @@ def load_bands(path: str | Path) -> Bands:
     return saved
 
 
-def load_previous(path: str | Path | None) -> Bands | None:
+def load_previous(path: str | Path) -> Bands | None:
     """A missing file is a first run."""
-    return load_bands(path) if path is not None and Path(path).exists() else None
+    return load_bands(path) if Path(path).exists() else None
 
 
 def _finite(text: str) -> float:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pricebands.core.model import Floats, Json, Prices, RowCounts
-from pricebands.engine.chance import effective_size
-from pricebands.engine.statistics import quantiles
+from pricebands.engine.statistics import effective_size, quantiles
 
 LEVELS = np.arange(1, 20) / 20
 

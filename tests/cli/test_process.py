@@ -119,6 +119,22 @@ def test_the_main_job_loads_no_other_command_method_or_result():
         *(f"cli.{name}" for name in ("report", "growth", "versus", "saved_bands", "studies")),
         *(f"methods.{name}" for name in METHODS if name != "jenks"),
         *(f"results.{name}" for name in ("report", "growth", "versus", "choice", "comparison")),
+        *(f"jobs.{name}" for name in ("previous", "change", "firmness", "saved_reading")),
+        *(f"results.{name}" for name in ("band_file", "drift", "clusters")),
         "api",
         "rich.markdown",
     }
+
+
+def test_leaving_keeps_the_status_the_buffered_output_and_the_clean_up():
+    code = """
+import atexit, pricebands.__main__, pricebands.cli.app
+def run(arguments):
+    print("result")
+    atexit.register(print, "cleaned up")
+    return 3
+pricebands.cli.app.run = run
+pricebands.__main__.main()
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout) == (3, "result\ncleaned up\n")
