@@ -1,6 +1,5 @@
 """pricebands beside other tools, with a check that the answers agree."""
 
-import math
 import sys
 import tempfile
 import time
@@ -10,18 +9,13 @@ from statistics import median
 
 import ckmeans
 import polars as pl
-from inputs import as_parquet, lognormal, orders
-from timing import Run, once, peer, pricebands, race, show
+from inputs import in_format, lognormal, orders
+from timing import Run, agree, once, peer, pricebands, race, show
 
 import pricebands as api
 
 ROWS = 10_000_000
 Rows = Iterator[tuple[str, ...]]
-
-
-def agree(ours: list[float], theirs: list[float], what: str) -> None:
-    if len(ours) != len(theirs) or not all(map(math.isclose, ours, theirs)):
-        sys.exit(f"The answers differ from those of {what}: {ours} and {theirs}")
 
 
 def _row(work: str, ours: Run, beside: str, theirs: Run) -> tuple[str, ...]:
@@ -37,11 +31,8 @@ def _highest(answer: dict) -> dict[str, list[float]]:
 def _beside_polars(rounds: int) -> Rows:
     six_groups = orders(ROWS)
     for work, path, weight, by in (
-        ("`jenks -k 8`, 10M rows of CSV", six_groups, "", ""),
-        ("with `--weight`", six_groups, "qty", ""),
-        ("with `--weight` and `--by`, 6 groups", six_groups, "qty", "category"),
-        ("from Parquet", as_parquet(six_groups), "", ""),
-        ("1,000 groups of 1,000 rows", orders(1_000_000, groups=1_000), "", "category"),
+        ("`jenks --weight --by`, 10M rows in 6 groups", six_groups, "qty", "category"),
+        ("`jenks`, 10M rows of Parquet", in_format(six_groups, "parquet"), "", ""),
     ):
         options = [*(["--weight", weight] if weight else []), *(["--by", by] if by else [])]
         commands = {
@@ -54,24 +45,13 @@ def _beside_polars(rounds: int) -> Rows:
         yield _row(work, ours, "polars + `ckwrap`", theirs)
 
 
-def _beside_pandas(rounds: int) -> Rows:
-    path = orders(ROWS)
-    commands = {
-        "ours": pricebands("jenks", path, "-k", 8, "-f", "json"),
-        "theirs": peer("pandas_ckmeans", path),
-    }
-    ours, theirs = race(commands, min(rounds, 3), warm_up=False).values()
-    agree(ours.answer["breaks"][1:], theirs.answer, "ckmeans")
-    yield _row("`jenks -k 8`, 10M rows of CSV", ours, "pandas + `ckmeans`", theirs)
-
-
 def _report(rounds: int) -> Rows:
     path = orders(ROWS)
     columns = "--no-guess --qty qty --across category --date day --every month"
     command = pricebands("report", path, *columns.split(), "-f", "json")
     edges = once(command).answer["edges"]
     ours, theirs = race(
-        {"ours": command, "theirs": peer("pandas_report", path, edges)}, rounds
+        {"ours": command, "theirs": peer("pandas_report", path, edges)}, min(rounds, 3)
     ).values()
     cells = (
         ours.answer["bands"],
@@ -83,22 +63,13 @@ def _report(rounds: int) -> Rows:
     yield _row("`report`, 10M rows", ours, "pandas, given the edges", theirs)
 
 
-def _small_file(rounds: int) -> Rows:
-    commands = {
-        "ours": pricebands("jenks", orders(500)),
-        "pandas": (sys.executable, "-c", "import pandas"),
-    }
-    runs = race(commands, 3 * rounds)
-    yield _row("`jenks`, 500 rows", runs["ours"], '`python -c "import pandas"`', runs["pandas"])
-
-
 def _silhouette(rounds: int) -> Rows:
     path = orders(40_000)
     commands = {
         "ours": pricebands("jenks", path, "--gvf", 0.8, "-f", "json"),
         "theirs": peer("jenkspy_sklearn", path),
     }
-    ours, theirs = race(commands, min(rounds, 3), warm_up=False).values()
+    ours, theirs = race(commands, 1, warm_up=False).values()
     found = [*ours.answer["breaks"][1:], round(ours.answer["scores"]["silhouette"], 6)]
     agree(found, [*theirs.answer[:-1], round(theirs.answer[-1], 6)], "jenkspy")
     yield _row("`jenks --gvf 0.8`, 40,000 rows", ours, "jenkspy + scikit-learn silhouette", theirs)
@@ -113,7 +84,7 @@ def _label(rounds: int) -> Rows:
             "ours": pricebands("label", path, "--bands", bands, "-o", ours),
             "theirs": peer("pandas_label", path, bands, theirs),
         }
-        runs = race(commands, min(rounds, 3), warm_up=False)
+        runs = race(commands, 1, warm_up=False)
         if not pl.read_csv(ours).equals(pl.read_csv(theirs)):
             sys.exit("The labelled file differs from that of pandas.")
     yield _row("`label`, 10M rows", runs["ours"], "`read_csv` + `cut` + `to_csv`", runs["theirs"])
@@ -136,6 +107,6 @@ def _in_process(rounds: int) -> Rows:
 
 
 def peers(rounds: int) -> None:
-    parts = _beside_polars, _beside_pandas, _report, _small_file, _in_process, _silhouette, _label
+    parts = _beside_polars, _report, _in_process, _silhouette, _label
     rows = (row for part in parts for row in part(rounds))
     show(["work", "pricebands", "beside", "its figures", "our speed"], rows)

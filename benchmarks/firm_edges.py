@@ -55,7 +55,7 @@ def foresight(rounds: int) -> None:
 def firmness(rounds: int) -> None:
     def row(method: str, rows: int, style: str) -> tuple[str, ...]:
         plain = command(method, orders(rows, style), "-f", "json")
-        runs = race({"plain": plain, "firm": (*plain, "--firmness")}, rounds)
+        runs = race({"plain": plain, "firm": (*plain, "--firmness")}, min(rounds, 3))
         return f"`{method}`, {rows:,} rows, {style}", *(run.cells[0] for run in runs.values())
 
     files = (10_000_000, "cents"), (1_000_000, "distinct")

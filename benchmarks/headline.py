@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 import polars as pl
-from inputs import as_json_lines, daily_files, lognormal, orders, wide_export
+from inputs import daily_files, in_format, lognormal, orders, wide_export
 from timing import agree, peer, pricebands, race, show
 
 import pricebands as api
@@ -105,7 +105,7 @@ ROWS: dict[str, tuple[str, float, Callable[[int], Outcome]]] = {
     "jsonl": (
         "`jenks`, 1M JSON Lines",
         0.6,
-        lambda rounds: _jenks(rounds, as_json_lines(orders(1_000_000))),
+        lambda rounds: _jenks(rounds, in_format(orders(1_000_000), "jsonl")),
     ),
     "groups": (
         "`jenks --by`, 1,000 groups of 1,000 rows",

@@ -1,5 +1,6 @@
 """Seeded synthetic orders, written once and kept in benchmarks/data."""
 
+import gzip
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,9 +11,16 @@ import polars as pl
 
 FOLDER = Path(__file__).with_name("data")
 ROWS_AT_ONCE = 2_000_000
-Style = Literal["cents", "dollars", "distinct"]
+Style = Literal["cents", "distinct"]
 _THINGS = "Linen shirt", "Desk lamp", "Trail shoe", "Mug", "Notebook", "Wool scarf", "Backpack"
 _SIZES = "small", "medium", "large", "blue", '15" wide'
+_WRITERS = {
+    "csv.gz": lambda rows, file: file.write(gzip.compress(rows.write_csv().encode(), 1)),
+    "parquet": pl.DataFrame.write_parquet,
+    "jsonl": pl.DataFrame.write_ndjson,
+    "json": pl.DataFrame.write_json,
+    "xlsx": pl.DataFrame.write_excel,
+}
 
 
 def lognormal(rows: int, seed: int = 0, cents: bool = True) -> np.ndarray:
@@ -21,7 +29,7 @@ def lognormal(rows: int, seed: int = 0, cents: bool = True) -> np.ndarray:
 
 
 def orders(rows: int, style: Style = "cents", groups: int = 6) -> Path:
-    """Five columns, 32 bytes a row. `dollars` writes "$1,234.50", and `distinct` never repeats."""
+    """Five columns, 32 bytes a row. In the style `distinct`, no price repeats."""
     path = FOLDER / f"{style}-{rows}-{groups}.csv"
     if not path.exists():
         with _drafting(path) as draft, draft.open("wb") as file:
@@ -37,7 +45,7 @@ def wide_export(rows: int, seed: int = 0, vendors: int = 300) -> Path:
     path = FOLDER / f"wide-{rows}-{seed}-{vendors}.csv"
     if not path.exists():
         with _drafting(path) as draft:
-            export_rows(rows, seed, vendors).write_csv(draft, float_precision=2)
+            _export_rows(rows, seed, vendors).write_csv(draft, float_precision=2)
     return path
 
 
@@ -52,41 +60,43 @@ def daily_files(days: int, rows: int) -> list[Path]:
     return sorted(folder.iterdir())
 
 
-def as_json_lines(path: Path) -> Path:
-    target = path.with_suffix(".jsonl")
+def in_format(path: Path, ending: str) -> Path:
+    """The rows of a CSV file are saved beside it in the format of `ending`."""
+    target = path.with_suffix(f".{ending}")
     if not target.exists():
-        with _drafting(target) as draft:
-            pl.scan_csv(path).sink_ndjson(draft)
+        with _drafting(target) as draft, draft.open("wb") as file:
+            _WRITERS[ending](pl.read_csv(path), file)
     return target
 
 
-def as_parquet(path: Path) -> Path:
-    target = path.with_suffix(".parquet")
-    if not target.exists():
-        pl.scan_csv(path, try_parse_dates=True).sink_parquet(target)
-    return target
+def shopify_products(rows: int, vendors: int) -> Path:
+    """Shopify's export has a row for each variant, and names a product on its first row only."""
+    path = FOLDER / f"shopify-{rows}-{vendors}.csv"
+    if not path.exists():
+        product, is_first = pl.col("row") // 3, pl.col("row") % 3 == 0
+        drawn = pl.DataFrame({"row": np.arange(rows), "price": lognormal(rows)})
+        once = {
+            "Title": pl.format("Product {}", product),
+            "Body (HTML)": pl.format('<p class="lead">Product {}, made to last.</p>', product),
+            "Vendor": pl.format("Vendor {}", product % vendors),
+            "Type": pl.format("Type {}", product % 41),
+            "Published": pl.lit("true"),
+            "Option1 Name": pl.lit("Size"),
+        }
+        columns = {
+            "Handle": pl.format("product-{}", product),
+            **{name: pl.when(is_first).then(value) for name, value in once.items()},
+            "Option1 Value": pl.format("Size {}", pl.col("row") % 3),
+            "Variant SKU": pl.format("SKU-{}", "row"),
+            "Variant Price": pl.col("price").ceil() - 0.01,
+            "Status": pl.when(is_first).then(pl.lit("active")),
+        }
+        with _drafting(path) as draft:
+            drawn.select(**columns).write_csv(draft, float_precision=2)
+    return path
 
 
-def with_days_as(path: Path, name: str, pattern: str) -> Path:
-    """The same orders with a time of day, and their dates in another spelling."""
-    target = path.with_stem(f"{path.stem}-{name}")
-    if not target.exists():
-        moment = pl.col("day").cast(pl.Datetime) + pl.duration(seconds=pl.col("order") % 86_400)
-        rows = pl.scan_csv(path, try_parse_dates=True)
-        rows.with_columns(day=moment.dt.to_string(pattern)).sink_csv(target, float_precision=2)
-    return target
-
-
-def in_pairs(path: Path) -> Path:
-    """The same rows as order lines, two to an order, which lie half the file apart."""
-    target = path.with_stem(f"{path.stem}-pairs")
-    if not target.exists():
-        rows = pl.read_csv(path)
-        rows.with_columns(pl.col("order") % (len(rows) // 2)).write_csv(target, float_precision=2)
-    return target
-
-
-def export_rows(rows: int, seed: int, vendors: int) -> pl.DataFrame:
+def _export_rows(rows: int, seed: int, vendors: int) -> pl.DataFrame:
     """Two years of lines, two to an order. A product has one vendor and a price that rises 4%."""
     random, products = np.random.default_rng([2, seed]), max(rows // 40, vendors, 20)
     lines, product = np.arange(rows), random.integers(0, products, rows)
@@ -143,7 +153,7 @@ def _drafting(path: Path) -> Iterator[Path]:
 
 def _part(first: int, rows: int, style: Style, groups: int) -> pl.DataFrame:
     random = np.random.default_rng([1, first])
-    part = pl.DataFrame(
+    return pl.DataFrame(
         {
             "order": np.arange(first, first + rows) + 1,
             "day": (random.integers(0, 365, rows) + 20_454).astype(np.int32),
@@ -152,7 +162,3 @@ def _part(first: int, rows: int, style: Style, groups: int) -> pl.DataFrame:
             "qty": random.integers(1, 6, rows),
         }
     ).with_columns(pl.col("day").cast(pl.Date), category=pl.format("cat{}", "category"))
-    if style != "dollars":
-        return part
-    text = pl.col("price").cast(pl.Decimal(12, 2)).cast(pl.String)
-    return part.with_columns(price="$" + text.str.replace(r"(\d)(\d{3}\.)", "${1},${2}"))

@@ -7,14 +7,6 @@ import json
 import sys
 
 
-def pandas_ckmeans(path: str) -> object:
-    import ckmeans
-    import pandas as pd
-
-    prices = pd.read_csv(path, usecols=["price"])["price"].to_numpy()
-    return [float(band[-1]) for band in ckmeans.ckmeans(prices, 8)]
-
-
 def polars_ckwrap(path: str, weight: str = "", by: str = "") -> object:
     """The fastest script that we know: the highest price of each band, for each group."""
     import ckwrap

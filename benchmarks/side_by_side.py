@@ -21,7 +21,11 @@ def sides(rounds: int) -> None:
         "`versus`, half of the rows on each side": ("versus", *halves),
         "`growth`": ("growth", path),
     }
-    runs = race({name: pricebands(*words) for name, words in commands.items()}, rounds)
+    runs = race(
+        {name: pricebands(*words) for name, words in commands.items()},
+        min(rounds, 3),
+        warm_up=False,
+    )
     usual = runs["`report`"].seconds
     show(
         ["command", "time", "peak memory", "times `report`"],

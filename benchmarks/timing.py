@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 import subprocess
 import sys
 import tempfile
@@ -11,11 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from typing import Any
-
-# The checkout that holds these scripts is the one that they time, whatever is installed.
-CHECKOUT = str(Path(__file__).parents[1])
-sys.path.insert(0, CHECKOUT)
-os.environ["PYTHONPATH"] = CHECKOUT
 
 Command = Sequence[object]
 # A child's peak memory starts from its parent's, so a parent that holds nothing starts it.
