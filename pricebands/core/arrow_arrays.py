@@ -30,7 +30,8 @@ def layout_of(cells: Cells) -> tuple[Bytes, Offsets]:
     """This returns all the cells' bytes, and where each cell starts in them."""
     _, offsets, data = cells.buffers()
     starts = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
-    return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
+    own = np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
+    return own, starts - starts[0] if starts[0] else starts
 
 
 def take(cells: Cells, rows: Ints) -> Cells:
@@ -39,8 +40,19 @@ def take(cells: Cells, rows: Ints) -> Cells:
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer]))
 
 
+def _only_text(data: Bytes, offsets: Offsets) -> str | None:
+    """Many a column has the same text in every cell, which is quicker to see than to hash."""
+    width = int(offsets[1]) if len(offsets) > 1 else 0
+    if not width or len(data) != width * (len(offsets) - 1):
+        return None
+    is_one = np.array_equal(data[width:], data[:-width]) and (np.diff(offsets) == width).all()
+    return text_of(data[:width].tobytes()) if is_one else None
+
+
 def distinct(cells: Cells) -> tuple[list[str], Ints]:
     """This returns each different text, and the one that each cell holds."""
+    if (only := _only_text(*layout_of(cells))) is not None:
+        return [only], np.zeros(len(cells), dtype=np.intp)
     encoded = cells.dictionary_encode()
     texts = [text_of(cell) for cell in encoded.dictionary.to_pylist()]
     return texts, np.from_dlpack(encoded.indices).astype(np.intp)
@@ -56,13 +68,6 @@ def shapes_of(cells: Cells) -> tuple[list[str], Ints]:
     data, offsets = layout_of(cells)
     digit = data - np.uint8(ord("0"))
     masked = data - (digit - np.uint8(1)) * (digit < 10)
-    width = int(offsets[1]) if len(cells) else 0
-    if (
-        width
-        and np.array_equal(masked[width:], masked[:-width])
-        and (np.diff(offsets) == width).all()
-    ):
-        return [text_of(masked[:width].tobytes())], np.zeros(len(cells), dtype=np.intp)
     return distinct(cells_over(masked, offsets))
 
 

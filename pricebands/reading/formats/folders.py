@@ -4,6 +4,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Iterable
+from operator import attrgetter
 from pathlib import Path, PurePath
 
 from pricebands.core.errors import DataError
@@ -20,10 +21,10 @@ def is_hidden(name: str) -> bool:
     return name.startswith(("_", ".", "~$")) and "=" not in name
 
 
-def refuse_versioned(paths: Iterable[PurePath], container: str, verb: str = "holds") -> None:
+def refuse_versioned(paths: Iterable[str | PurePath], container: str, verb: str = "holds") -> None:
     """Rows that were changed or deleted stay in such a table's files, and would count again."""
     for path in paths:
-        if log := _LOG.search(path.as_posix()):
+        if log := _LOG.search(path if isinstance(path, str) else path.as_posix()):
             raise DataError(
                 f"{container} {verb} a table in {log.lastgroup} format, whose files also keep "
                 "rows that were replaced or deleted. Export its current version to one Parquet "
@@ -43,21 +44,30 @@ def files_in(folder: Path) -> list[PurePath]:
     """Links are followed last, so each file is listed once, and by its own path if it can be."""
     _refuse_inside_versioned(folder)
     found: list[PurePath] = []
-    seen = set(folder.resolve().parents)  # a link that leads back up is a loop
-    waiting = deque([folder])
+    seen = set(map(str, folder.resolve().parents))  # a link that leads back up is a loop
+    # Each waits with its path from the folder, and its real one. Text is far quicker than a Path.
+    waiting = deque([("", os.path.realpath(folder))])
     while waiting:
-        path = waiting.popleft()
-        if (real := Path(os.path.realpath(path))) in seen:
+        relative, real = waiting.popleft()
+        if real in seen:
             continue
         seen.add(real)
-        if path.is_dir():
+        if os.path.isfile(real) or not os.path.exists(real):  # a broken link must be noticed
+            found.append(PurePath(relative))
+        elif os.path.isdir(real):
+            path = folder / relative
             if path.is_symlink():
                 _refuse_inside_versioned(path)
-            inside = sorted(path.iterdir())
-            refuse_versioned((PurePath(real.name, one.name) for one in inside), str(folder))
+            with os.scandir(path) as entries:
+                inside = sorted(entries, key=attrgetter("name"))
+            name = os.path.basename(real)
+            refuse_versioned((f"{name}/{one.name}" for one in inside), str(folder))
             for one in inside:
-                if not is_hidden(one.name):
-                    waiting.insert(len(waiting) if one.is_symlink() else 0, one)
-        elif path.is_file() or not path.exists():  # a broken link must not pass unnoticed
-            found.append(path.relative_to(folder))
+                if is_hidden(one.name):
+                    continue
+                below = os.path.join(relative, one.name)
+                if one.is_symlink():
+                    waiting.append((below, os.path.realpath(one)))
+                else:
+                    waiting.appendleft((below, os.path.join(real, one.name)))
     return found

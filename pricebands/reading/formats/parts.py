@@ -103,13 +103,15 @@ class Parts(ExitStack):
 
     def _in_folder(self, folder: Path) -> Iterator[Part]:
         for path in self._tables(files_in(folder), str(folder)):
-            with reading(str(folder / path)):
-                part = _on_disk(str(folder / path), folder / path)
+            name = str(folder / path)
+            with reading(name):
+                part = _on_disk(name, name)
             yield replace(part, is_optional=True, constants=_named_by_folders(path))
 
     def _tables(self, paths: list[PurePath], container: str) -> list[PurePath]:
         """Those named as tables are read or, if none is, all. A readme is not data."""
-        visible = sorted(path for path in paths if not any(map(is_hidden, path.parts)))
+        visible = [path for path in paths if not any(map(is_hidden, path.parts))]
+        visible.sort(key=attrgetter("parts"))
         if not visible:
             raise DataError(f"{container} holds no file to read. Check the export that made it.")
         tables = [path for path in visible if _is_named_as_a_table(path)] or visible
@@ -129,7 +131,10 @@ def _on_disk(name: str, path: str | Path) -> Part:
     @contextmanager
     def opened() -> Iterator[IO[bytes]]:
         # Whoever unpacks the stream may close it, so it does not own the descriptor.
-        with open(path, "rb") as file, open(file.fileno(), "rb", closefd=False) as stream:
+        with (
+            open(path, "rb", buffering=0) as file,
+            open(file.fileno(), "rb", closefd=False) as stream,
+        ):
             require_unchanged(file)
             yield stream
             require_unchanged(file)
@@ -156,7 +161,7 @@ def _path_of(member: zipfile.ZipInfo) -> PurePath:
 
 
 def _is_named_as_a_table(path: PurePath) -> bool:
-    name = path.stem if path.suffix.lower() in _COMPRESSED else path.name
+    name = path.stem if path.name.lower().endswith(_COMPRESSED) else path.name
     return name.lower().endswith(_TABLES + _WORKBOOKS)
 
 

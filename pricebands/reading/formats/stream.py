@@ -17,6 +17,7 @@ import pyarrow as pa
 from pricebands.core.errors import DataError, flag
 
 BLOCK_BYTES = 2 << 20
+_LAST_PART = 512  # a line end is looked for in the last of so many parts of a block
 _PAST_THE_EDGE = 1 << 16
 _IN_A_WORD = re.compile(rb"[\x80-\xff](?:[A-Za-z\x80-\xff]|(?<=[A-Za-z].))")
 # A pipe has no extension, and a file's may lie, so the first bytes say what it is.
@@ -85,7 +86,7 @@ class ByteStream:
         if self.kind != "text":
             stream = pa.CompressedInputStream(pa.PythonFile(self.file, mode="r"), self.kind)
         try:
-            while block := stream.read(BLOCK_BYTES):
+            while block := stream.read(self._block_size()):
                 yield block
         except (OSError, pa.ArrowException, *DAMAGED_ARCHIVE) as error:
             if self.kind == "text" and not self.part.is_packed:
@@ -93,6 +94,17 @@ class ByteStream:
             raise DataError(
                 f"{self.name} is a cut-off or damaged archive. Copy or export it again."
             ) from error
+
+    def _block_size(self) -> int:
+        """A block that ends with a line leaves nothing over, so the next need not be copied."""
+        reach, size = BLOCK_BYTES // _LAST_PART, self.part.size or 0
+        if self.kind != "text" or self.part.is_packed or size <= BLOCK_BYTES:
+            return BLOCK_BYTES
+        start = self.file.tell()
+        self.file.seek(start + BLOCK_BYTES - reach)
+        feed = self.file.read(reach).rfind(b"\n")
+        self.file.seek(start)
+        return BLOCK_BYTES if feed < 0 else BLOCK_BYTES - reach + feed + 1
 
     def utf8_blocks(self, encoding: str | None) -> Iterator[bytes]:
         """ASCII reads the same in every encoding, so the first block that is more names it."""

@@ -4,6 +4,7 @@ import bz2
 import csv
 import gzip
 import io
+import re
 
 import pyarrow as pa
 import pytest
@@ -14,6 +15,7 @@ from support import all_prices, csv_of, read, table_text
 from pricebands import DataError
 from pricebands.core.model import Skipped
 from pricebands.reading.formats import stream
+from pricebands.reading.formats.csv import records
 from pricebands.reading.formats.header import find_header
 
 CLEAN = "id,price,note\n1,9.5,a\n2,20,b\n3,30.25,c\n"
@@ -242,3 +244,19 @@ def test_titles_are_passed_over_whatever_the_price_is_called(file, title):
 def test_a_currency_sign_is_not_taken_for_a_letter(file, sign, times):
     text = "item,Unit price\n" + f"Mug,{sign}12.50\nLamp,{sign}5.00\n" * times
     assert set(all_prices(read(file(text.encode("cp1252")), columns=()))) == {5, 12.5}
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 5])
+def test_lines_are_counted_across_slices(monkeypatch, size):
+    monkeypatch.setattr(records, "_SLICE", size)
+    text = b"a\r\n\r\rb\n\n\r\nc\r\n\r"
+    for stop in range(len(text) + 1):
+        assert records.count_lines(text, stop) == len(re.findall(rb"\r\n|\r|\n", text[:stop]))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r"])
+def test_blocks_that_end_with_a_line_lose_nothing(file, monkeypatch, line_end):
+    monkeypatch.setattr(stream, "BLOCK_BYTES", 4096)
+    rows = [f'"a{line_end}b",{price}' for price in range(2000)]
+    path = file(line_end.join(["item,price", *rows]).encode())
+    assert all_prices(read(path)) == list(range(2000))

@@ -127,7 +127,10 @@ class TextBatch(Batch):
         return self.columns[column]
 
     def all_columns(self) -> list[Any]:
-        return list(_split(self.chunk, list(range(self.chunk.dialect.width))).columns.values())
+        every = range(self.chunk.dialect.width)
+        if missing := [column for column in every if column not in self.columns]:
+            self.columns |= _split(self.chunk, missing).columns
+        return [self.columns[column] for column in every]
 
     def all_text(self) -> list[Cells]:
         return [self.chunk.lines_as_cells()]

@@ -81,8 +81,10 @@ def sniff(sample: bytes, whole: bool, options: ReadOptions, file: str) -> Dialec
         delimiters = DELIMITERS.replace(",", "")
     else:
         delimiters = given or DELIMITERS
-    tried = []
-    for delimiter in delimiters:
+    tried: list[tuple[tuple[float, ...], Dialect]] = []
+    for delimiter in sorted(delimiters, key=lambda one: one.encode() not in sample):
+        if delimiter.encode() not in sample and any(all(fit[:3]) for fit, _ in tried):
+            break  # it makes one column, which cannot beat several that fit
         dialect, fit = _try_delimiter(lines, whole, delimiter, False, options, file)
         if dialect.spaced:
             dialect, fit = _try_delimiter(lines, whole, delimiter, True, options, file)

@@ -15,19 +15,24 @@ from pricebands.core.model import Ints, Mask
 from pricebands.reading.formats.csv.dialect import Dialect
 
 _LF, _CR, _QUOTE, _SPACE, _ZERO, _NINE = b'\n\r" 09'
-_TAIL = 1 << 14
+_TAILS = 1 << 11, 1 << 14
+# Lines are counted in slices that stay in the processor's cache.
+_SLICE = 1 << 18
 
 
 def count_lines(text: bytes, stop: int | None = None) -> int:
     """Each LF, CRLF or lone CR before `stop` ends one line."""
     data = np.frombuffer(text, np.uint8)[:stop]
-    feeds = data == _LF
-    count = np.count_nonzero(feeds)
-    if text.find(b"\r", 0, stop) >= 0:
-        lone_returns = data == _CR
-        lone_returns[:-1] &= ~feeds[1:]
-        count += np.count_nonzero(lone_returns)
-    return int(count)
+    count = 0
+    for start in range(0, len(data), _SLICE):
+        piece = data[start : start + _SLICE + 1]  # one more, which may be the LF of a CRLF
+        ends = piece == _LF
+        if text.find(b"\r", start, start + len(piece)) >= 0:
+            returns = piece == _CR
+            returns[:-1] &= ~ends[1:]
+            ends |= returns
+        count += int(np.count_nonzero(ends[:_SLICE]))
+    return count
 
 
 class Records:
@@ -143,7 +148,7 @@ def whole_records(text: bytes, dialect: Dialect) -> int:
     if b'"' not in text:
         feed = text.rfind(b"\n")
         return max(feed, text.rfind(b"\r", feed + 1, stop)) + 1
-    for start in max(stop - _TAIL, 0), 0:
+    for start in *(stop - tail for tail in _TAILS if tail < stop), 0:
         records = Records(memoryview(text)[start:stop], dialect)
         if len(records.breaks) and (start == 0 or records.breaks[-1] > records.certain_from()):
             return start + int(records.breaks[-1]) + 1
