@@ -3,14 +3,17 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import Self
+from functools import partial
+from typing import Any, Self
+
+import pyarrow as pa
 
 from pricebands.core.errors import DataError
 from pricebands.core.model import Json
 from pricebands.core.typed_cells import cell_text
 from pricebands.reading.formats.header import EmptyFileError, Header, Row
 from pricebands.reading.formats.json_pages import rows_in
-from pricebands.reading.formats.json_text import JsonText, StoredObjects
+from pricebands.reading.formats.json_text import JsonText, Objects, StoredObjects
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs, Source
 from pricebands.reading.formats.stream import Part
 from pricebands.reading.formats.typed import ColumnBatch
@@ -41,24 +44,38 @@ class JsonSource(Source, ExitStack):
         self.header = Header(tuple(self._keys))
         return self
 
-    def _note_keys(self, row: Json) -> Json:
-        self._keys.update(row)
+    def _note_keys(self, rows: Objects) -> Objects:
+        self._keys.update(rows if isinstance(rows, dict) else dict.fromkeys(rows.schema.names))
         if len(self._keys) > MAX_KEYS:
             raise DataError(
                 f"{self.name} has more than {MAX_KEYS:,} keys, which is the limit. "
                 "Give JSON with one object for each row."
             )
-        return row
+        return rows
 
     def _first_rows(self) -> list[Row]:
-        rows = next(self._rows.batches())[:SAMPLED_ROWS]
+        rows: list[Json] = []
+        batches = self._rows.batches()
+        while (wanted := SAMPLED_ROWS - len(rows)) and (some := next(batches, None)):
+            rows += some[:wanted] if isinstance(some, list) else some[:wanted].to_pylist()
         return [[cell_text(row.get(key)) for key in self.header.names] for row in rows]
 
     def _batches(self, needs: Needs) -> Iterator[Batch]:
         keys, first = self.header.names[: self.own_width], 1
         for rows in self._rows.batches():
-            columns = {at: [row.get(key) for row in rows] for at, key in enumerate(keys)}
             yield ColumnBatch(
-                size=len(rows), columns=columns, first_row=first, of_file=self._of_file
+                size=len(rows),
+                columns={at: _column(rows, keys, at) for at in needs.columns},
+                first_row=first,
+                of_file=self._of_file,
+                width=len(keys),
+                fetch=partial(_column, rows, keys),
             )
             first += len(rows)
+
+
+def _column(rows: list[Json] | pa.RecordBatch, keys: tuple[str, ...], at: int) -> Any:
+    key = keys[at]
+    if isinstance(rows, list):
+        return [row.get(key) for row in rows]
+    return rows[key] if rows.schema.get_field_index(key) >= 0 else pa.nulls(len(rows))

@@ -15,9 +15,9 @@ from pricebands.core.model import Json
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells.names import NAMES, TOTAL, words_of
 from pricebands.reading.formats.header import Header
-from pricebands.reading.formats.json_text import StoredObjects
+from pricebands.reading.formats.json_tables import flattened
+from pricebands.reading.formats.json_text import SAMPLED_OBJECTS, Objects, StoredObjects
 
-_SAMPLED_OBJECTS = 20
 _PAGING = re.compile(
     r"(?:.* )?(?:pagination|paging|page info|cursor|has more|has next|next page|next link)(?: .*)?"
     r"|(?:meta |data |links |result )?(?:(?:current |per |total )?pages?(?: size| no| number)?"
@@ -29,41 +29,37 @@ _OF_ANY_REPLY = re.compile(
 )
 
 
-def flattened(value: Json, prefix: str = "") -> Json:
-    """`{"price": {"amount": 5}}` has the column `price.amount`."""
-    row: Json = {}
-    for key, item in value.items():
-        if isinstance(item, dict):
-            row |= flattened(item, f"{prefix}{key}.")
-        else:
-            row[prefix + key] = str(item).lower() if isinstance(item, bool) else item
-    return row
+def _flat(objects: Objects) -> Objects:
+    return flattened(objects) if isinstance(objects, dict) else objects
 
 
 def rows_in(
-    objects: Iterator[Json], in_array: bool, wanted: str | None, file: str
-) -> Iterator[Json]:
+    objects: Iterator[Objects], in_array: bool, wanted: str | None, file: str
+) -> Iterator[Objects]:
     """Each row comes with its keys flattened. The first objects decide for the whole file."""
-    outer = map(flattened, objects)
+    outer = map(_flat, objects)
     first = list(islice(outer, 2))
     merged = {key: item for one in first for key, item in one.items() if item == []}
     merged |= {key: item for one in first for key, item in one.items() if item != []}
     table = _table_key(merged, len(first) == 1 and not in_array, wanted, file)
-    for number, one in enumerate(chain(first, outer), 1):
+    number = 1
+    for one in chain(first, outer):
+        is_single = isinstance(one, dict)
         if table is None:
-            if StoredObjects in map(type, one.values()):
+            if is_single and StoredObjects in map(type, one.values()):
                 raise DataError(
                     f"object {number} of {file} passes the limit of {MAX_ROW_BYTES >> 20} MiB "
                     "for a row. Give JSON with one object for each row."
                 )
             yield one
-        elif _is_table(one.get(table)):
-            yield from map(flattened, one[table])
+        elif is_single and _is_table(one.get(table)):
+            yield from map(_flat, one[table])
         else:
             raise DataError(
                 f"object {number} of {file} has no array of objects called {quoted(table)}, "
                 "as the first has, so a page may be missing. Export it again."
             )
+        number += 1 if is_single else len(one)
 
 
 def _is_table(value: Any) -> bool:
@@ -83,7 +79,7 @@ def _has(keys: Iterable[str], wanted: str | None) -> bool:
 def _table_key(outer: Json, is_alone: bool, wanted: str | None, file: str) -> str | None:
     """This gives the key of the array that holds the rows, or None if the objects are rows."""
     arrays = {
-        key: [name for one in islice(item, _SAMPLED_OBJECTS) for name in flattened(one)]
+        key: [name for one in islice(item, SAMPLED_OBJECTS) for name in flattened(one)]
         for key, item in outer.items()
         if _is_table(item)
     }

@@ -5,14 +5,19 @@ import json
 import pickle
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import IO, Any
+from itertools import groupby, islice
+from typing import IO, Any, TypeAlias
+
+import pyarrow as pa
 
 from pricebands.core.errors import DataError
 from pricebands.core.limits import MAX_ROW_BYTES
 from pricebands.core.model import Json
+from pricebands.reading.formats.json_tables import Piece, pieces_of
 
+Objects: TypeAlias = Json | pa.RecordBatch  # one object, or a run of them that Arrow has parsed
 BATCH_OBJECTS = 10_000
+SAMPLED_OBJECTS = 20  # so many come singly at the start of a file or an array, to show what it is
 WRAPPER_DEPTH = 3  # an array may lie under this many keys, as in data.orders.items
 _GAP = re.compile(r"[\s,:]*")
 _NUMBER_GOES_ON = re.compile(r"[\d.eE+-]*\Z")
@@ -24,40 +29,49 @@ _TOO_LONG = object()
 class StoredObjects:
     """These objects wait in a temporary file, since there may be too many for memory."""
 
-    def __init__(self, objects: Iterable[Json], spool: IO[bytes]) -> None:
-        self._spool, objects = spool, iter(objects)
+    def __init__(self, objects: Iterable[Objects], spool: IO[bytes]) -> None:
+        self._spool = spool
         self._offsets: list[int] = []
-        while some := list(islice(objects, BATCH_OBJECTS)):
-            self._offsets.append(spool.seek(0, 2))
-            pickle.dump(some, spool)
+        for kind, run in groupby(objects, type):
+            for some in _in_lists(run) if kind is dict else run:
+                self._offsets.append(spool.seek(0, 2))
+                pickle.dump(some, spool, protocol=5)
 
-    def batches(self) -> Iterator[list[Json]]:
+    def batches(self) -> Iterator[list[Json] | pa.RecordBatch]:
         """The objects come back in order, a batch at a time."""
         for offset in self._offsets:
             self._spool.seek(offset)
             yield pickle.load(self._spool)
 
-    def __iter__(self) -> Iterator[Json]:
+    def __iter__(self) -> Iterator[Objects]:
         for some in self.batches():
-            yield from some
+            yield from some if isinstance(some, list) else [some]
+
+
+def _in_lists(objects: Iterator[Json]) -> Iterator[list[Json]]:
+    while some := list(islice(objects, BATCH_OBJECTS)):
+        yield some
 
 
 class JsonText:
     """This reads objects from blocks of text. An array past a row's limit is stored."""
 
     def __init__(self, name: str, blocks: Iterator[bytes], spool: IO[bytes]) -> None:
-        self._name, self._blocks, self._spool = name, blocks, spool
+        self._name, self._pieces, self._spool = name, pieces_of(blocks), spool
+        self._piece: Piece | None = next(self._pieces)  # the one that follows the text
         self._utf8 = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
         self._decoder = json.JSONDecoder(strict=False)
         self._text, self._at, self._line, self._has_ended = "", 0, 1, False
         self.is_array = self._next_sign() == "["
 
-    def objects(self) -> Iterator[Json]:
+    def objects(self) -> Iterator[Objects]:
         """The objects stand one after another, or in arrays."""
-        depth = 0
+        depth = count = 0
         while sign := self._next_sign():
             if sign == "{":
                 yield self._member(WRAPPER_DEPTH)
+                if (count := count + 1) >= SAMPLED_OBJECTS:
+                    yield from self._tables()
             elif sign in "[]":
                 depth, self._at = depth + (1 if sign == "[" else -1), self._at + 1
             else:
@@ -65,15 +79,22 @@ class JsonText:
         if depth:
             raise self._broken()
 
+    def _tables(self) -> Iterator[pa.RecordBatch]:
+        """Where the text is used up after a whole object, the next piece was cut in a true gap."""
+        while self._piece and self._piece.table and _GAP.fullmatch(self._text, self._at):
+            yield self._piece.table
+            self._line += self._text.count("\n") + self._piece.lines
+            self._text, self._at, self._piece = "", 0, next(self._pieces, None)
+
     def _read_more(self) -> None:
         """What is left at least doubles, so that a long value is not parsed too often."""
         self._line += self._text.count("\n", 0, self._at)
         self._text, self._at = self._text[self._at :], 0
         enough = min(2 * len(self._text), MAX_ROW_BYTES)
         while not self._has_ended and len(self._text) <= enough:
-            block = next(self._blocks, None)
-            self._has_ended = block is None
-            self._text += self._utf8.decode(block or b"", self._has_ended)
+            piece, self._piece = self._piece, next(self._pieces, None)
+            self._has_ended = piece is None
+            self._text += self._utf8.decode(piece.text if piece else b"", self._has_ended)
 
     def _next_sign(self) -> str:
         """This moves to the next character that matters. It gives "" at the end of the file."""
@@ -124,12 +145,14 @@ class JsonText:
         self._at += 1
         return members
 
-    def _items(self) -> Iterator[Json]:
-        self._at += 1
+    def _items(self) -> Iterator[Objects]:
+        self._at, count = self._at + 1, 0
         while self._next_sign() != "]":
             if not isinstance(item := self._value(), dict):
                 raise self._broken()
             yield item
+            if (count := count + 1) >= SAMPLED_OBJECTS:
+                yield from self._tables()
         self._at += 1
 
     def _broken(self, line: int | None = None) -> DataError:
