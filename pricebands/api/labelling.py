@@ -20,9 +20,9 @@ def label(bands: Bands, frame: Data, **options: Unpack[InputKeywords]) -> Any:
     require(data.kind != "column", "label takes a frame or a path. For one column, use assign.")
     with data.reader(labelling.reading_for(bands, data.options)) as reader:
         if data.kind != "files":
-            sink = FrameSink()
+            sink = FrameSink(bands)
             labelling.label(bands, reader, sink)
-            return reader.with_columns(sink.columns(bands, python_columns.is_pandas(frame)))
+            return reader.with_columns(sink.columns(python_columns.is_pandas(frame)))
 
         import pandas as pd
 

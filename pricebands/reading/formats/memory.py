@@ -64,4 +64,5 @@ class MemorySource(Source, Inputs):
                 first_row=first + 1 if repeats is None else None,
                 repeats=None if repeats is None else repeats[some],
                 fetch=partial(self.part, some) if repeats is None else None,
+                fetch_part=self.part,
             )

@@ -75,6 +75,8 @@ class ColumnBatch(Batch):
     width: int = 0
     # Fetches another column of these rows, where `columns` has only those that are needed.
     fetch: Callable[[int], Any] | None = None
+    # Fetches any rows of a column, counted from the source's first, where few cost less than many.
+    fetch_part: Callable[[slice, int], Any] | None = None
 
     def _column(self, column: int) -> Any:
         if column not in self.columns and self.fetch:
@@ -87,7 +89,12 @@ class ColumnBatch(Batch):
     def cell(self, index: int, column: int) -> str:
         if column in self.supplied:
             return super().cell(index, column)
-        return text_of(text_cells(self._column(column)[index : index + 1])[0].as_py())
+        if column not in self.columns and self.fetch_part and self.first_row:
+            at = self.first_row - 1 + index
+            alone = self.fetch_part(slice(at, at + 1), column)
+        else:
+            alone = self._column(column)[index : index + 1]
+        return text_of(text_cells(alone)[0].as_py())
 
     def row(self, index: int) -> list[str]:
         return [self.cell(int(index), at) for at in range(self.width or len(self.columns))]

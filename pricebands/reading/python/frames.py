@@ -40,9 +40,13 @@ class FrameSource(MemorySource):
 
     def with_columns(self, columns: Mapping[str, Any]) -> Any:
         if is_pandas(self._frame):
-            return self._frame.assign(**columns)
+            import pandas as pd
+
+            index = self._frame.index  # bare arrays would be copied
+            added = {name: pd.Series(cells, index, copy=False) for name, cells in columns.items()}
+            return self._frame.assign(**added)
         import narwhals.stable.v2 as nw
         import pyarrow as pa
 
-        added = nw.from_arrow(pa.table(dict(columns)), backend=self._frame.implementation)
-        return self._frame.with_columns(added[name] for name in columns).to_native()
+        frame = nw.from_arrow(pa.table(dict(columns)), backend=self._frame.implementation)
+        return self._frame.with_columns(frame[name] for name in columns).to_native()
