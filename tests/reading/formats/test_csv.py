@@ -14,6 +14,7 @@ from support import all_prices, csv_of, read, table_text
 
 from pricebands import DataError
 from pricebands.core.model import Skipped
+from pricebands.reading import ReadOptions, read_files
 from pricebands.reading.formats import stream
 from pricebands.reading.formats.csv import records
 from pricebands.reading.formats.header import find_header
@@ -260,3 +261,17 @@ def test_blocks_that_end_with_a_line_lose_nothing(file, monkeypatch, line_end):
     rows = [f'"a{line_end}b",{price}' for price in range(2000)]
     path = file(line_end.join(["item,price", *rows]).encode())
     assert all_prices(read(path)) == list(range(2000))
+
+
+@pytest.mark.parametrize("takes_all", [True, False])
+def test_workers_split_every_column_once_all_are_taken(file, monkeypatch, takes_all):
+    monkeypatch.setattr(stream, "BLOCK_BYTES", 50)
+    path = file("a,price,b\n" + "".join(f"x{at},{at},y{at}\n" for at in range(200)))
+    with read_files(ReadOptions((str(path),), whole_rows=True)) as reader:
+        cells = []
+        for rows in next(sources := reader.whole_rows())[1]:
+            ready = len(rows.batch.columns)
+            cells += (rows.batch.all_columns()[2] if takes_all else rows.batch.cells(1)).to_pylist()
+        sources.close()
+    assert ready == (3 if takes_all else 1)
+    assert cells == [f"{'y' * takes_all}{at}".encode() for at in range(200)]

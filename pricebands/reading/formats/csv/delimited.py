@@ -5,13 +5,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice
 
 from pricebands.core.limits import MAX_ROW_BYTES
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import counted
-from pricebands.reading.formats.csv.chunks import Chunk, parse_chunk, row_limit, rows_of
+from pricebands.reading.formats.csv.chunks import Chunk, TextBatch, parse_chunk, row_limit, rows_of
 from pricebands.reading.formats.csv.dialect import sniff
 from pricebands.reading.formats.csv.quoting import (
     unquoted_lines,
@@ -134,13 +133,20 @@ class DelimitedSource(Source):
                 yield from again._batches(needs)
             return
         self._is_started = True
+
+        def parse(chunk: Chunk) -> TextBatch | None:
+            return parse_chunk(chunk, needs)
+
         with reading(self.name):
-            for batch in on_workers(partial(parse_chunk, needs=needs), self._chunks()):
+            for batch in on_workers(parse, self._chunks()):
                 if batch is not None:
                     if len(batch.short_rows) and not self._short_rows:
                         self._first_short = batch.place(batch.short_rows[0])
                     self._short_rows += len(batch.short_rows)
                     yield batch
+                    # Whoever took every column will do so again, so the workers split them.
+                    if needs.whole_rows and len(batch.columns) == self.dialect.width:
+                        needs = replace(needs, columns=frozenset(batch.columns))
 
     def _first_rows(self) -> list[Row]:
         rows = list(islice(rows_of(self._rest, self.dialect), SAMPLED_ROWS + 1))
