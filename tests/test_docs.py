@@ -2,10 +2,10 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 import typer
@@ -23,46 +23,76 @@ def text(page):
     return PAGES[page].read_text(encoding="utf-8")
 
 
-def blocks(language):
-    fence = rf"```{language}\n(.*?)```"
-    return [
-        pytest.param(block, id=f"{page}-{number}")
-        for page in PAGES
-        for number, block in enumerate(re.findall(fence, text(page), re.DOTALL))
-        if not re.search(r"^make |pip install", block, re.MULTILINE)  # set-up, which CI runs
-    ]
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def blocks(page):
+    """A page's examples come in order, without the set-up, which CI runs."""
+    found = re.findall(r"```(sh|console|python)\n(.*?)```", text(page), re.DOTALL)
+    return [pair for pair in found if not re.search(r"^make |pip install", pair[1], re.MULTILINE)]
+
+
+def exchanges(block):
+    """Each command follows a $ and may go on after a >. The lines up to the next are its output."""
+    for command, shown in re.findall(
+        r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", block, re.MULTILINE
+    ):
+        yield command.replace("\n> ", "\n"), shown
+
+
+def is_shown(output, shown):
+    """A line of just an ellipsis stands for any lines. All the others must be exact."""
+    lines = shown.splitlines(keepends=True)
+    pattern = "".join(r"(?:.*\n)*" if line == "…\n" else re.escape(line) for line in lines)
+    return re.fullmatch(pattern, output) is not None
 
 
 @pytest.fixture
 def run(tmp_path):
-    """In a folder that has the examples, with the installed command on the path."""
+    """This runs a program in a folder that has the examples, with this tree as `pricebands`."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    shutil.copy(EXAMPLE, tmp_path)  # the README's first command names it with no folder
+    launcher = tmp_path / "bin" / "pricebands"
+    launcher.parent.mkdir()
+    launcher.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m pricebands "$@"\n')
+    launcher.chmod(0o755)
+    path = os.pathsep.join([str(launcher.parent), os.environ["PATH"]])
 
-    def run_there(*command):
+    def run_there(*command, folder=tmp_path, exit_code=0):
+        environment = {"PATH": path, "PYTHONPATH": str(ROOT)}
         done = subprocess.run(
-            command, cwd=tmp_path, env={"PATH": path}, capture_output=True, encoding="utf-8"
+            command, cwd=folder, env=environment, capture_output=True, encoding="utf-8"
         )
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == exit_code, (command, done.stderr)
         return done
 
     return run_there
 
 
-@pytest.mark.parametrize("block", blocks("sh"))
-def test_shell_commands_run(run, block):
-    assert run("sh", "-ec", block).stdout
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)])
+def test_a_page_s_examples_run_in_order_and_print_what_it_shows(run, page, tmp_path):
+    folder = tmp_path
+    for language, block in blocks(page):
+        if language == "python":
+            assert run(sys.executable, "-c", block, folder=folder).stderr == ""
+        elif language == "sh":
+            # The next block starts in the folder where this one ends.
+            printed = run("sh", "-ec", f"{block}\necho; pwd", folder=folder).stdout
+            folder = printed.splitlines()[-1]
+        else:
+            assert block.startswith("$ ")
+            for command, shown in exchanges(block):
+                is_refused = shown.startswith("pricebands: error:")
+                done = run("sh", "-ec", command, folder=folder, exit_code=int(is_refused))
+                output = done.stderr if is_refused else done.stdout
+                assert is_shown(output, shown), f"{command}{output}"
 
 
-@pytest.mark.parametrize("block", blocks("python"))
-def test_python_examples_run(run, block):
-    assert run(sys.executable, "-c", block).stderr == ""
-
-
-@pytest.mark.parametrize("block", blocks("console"))
-def test_shown_output_is_real(run, block):
-    command, _, shown = block.removeprefix("$ ").partition("\n")
-    assert run("sh", "-ec", command).stdout == shown
+def test_only_an_ellipsis_stands_for_other_output():
+    assert is_shown("a\nb\nc\n", "a\n…\n") and is_shown("a\nb\nc\n", "…\nb\n…\n")
+    assert not is_shown("a\nb\nc\n", "a\nc\n") and not is_shown("a\nbb\n", "…\nb\n")
 
 
 @pytest.mark.parametrize("name", TOP.commands)
@@ -83,10 +113,22 @@ def test_every_method_and_function_is_documented():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_and_make_targets_exist(page):
-    for link in re.findall(r"\]\(([^)#]+)", text(page)):
-        assert (PAGES[page].parent / link).exists()
+    for link, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text(page)):
+        target = PAGES[page].parent / link if link else PAGES[page]
+        assert target.exists()
+        assert not heading or heading in anchors(target)
     for target in re.findall(r"(?:^|`)make ([a-z-]+)(?=`| +#| PARTS|$)", text(page), re.MULTILINE):
         assert f"\n{target}:" in (ROOT / "Makefile").read_text()
+
+
+def test_the_readme_links_to_every_page():
+    others = [page for page in PAGES if page != "README.md"]
+    assert [page for page in others if f"(docs/{page})" not in text("README.md")] == []
+
+
+def test_the_changelog_starts_with_this_version():
+    releases = re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
+    assert releases[0] == pricebands.__version__
 
 
 @pytest.mark.parametrize("name", ["orders", "rival", "shop", "shop_2025"])
@@ -97,12 +139,13 @@ def test_the_examples_come_from_their_scripts(run, name):
 
 
 def test_the_cron_script_is_silent_until_prices_shift(run, file, tmp_path):
+    options = ["tiers", "--where", "qty>0"]
     for _ in range(2):
-        done = run("examples/nightly.sh", EXAMPLE, "tiers")
+        done = run("examples/nightly.sh", EXAMPLE, *options)
         assert (done.stdout, done.stderr) == ("", "")
     earlier = (tmp_path / "tiers/tiers.sql").read_text()
     dearer = file(csv_of(range(2000, 9000, 7)).replace("id,", "qty,"))
-    said = run("examples/nightly.sh", dearer, "tiers").stderr
+    said = run("examples/nightly.sh", dearer, *options).stderr
     assert "Drift:" in said and "Replaced the earlier edges" in said
     assert (tmp_path / "tiers/tiers.sql").read_text() != earlier
 

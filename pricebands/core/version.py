@@ -1,3 +1,3 @@
 """The version of the package is set here."""
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
