@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pricebands.core.model import Floats
+from pricebands.engine.ordering import order_of
 
 BUFFER_ROWS = 1 << 18
 
@@ -22,9 +23,7 @@ def combined(run: Run) -> Run:
     """This sorts a run by group and key, adds up equal pairs, and empties `run.sums` as it goes."""
     if not len(run.keys):
         return run
-    order = np.argsort(run.keys)
-    if run.groups.any():
-        order = order[np.argsort(run.groups[order], kind="stable")]
+    order = order_of(run.groups, run.keys)
     groups, keys = run.groups[order], run.keys[order]
     changes = (keys[1:] != keys[:-1]) | (groups[1:] != groups[:-1])
     firsts = None if changes.all() else np.flatnonzero(np.concatenate(([True], changes)))
