@@ -124,16 +124,19 @@ def _valleys(
     floor = max(min_share * running[-1], FEWEST_ROWS) * (1 - 1e-9)
     allowed = block_bounds(values, 64)
     allowed = allowed[np.diff(values[np.minimum(allowed, len(values) - 1)], prepend=-np.inf) > 0]
+    tiny = (values[-1] - values[0]) * 1e-9
     bounds = Solver(values, weights).restricted(allowed).solve(14).tolist()
 
     @cache
     def piece(start: int, stop: int) -> tuple[float, float, float]:
         """This returns a piece's weight, median and spread."""
-        weight = running[stop] - running[start]
-        at = running.searchsorted(running[start] + weight * np.array([0.25, 0.5, 0.75])) - 1
-        low, median, high = values[np.minimum(np.maximum(at, start), stop - 1)].tolist()
-        whole = values[stop - 1] - values[start]
-        least = max(whole / 20, (values[-1] - values[0]) * 1e-9)  # when one price fills the middle
+        below = running.item(start)
+        weight = running.item(stop) - below
+        quartiles = [below + weight * share for share in (0.25, 0.5, 0.75)]
+        at = running[start + 1 : stop].searchsorted(quartiles)
+        low, median, high = values[start:stop][at].tolist()
+        whole = values.item(stop - 1) - values.item(start)
+        least = max(whole / 20, tiny)  # when one price fills the middle
         return weight, median, max((high - low) / IQR_OF_A_NORMAL, least)
 
     @cache
@@ -157,7 +160,7 @@ def _valleys(
         return separation, None
 
     while True:
-        tested = [boundary(*bounds[at : at + 3]) for at in range(len(bounds) - 2)]
+        tested = list(map(boundary, bounds, bounds[1:], bounds[2:]))
         doubtful = [(apart, at) for at, (apart, valley) in enumerate(tested) if valley is None]
         if not doubtful:
             if gvf(values, weights, np.array(bounds)) < MIN_EXPLAINED:

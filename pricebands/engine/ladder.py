@@ -1,6 +1,7 @@
 """The ladder holds the numbers that shops print as the edges of tiers. Each is called a rung."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -33,11 +34,16 @@ def rungs_in(above: float, up_to: float) -> tuple[Floats, Floats]:
     """This returns the rungs in (above, up_to], in order, and the GVF that each must gain."""
     top = math.floor(math.log10(up_to))
     bottom = max(math.floor(math.log10(above)), top - MOST_DECADES)
+    numbers, penalties = _decades(bottom, top).T
+    inside = (numbers > above) & (numbers <= up_to)
+    return numbers[inside], penalties[inside]
+
+
+@lru_cache(maxsize=64)  # groups span much the same decades
+def _decades(bottom: int, top: int) -> Floats:
     pairs = sorted(
         (float(f"{rung}e{power}"), penalty)
         for power in range(bottom, top + 1)
         for rung, penalty in RUNGS.items()
     )
-    numbers, penalties = np.array(pairs).T
-    inside = (numbers > above) & (numbers <= up_to)
-    return numbers[inside], penalties[inside]
+    return np.array(pairs)

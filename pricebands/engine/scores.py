@@ -37,7 +37,11 @@ class _Band(NamedTuple):
         if loss == "squared":
             deviations = self.offsets - self.mean
             return inner(np.square(deviations, out=deviations), self.weights)
-        centre = self.offsets[middle(self.weights)[0]]
+        return self.absolute_cost(self.weights.cumsum())
+
+    def absolute_cost(self, running: Floats) -> float:
+        """This sums the distances to the lower median, given the running total of the weights."""
+        centre = self.offsets[running.searchsorted(running[-1] / 2)]
         return inner(np.abs(self.offsets - centre), self.weights)
 
 
@@ -52,10 +56,11 @@ def _bands(values: Floats, weights: Floats, bounds: Ints) -> list[_Band]:
     bands = []
     for start, stop in pairwise(bounds.tolist()):
         if start < stop:
-            offsets, inside = values[start:stop] - values[start], weights[start:stop]
+            base = float(values[start])
+            offsets, inside = values[start:stop] - base, weights[start:stop]
             weight = float(inside.sum())
             mean = inner(offsets, inside) / weight
-            bands.append(_Band(float(values[start]), offsets, inside, weight, mean))
+            bands.append(_Band(base, offsets, inside, weight, mean))
     return bands
 
 
@@ -90,31 +95,33 @@ def measure(values: Floats, weights: Floats, bounds: Ints) -> Scores:
     within, between = _sums_of_squares(bands)
     k, rows = len(bands), sum(band.weight for band in bands)
     ratio = between / within * (rows - k) / (k - 1) if k > 1 and rows > k and within else math.inf
+    deviations, widths = [], 0.0
+    for index, band in enumerate(bands):
+        running = np.add.accumulate(band.weights)
+        deviations.append(band.absolute_cost(running))
+        if neighbours := bands[max(index - 1, 0) : index] + bands[index + 1 : index + 2]:
+            widths += _silhouette_sum(band, running, neighbours)
     return Scores(
         sse=within,
-        sad=sum(band.cost("absolute") for band in bands),
+        sad=sum(deviations),
         gvf=between / (within + between) if within + between else None,
-        silhouette=_silhouette_sum(bands) / rows if k > 1 else None,
+        silhouette=widths / rows if k > 1 else None,
         calinski_harabasz=ratio if math.isfinite(ratio) else None,
     )
 
 
-def _silhouette_sum(bands: list[_Band]) -> float:
+def _silhouette_sum(band: _Band, running: Floats, neighbours: list[_Band]) -> float:
     """On a line the nearest band is a neighbour, and its mean distance is that to its mean."""
-    total = 0.0
-    for index, band in enumerate(bands):
-        if band.weight <= 1:
-            continue  # a lone row scores 0
-        centred = band.offsets - band.mean
-        within = centred * (2 * band.weights.cumsum() - band.weight)
-        within -= 2 * (centred * band.weights).cumsum()
-        within /= band.weight - 1
-        neighbours = bands[max(index - 1, 0) : index] + bands[index + 1 : index + 2]
-        means = (other.base - band.base + other.mean for other in neighbours)
-        nearest = reduce(np.minimum, (np.abs(band.offsets - mean) for mean in means))
-        widths = (nearest - within) / np.maximum(np.maximum(nearest, within), 1e-300)
-        total += inner(widths, band.weights)
-    return total
+    if band.weight <= 1:
+        return 0.0  # a lone row scores 0
+    centred = band.offsets - band.mean
+    within = centred * (running - band.weight / 2)
+    within -= np.add.accumulate(centred * band.weights)
+    within /= (band.weight - 1) / 2
+    means = [other.base - band.base + other.mean for other in neighbours]
+    nearest = reduce(np.minimum, [np.abs(band.offsets - mean) for mean in means])
+    widths = (nearest - within) / np.maximum(np.maximum(nearest, within), 1e-300)
+    return inner(widths, band.weights)
 
 
 def bic(sse: float, weights: Floats) -> float | None:

@@ -12,9 +12,10 @@ IQR_OF_A_NORMAL = 1.349
 
 def quantiles(values: Floats, weights: Floats, *shares: float) -> list[float]:
     """A quantile is the first value at which the running weight reaches that share."""
-    running = np.cumsum(weights)
-    at = np.searchsorted(running, np.array(shares) * running[-1])
-    return [float(value) for value in values[np.minimum(at, len(values) - 1)]]
+    running = weights.cumsum()
+    at = running.searchsorted(np.array(shares) * running[-1])
+    found: list[float] = values.take(at, mode="clip").tolist()
+    return found
 
 
 def _deviations(values: Floats, weights: Floats) -> Floats:

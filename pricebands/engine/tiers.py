@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pricebands.core.limits import TRUSTED_ROWS
-from pricebands.core.model import Floats, Ints, Prices
+from pricebands.core.model import Floats, Ints, Mask, Prices
 from pricebands.engine.solver.prefix_costs import PrefixCosts
 
 # A band over this share is split, unless its 90th percentile is within TIGHT_RATIO of its 10th.
@@ -58,8 +58,9 @@ class TierSearch:
         table = self._rounder_table if rounder else self._table
         layers = self._layers.setdefault(rounder, [(table[0], np.zeros(len(table), np.intp))])
         while len(layers) < k:
-            totals = layers[-1][0][:, None] + table
-            layers.append((totals.min(axis=0), totals.argmin(axis=0)))
+            totals = np.add(table.T, layers[-1][0], order="C")  # rows are searched fastest
+            starts = totals.argmin(axis=1)
+            layers.append((totals[np.arange(len(totals)), starts], starts))
         if layers[k - 1][0][-1] == np.inf:
             return None
         path = [len(table) - 1]
@@ -75,6 +76,10 @@ class TierSearch:
     @cached_property
     def _edges(self) -> Floats:
         return np.concatenate(([0.0], self.candidates, [np.inf]))
+
+    @cached_property
+    def _is_kept(self) -> Mask:
+        return np.asarray((self._edges[:, None] == np.array(self.kept)).any(axis=1))
 
     @cached_property
     def _bounds(self) -> Ints:
@@ -121,7 +126,7 @@ class TierSearch:
         # A price that holds most of a band is its median.
         median = np.searchsorted(running, (running[first] + running[after]) / 2) - 1
         is_one = weights[median] >= (ONE_PRICE_SHARE - 1e-9) * (running[after] - running[first])
-        is_kept = np.isin(self._edges, self.kept)
+        is_kept = self._is_kept
         is_one &= (first > 0) & (after < len(values)) & ~(is_kept[starts] & is_kept[stops])
         # The neighbours decide what is narrow, so that moving an edge within a gap changes nothing.
         below, above = (values.take(at, mode="clip") for at in (first - 1, after))
@@ -130,13 +135,14 @@ class TierSearch:
 
     @cached_property
     def _table(self) -> Floats:
-        edges, is_kept = self._edges, np.isin(self._edges, self.kept)
+        edges, is_kept = self._edges, self._is_kept
         allowed = (self._shares > 0) & (self._shares >= self.min_share - 1e-12)
         apart = edges[None, :] >= edges[:, None] * self.min_ratio * (1 - 1e-9)
-        allowed &= apart | (is_kept[None, :] & is_kept[:, None])
-        kept_up_to = np.cumsum(is_kept)
-        allowed &= (kept_up_to - is_kept)[None, :] <= kept_up_to[:, None]  # it spans no kept edge
-        return np.where(allowed, self._crowding - self._explained, np.inf)
+        if self.kept:
+            apart |= is_kept[None, :] & is_kept[:, None]
+            kept_up_to = np.cumsum(is_kept)
+            allowed &= (kept_up_to - is_kept)[None, :] <= kept_up_to[:, None]  # it spans none
+        return np.where(allowed & apart, self._crowding - self._explained, np.inf)
 
     @cached_property
     def _rounder_table(self) -> Floats:

@@ -36,14 +36,14 @@ class Baseline:
         """A fit's prices, shares and scores make its baseline."""
         by_rows = None
         if prices.weights is not prices.counts:
-            by_rows = quantiles(prices.values, prices.counts, *LEVELS)
+            by_rows = quantiles(prices.values, prices.counts, *LEVELS.tolist())
         return cls(
             rows=prices.rows,
             size=float(f"{effective_size(prices):.4g}"),
             shares=list(shares),
             gvf=gvf,
             error=sse / float(prices.weights.sum()),
-            percentiles=quantiles(prices.values, prices.weights, *LEVELS),
+            percentiles=quantiles(prices.values, prices.weights, *LEVELS.tolist()),
             row_percentiles=by_rows,
         )
 

@@ -106,7 +106,7 @@ def _figures(part: Prices, everything: float, logarithms: Floats | None, loss: L
     return {
         "min": lowest,
         "max": highest,
-        "count": part.rows,
+        "count": int(weight) if part.weights is part.counts else part.rows,
         "weight": tidy(weight),
         "share": weight / everything,
         "mean": mean,
