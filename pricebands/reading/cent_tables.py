@@ -18,7 +18,8 @@ class CentTables:
 
     def add(self, prices: Floats, groups: Ints | None, sums: list[Floats]) -> Ints | slice:
         """The rows that fit are added, and the rest are given back. If most do not fit, all are."""
-        cents = np.rint(prices * 100)
+        cents = prices * 100
+        np.rint(cents, out=cents)
         fits = (cents / 100 == prices) & (cents >= 0) & (cents < CENTS)
         if groups is not None:
             fits &= groups < GROUPS

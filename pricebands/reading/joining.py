@@ -35,7 +35,6 @@ def _reads_alike(source: JoinedSource, plan: Plan, columns: Columns) -> bool:
     if (
         columns.one("shared_over")  # takings are shared within one file
         or not all(source.header.has(one.asked_as or one.name) for one in plan.columns)
-        or columns.carried_down()
         or any(currency_qualifiers(names[at]) for at in currencies)  # cells show whose it is
         or mentions_a_total(text_of(source.text))
     ):
@@ -43,6 +42,8 @@ def _reads_alike(source: JoinedSource, plan: Plan, columns: Columns) -> bool:
     beside_price = 1 if price == 0 else 0
     needed = {beside_price, *currencies, *columns.at.values()}
     needed |= {one.column for one in columns.where.filters}
+    carried = columns.carried_down()
+    needed |= {carried.key} if carried else set()
     batch = source.trial(Needs(price, frozenset(needed)))
     if batch is None:
         return False
@@ -50,6 +51,7 @@ def _reads_alike(source: JoinedSource, plan: Plan, columns: Columns) -> bool:
     return (
         bool((first_prices <= int(CellKind.BLANK)).all())  # words may be the real header
         and bool(filled_cells(batch.cells(beside_price)).all())  # a total may have no label
+        and (carried is None or carried.starts_afresh(batch, source.first_rows_of_files))
         and all(_names_currencies(batch, at) for at in currencies)
         and columns.where.is_alike_in_any_part(batch)
         and all(one.is_needless_for(batch) for one in columns.conventions())

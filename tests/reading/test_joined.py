@@ -121,3 +121,13 @@ def test_joined_text_is_of_bounded_size(file, sources_read, monkeypatch, spare, 
     monkeypatch.setattr(files, "JOINED_BYTES", 2 * len(PLAIN) + spare)
     read(*(file(HEADER + PLAIN, f"{at}.csv") for at in range(7)))
     assert len(sources_read) == sources
+
+
+@pytest.mark.parametrize(("third", "sources"), [("#2", 3), ("#3", 2)])
+def test_nothing_is_carried_down_from_another_file(file, sources_read, third, sources):
+    header = "Name,Billing Country,Lineitem quantity,Lineitem price\n"
+    bodies = "#1,US,1,5\n", "#2,DE,1,6\n#2,,1,7\n", f"{third},,1,8\n"
+    paths = [file(header + body, f"{at}.csv") for at, body in enumerate(bodies)]
+    found = read(*paths, columns=("Lineitem price",), by="Billing Country")
+    assert found.groups["DE"].values.tolist() == [6, 7]
+    assert len(sources_read) == sources

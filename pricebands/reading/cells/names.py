@@ -7,6 +7,7 @@ A role's patterns come best first. Each is compiled when it is first used.
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from pricebands.reading.cells import price_names as money
@@ -30,11 +31,16 @@ class Names:
 
     def rank(self, name: str) -> int | None:
         """A name's rank is that of the first pattern that it matches, or None."""
-        words = " ".join(words_of(name))
-        if re.search(self.never, words):
-            return None
-        matches = (at for at, pattern in enumerate(self.ranks) if re.fullmatch(pattern, words))
-        return next(matches, None)
+        return _rank(self, name[:200])
+
+
+@lru_cache(maxsize=1 << 12)  # pooled files ask about the same names again and again
+def _rank(names: Names, name: str) -> int | None:
+    words = " ".join(words_of(name))
+    if re.search(names.never, words):
+        return None
+    matches = (at for at, pattern in enumerate(names.ranks) if re.fullmatch(pattern, words))
+    return next(matches, None)
 
 
 def words_of(name: str) -> list[str]:

@@ -32,7 +32,7 @@ class EmptyFileError(DataError):
 
 def filled(row: Row) -> int:
     """This counts the cells of a row that hold more than spaces."""
-    return sum(bool(cell.strip()) for cell in row)
+    return sum(map(bool, map(str.strip, row)))
 
 
 def _matches(names: Row, wanted: str) -> list[int]:

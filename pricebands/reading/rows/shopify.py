@@ -75,6 +75,11 @@ class CarriedDown(NamedTuple):
             return (self._without_blanks(batch, source) for batch in source.batches(needs))
         return self._filled(source.batches(replace(needs, columns=needs.columns | {self.key})))
 
+    def starts_afresh(self, batch: Batch, rows: list[int]) -> bool:
+        """Nothing would be carried down onto these rows, since each has a new key."""
+        keys = batch.ids(self.key)
+        return all(row == 0 or keys[row] != keys[row - 1] for row in rows)
+
     def _without_blanks(self, batch: Batch, source: Source) -> Batch:
         for column in self.columns:
             if not filled_cells(batch.cells(column)).all():

@@ -137,8 +137,9 @@ class DelimitedSource(Source):
         def parse(chunk: Chunk) -> TextBatch | None:
             return parse_chunk(chunk, needs)
 
+        each = map if self._is_whole else on_workers  # one block is not worth starting a thread
         with reading(self.name):
-            for batch in on_workers(parse, self._chunks()):
+            for batch in each(parse, self._chunks()):
                 if batch is not None:
                     if len(batch.short_rows) and not self._short_rows:
                         self._first_short = batch.place(batch.short_rows[0])
