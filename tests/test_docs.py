@@ -106,6 +106,12 @@ def test_every_command_and_option_is_documented(name):
         assert {word for word in spellings if word.startswith("-")} <= set(documented)
 
 
+@pytest.mark.parametrize("command", [TOP, *TOP.commands.values()], ids=lambda one: one.name)
+def test_help_spells_out_gvf(command):
+    for words in command.help, *(parameter.help or "" for parameter in command.params):
+        assert "GVF" not in words or "goodness of variance fit" in " ".join(words.split())
+
+
 def test_every_method_and_function_is_documented():
     assert [name for name in METHODS if f"`{name}`" not in text("methods.md")] == []
     assert [name for name in pricebands.__all__ if f"`{name}`" not in text("python.md")] == []

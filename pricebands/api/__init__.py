@@ -1,4 +1,4 @@
-"""The Python API: a function for each command, with its options as keywords."""
+"""The Python API has a function for each command, which takes its options as keywords."""
 
 from pricebands.api.growing import growth
 from pricebands.api.inspection import inspect

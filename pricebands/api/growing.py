@@ -1,4 +1,4 @@
-"""The function that says why revenue moved."""
+"""`growth` says why revenue moved."""
 
 from collections.abc import Sequence
 from typing import Unpack
@@ -20,11 +20,11 @@ def growth(
     top: int | None = None,
     **options: Unpack[ReportKeywords],
 ) -> Growth:
-    """Why revenue moved: price, volume, mix, and new and dropped products.
+    """Say why revenue moved: price, volume, mix, and new and dropped products.
 
     Args:
         orders: A frame or a path. A lazy frame is added up in its own engine.
-        k: The number of `auto`'s tiers.
+        k: The number of bands. By default `auto` chooses it.
         then, now: Periods such as "2024", "2024-03" or "2024-01..2024-09". One alone is set against
             the same dates a year away. Default: the latest whole months, up to twelve.
         bands, edges: Saved bands, or edges, to use instead.

@@ -1,4 +1,4 @@
-"""The function that shows how `report` would read some rows."""
+"""`inspect` shows how `report` would read some rows."""
 
 from typing import Unpack
 
@@ -9,7 +9,7 @@ from pricebands.core.errors import in_keywords
 
 @in_keywords
 def inspect(orders: Data, **options: Unpack[InspectKeywords]) -> Inspection:
-    """How `report` would read the rows, and the keywords and the command that say so outright.
+    """Show how `report` would read the rows, with keywords and a command that guess nothing.
 
     Args:
         orders: A frame or a path.

@@ -1,4 +1,4 @@
-"""The keywords that several functions share."""
+"""Several functions share these keywords."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The functions that find bands."""
+"""These functions find bands."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
@@ -37,7 +37,7 @@ def _fit(method: Method, prices: Data, keywords: Mapping[str, Any], allowed: typ
 
 @in_keywords
 def auto(prices: Data, k: int | None = None, **options: Unpack[ShapingKeywords]) -> Bands:
-    """Tiers that a shop can publish: round, balanced, and along real gaps.
+    """Make tiers that a shop can publish: round, balanced, and along real gaps.
 
     Args:
         prices: A column of prices, a frame or a path.
@@ -59,12 +59,13 @@ def jenks(
     algorithm: JenksAlgorithm = "fisher",
     **options: Unpack[ShapingKeywords],
 ) -> Bands:
-    """Jenks natural breaks: the least squared deviation from band means.
+    """Find the Jenks natural breaks, which keep prices closest to their band's mean.
 
     Args:
         prices: A column of prices, a frame or a path.
         k: The number of bands.
-        gvf: Without k, the fewest bands that reach this. Default 0.8.
+        gvf: Without k, take the fewest bands that reach this goodness of variance fit, which is
+            the share of the prices' variation that they explain. The default is 0.8.
         algorithm: "fisher" is exact. "caspall" and "jenkspy" are there to compare with.
         **options: The input and shaping options, such as `by`, `names`, `previous` and `firmness`.
 
@@ -85,7 +86,7 @@ def kmeans(
     seed: int | None = None,
     **options: Unpack[ShapingKeywords],
 ) -> Bands:
-    """Least squares, the same optimum as Jenks.
+    """Find the bands of k-means, which for the same k are those of `jenks`.
 
     Args:
         prices: A column of prices, a frame or a path.
@@ -103,7 +104,7 @@ def kmeans(
 
 @in_keywords
 def kmedoids(prices: Data, k: int | None = None, **options: Unpack[ShapingKeywords]) -> Bands:
-    """Least absolute deviation, exactly. Each centre is a price that occurs.
+    """Find the bands that keep prices closest to their median. Each centre is a real price.
 
     Args:
         prices: A column of prices, a frame or a path.
@@ -124,7 +125,7 @@ def kde(
     prominence: float = Kde.prominence,
     **options: Unpack[FitKeywords],
 ) -> Bands:
-    """Cut at the valleys of a Gaussian density.
+    """Smooth the histogram of prices with a Gaussian kernel, and cut at its valleys.
 
     Args:
         prices: A column of prices, a frame or a path.
@@ -149,15 +150,15 @@ def canopy(
     refine: bool = False,
     **options: Unpack[FitKeywords],
 ) -> Bands:
-    """Find the number of bands from two radii.
+    """Find the number of bands from two radii, which say how wide a band should be.
 
     Args:
         prices: A column of prices, a frame or a path.
-        t1: The radius of a canopy. Default: from the data.
+        t1: Prices this near a centre belong to its canopy. By default it comes from the data.
         t2: No new centre starts this near another.
-        min_size: A canopy of fewer rows is noise.
+        min_size: A canopy with fewer rows than this makes no band.
         seed: Start from random prices, not the densest.
-        refine: Give the count to exact k-means.
+        refine: Keep the number of bands, but let exact k-means place the edges.
         **options: The input options, such as `column` and `by`; `scale`, `names` and `firmness`.
 
     >>> canopy([9, 10, 11, 21, 23, 45], t2=5).edges
@@ -176,12 +177,12 @@ def fixed(
     edges: Sequence[float] | None = None,
     **options: Unpack[FitKeywords],
 ) -> Bands:
-    """The bands that people draw today. Give one of the three ways.
+    """Cut where you say. Give one of `k`, `step` and `edges`.
 
     Args:
         prices: A column of prices, a frame or a path.
-        k: So many equal widths.
-        step: Cut at its multiples.
+        k: Make this many bands of equal width.
+        step: Cut at each multiple of this price.
         edges: Cut at these prices.
         **options: The input options, such as `column` and `by`; `scale`, `names` and `firmness`.
 
@@ -199,7 +200,7 @@ def quantile(
     at: Sequence[float] | None = None,
     **options: Unpack[FitKeywords],
 ) -> Bands:
-    """Equal counts or given percentiles, never splitting a price.
+    """Make equally full bands, or cut at given percentiles. One price is never split.
 
     Args:
         prices: A column of prices, a frame or a path.
@@ -221,7 +222,7 @@ def classic(
     rule: ClassicRule = "headtail",
     **options: Unpack[FitKeywords],
 ) -> Bands:
-    """The map maker's classic rules, with the classes that mapclassify gives.
+    """Cut by one of the rules that map makers use, into the classes that mapclassify gives.
 
     Args:
         prices: A column of prices, a frame or a path.

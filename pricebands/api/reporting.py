@@ -1,4 +1,4 @@
-"""The function that says what sells in each band."""
+"""`report` says what sells in each band."""
 
 from collections.abc import Sequence
 from typing import Unpack
@@ -20,11 +20,11 @@ def report(
     every: Every | None = None,
     **options: Unpack[ReportKeywords],
 ) -> Report:
-    """What sells in each band, who plays there, and how that is changing.
+    """Say what sells in each band, who sells there, and how that is changing.
 
     Args:
         orders: A frame or a path. A lazy frame is added up in its own engine.
-        k: The number of `auto`'s tiers.
+        k: The number of bands. By default `auto` chooses it.
         bands, edges: Saved bands, or edges, to use instead.
         top: How many values of each `across` column to show, and how many groups in full.
         every: The span of a period: "day", "week", "month", "quarter" or "year".

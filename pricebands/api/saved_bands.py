@@ -1,4 +1,4 @@
-"""The functions that open saved bands and put them to work."""
+"""These functions open saved bands and put them to work."""
 
 from os import PathLike
 from pathlib import Path
@@ -21,13 +21,15 @@ def check(
     max_shift: float | None = None,
     **options: Unpack[InputKeywords],
 ) -> Drift:
-    """Do saved bands still fit these prices? See `.drifted` and `.verdict`.
+    """Say whether saved bands still fit these prices, in the result's `drifted` and `verdict`.
 
     Args:
         prices: A column of prices, a frame or a path.
         bands: `Bands`, or the path of a band file.
-        tolerance: The GVF that a refit may gain. Default: the fit's, or 0.01.
-        max_shift: How far the price level may move. Default: the fit's, or 0.25.
+        tolerance: New edges count as better only if they gain this much GVF (goodness of variance
+            fit). The default is the fit's, or 0.01.
+        max_shift: Prices as a whole may move this far. The default is the fit's, or 0.25, which
+            is a factor of 1.25 either way.
         **options: The input options, where they differ from the fit's.
 
     >>> import pricebands

@@ -1,4 +1,4 @@
-"""The function that puts several files or frames side by side."""
+"""`versus` puts several files or frames side by side."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
@@ -18,11 +18,11 @@ def versus(
     edges: Sequence[float] | None = None,
     **options: Unpack[ReportKeywords],
 ) -> Versus:
-    """Where one range is thin or thick beside others, on common bands.
+    """Show where one range is thin or thick beside others, on common bands.
 
     Args:
         data: Two to eight paths, frames or lazy frames, in a list or in a dict by name.
-        k: The number of `auto`'s tiers.
+        k: The number of bands. By default `auto` chooses it.
         sides: The names of a list's sides. Default: those of their files.
         bands, edges: Saved bands, or edges, to use instead.
         **options: Those of `report`, but for `by` and `across`. `column` takes one name for all

@@ -1,4 +1,4 @@
-"""The functions that weigh the choices, and the one for several columns."""
+"""These functions weigh the choices of k and method, and cluster rows on several columns."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,13 +25,13 @@ def choose_k(
     gvf: float = ChooseK.gvf,
     **options: Unpack[ScaleKeywords],
 ) -> Choice:
-    """Scores for each k, each rule's pick, and one recommendation.
+    """Score each number of bands, show what each rule picks, and recommend one.
 
     Args:
         prices: A column of prices, a frame or a path.
         max_k: The most bands to try.
         method: "kmeans" or "kmedoids".
-        gvf: What the GVF rule asks for.
+        gvf: One rule picks the fewest bands that reach this goodness of variance fit.
         **options: The input options, such as `column`, `weights` and `by`; and `scale`.
 
     >>> choose_k([9, 10, 11, 21, 23, 45]).recommended
@@ -50,7 +50,7 @@ def compare(
     edges: Sequence[float] | None = None,
     **options: Unpack[ScaleKeywords],
 ) -> Comparison:
-    """Every method, scored on the same rows.
+    """Score every method on the same rows, beside the bands that you use today.
 
     Args:
         prices: A column of prices, a frame or a path.
@@ -82,7 +82,7 @@ def cluster(
     seed: int = 0,
     **options: Unpack[ScaleKeywords],
 ) -> Clusters:
-    """Cluster rows on several columns.
+    """Group rows that are alike in several columns.
 
     Args:
         rows: A frame that is in memory, a two-dimensional array or a path.

@@ -32,9 +32,12 @@ def _main_options(
 ) -> None:
     """pricebands jenks orders.csv --column price --gvf 0.8
 
-    Find the natural price bands in a file of orders. `auto` gives tiers that a shop can publish,
-    and `report` says what sells in each. A command named after a method gives its textbook answer:
-    exact k-means and Jenks are the same optimum.
+    Find the natural price bands in a file of orders. With a new file, start with `inspect`.
+    `report` says what sells in each band, and `auto` makes tiers that a shop can publish. A command
+    that is named after a method gives its textbook answer.
+
+    GVF is the goodness of variance fit: the share of the prices' variation that the bands explain,
+    from 0 to 1. The example asks for the fewest bands that reach 0.8.
     """
 
 

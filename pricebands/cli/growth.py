@@ -18,24 +18,31 @@ def growth(
     output: Output,
     now: Annotated[
         str | None,
-        option("--now", help="The later period, such as 2024-01..2024-09.", metavar="PERIOD"),
+        option(
+            "--now", help="This is the later period, such as 2024-01..2024-09.", metavar="PERIOD"
+        ),
     ] = None,
     then: Annotated[
         str | None,
-        option("--then", help="The earlier period. Default: a year before.", metavar="PERIOD"),
+        option(
+            "--then",
+            help="This is the earlier period. By default it is a year before.",
+            metavar="PERIOD",
+        ),
     ] = None,
     k: K = None,
     bands: Annotated[
-        Path | None, option("--bands", help="Use saved bands.", metavar="FILE.json")
+        Path | None,
+        option("--bands", help="Use the bands that are saved in this file.", metavar="FILE.json"),
     ] = None,
     edges: Edges = None,
     top: Annotated[
-        int | None, option("--top", help="Products to list. Default 10.", metavar="N")
+        int | None, option("--top", help="List this many products. The default is 10.", metavar="N")
     ] = None,
 ) -> None:
     """pricebands growth orders.csv -o growth.html
 
-    Why revenue moved: price, volume, mix, and new and dropped products.
+    Say why revenue moved: price, volume, mix, and new and dropped products.
 
     Unless periods are named, the latest whole months, up to twelve, are set against the same months
     a year earlier. The rows are read, and the bands found, as by `report`.

@@ -14,7 +14,7 @@ from pricebands.core.wording import printable
 def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> None:
     """pricebands inspect orders.csv
 
-    How `report` would read a file, and the command that says so outright.
+    Show how `report` would read a file, and a command that guesses nothing.
 
     It shows the format, each column's role with the reason for it, and the rows that would be
     skipped. If the price is unclear, it shows the columns that could be meant.

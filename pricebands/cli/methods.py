@@ -58,10 +58,10 @@ def _find(method: Method, source: InputOptions, shaping: Fitting, output: Output
 def auto(source: InputOptions, shaping: Shaping, output: Output, k: K = None) -> None:
     """pricebands auto orders.csv --names Budget,Mid,Premium -o tiers.json
 
-    Tiers that a shop can publish: round, balanced, and along real gaps.
+    Make tiers that a shop can publish: round, balanced, and along real gaps.
 
-    It chooses the scale and k, rounds, and holds every band to 5%. Any shaping option overrides
-    its choice.
+    It chooses the scale and the number of bands, rounds the edges, and keeps at least 5% of the
+    rows in each band. Any shaping option overrides its choice.
     """
     from pricebands.methods.auto import Auto
 
@@ -76,14 +76,16 @@ def jenks(
     k: K = None,
     gvf: Gvf = None,
     algorithm: Annotated[
-        JenksAlgorithm, option("--algorithm", help="The default, fisher, is exact.")
+        JenksAlgorithm,
+        option("--algorithm", help="The default, fisher, is exact. The others are for comparison."),
     ] = "fisher",
 ) -> None:
     """pricebands jenks orders.csv --column price --gvf 0.8
 
-    Jenks natural breaks: the least squared deviation from band means.
+    Find the Jenks natural breaks, which keep prices closest to their band's mean.
 
-    Exact k-means and Jenks are the same optimum. They differ only in how k is chosen.
+    Exact k-means and Jenks are the same optimum. They differ only in how the number of bands is
+    chosen when you give no -k.
     """
     from pricebands.methods.jenks import Jenks
 
@@ -97,7 +99,8 @@ def kmeans(
     output: Output,
     k: K = None,
     algorithm: Annotated[
-        KMeansAlgorithm, option("--algorithm", help="Lloyd's is a heuristic. Default exact.")
+        KMeansAlgorithm,
+        option("--algorithm", help="The default is exact. Lloyd's may miss the best bands."),
     ] = "exact",
     init: Start = None,
     max_iter: MaxIter = None,
@@ -105,9 +108,10 @@ def kmeans(
 ) -> None:
     """pricebands kmeans orders.csv -c price -k 5
 
-    Least squares. Without -k, as many bands as choose-k recommends.
+    Find the bands of k-means, which keep prices closest to their band's mean.
 
-    Exact k-means and Jenks are the same optimum.
+    Without -k, it makes as many bands as choose-k recommends. Exact k-means and Jenks are the same
+    optimum.
     """
     from pricebands.methods.kmeans import KMeans
 
@@ -119,7 +123,9 @@ def kmeans(
 def kmedoids(source: InputOptions, shaping: Shaping, output: Output, k: K = None) -> None:
     """pricebands kmedoids orders.csv -c price -k 5
 
-    Least absolute deviation, exactly. Each centre is a price that occurs.
+    Find the bands that keep prices closest to their band's median.
+
+    Extreme prices pull less than in k-means, and each band's centre is a real price.
     """
     from pricebands.methods.kmedoids import KMedoids
 
@@ -132,20 +138,28 @@ def kde(
     fitting: Fitting,
     output: Output,
     bandwidth: Annotated[
-        str, option("--bandwidth", help="Default scott.", metavar="NUMBER|scott|silverman")
+        str,
+        option(
+            "--bandwidth",
+            help="Smooth over this width, or let a rule choose it. The default is scott.",
+            metavar="NUMBER|scott|silverman",
+        ),
     ] = "scott",
     prominence: Annotated[
         float,
         option(
             "--prominence",
-            help="Of the highest peak, for a peak to count. Default 0.05.",
+            help="A peak counts if it stands out by this share of the highest. The default is "
+            "0.05.",
             metavar="SHARE",
         ),
     ] = DEFAULT_PROMINENCE,
 ) -> None:
     """pricebands kde orders.csv -c price --scale log --plot density.png
 
-    Cut at the valleys of a Gaussian density, as mean shift would.
+    Smooth the histogram of prices, and cut at its valleys.
+
+    This is a Gaussian kernel density estimate, whose peaks are those that mean shift finds.
     """
     from pricebands.methods.kde import Kde
 
@@ -163,17 +177,23 @@ def canopy(
     t1: T1 = None,
     t2: T2 = None,
     min_size: Annotated[
-        float | None, option("--min-size", help="A smaller canopy is noise.", metavar="ROWS")
+        float | None,
+        option(
+            "--min-size", help="A canopy with fewer rows than this makes no band.", metavar="ROWS"
+        ),
     ] = None,
     seed: Seed = None,
-    refine: Annotated[bool, option("--refine", help="Give the count to exact k-means.")] = False,
+    refine: Annotated[
+        bool,
+        option("--refine", help="Keep the number of bands, but let exact k-means place the edges."),
+    ] = False,
 ) -> None:
     """pricebands canopy orders.csv -c price --t1 30 --t2 20
 
-    Find the number of bands from two radii.
+    Find the number of bands from how wide a band should be.
 
-    Radii that are left out come from the data. The densest price goes first, or with --seed a
-    random one.
+    A canopy is a centre and the prices within --t1 of it. If you give no radius, they come from the
+    data. The price with the densest surroundings is the first centre, or with --seed a random one.
     """
     from pricebands.methods.canopy import Canopy
 
@@ -193,7 +213,7 @@ def fixed(
 ) -> None:
     """pricebands fixed orders.csv -c price --step 100
 
-    The bands that people draw today: every so much, given edges, or k equal widths.
+    Cut where you say: at a step, at given edges, or into -k equal widths.
     """
     from pricebands.methods.fixed import Fixed
 
@@ -212,7 +232,9 @@ def quantile(
 ) -> None:
     """pricebands quantile orders.csv -c price -k 4
 
-    Equal counts or given percentiles, never splitting a price. Quartiles by default.
+    Make equally full bands, or cut at given percentiles.
+
+    It makes four bands by default, and never splits the rows of one price.
     """
     from pricebands.methods.quantile import Quantile
 
@@ -224,12 +246,14 @@ def classic(
     source: InputOptions,
     fitting: Fitting,
     output: Output,
-    rule: Annotated[ClassicRule, option("--rule", help="Default headtail.")] = "headtail",
+    rule: Annotated[
+        ClassicRule, option("--rule", help="Cut by this rule. The default is headtail.")
+    ] = "headtail",
     k: K = None,
 ) -> None:
     """pricebands classic orders.csv -c price --rule boxplot
 
-    Head/tail breaks, standard deviations, a box plot, or the widest gaps.
+    Cut by head/tail breaks, standard deviations, a box plot or the widest gaps.
 
     Only maxbreaks takes -k, and its default is 5.
     """

@@ -37,40 +37,78 @@ _input = partial(option, panel="Input")
 _shaping = partial(option, panel="Shaping")
 _output = partial(option, panel="Output")
 
-K = Annotated[int | None, option("-k", help="The number of bands, up to 100.", metavar="N")]
+K = Annotated[int | None, option("-k", help="Make this many bands, up to 100.", metavar="N")]
 Gvf = Annotated[
     float | None,
-    option("--gvf", help="The GVF that the smallest k must reach. Default 0.8.", metavar="T"),
+    option(
+        "--gvf",
+        help="Take the fewest bands that reach this GVF (goodness of variance fit), which is "
+        "the share of the prices' variation that they explain, from 0 to 1. The default "
+        "is 0.8.",
+        metavar="T",
+    ),
 ]
-Seed = Annotated[int | None, option("--seed", help="Seeds any random choice.", metavar="N")]
+Seed = Annotated[
+    int | None, option("--seed", help="Seed the random choices with this number.", metavar="N")
+]
 MaxIter = Annotated[
-    int | None, option("--max-iter", help="Most iterations. Default 300.", metavar="N")
+    int | None,
+    option("--max-iter", help="Stop after this many rounds. The default is 300.", metavar="N"),
 ]
-Start = Annotated[Init | None, option("--init", help="How starts are drawn.")]
-Minimised = Annotated[Objective, option("--method", help="What is minimised. Default kmeans.")]
-T1 = Annotated[float | None, option("--t1", help="The radius of a canopy.", metavar="RADIUS")]
+Start = Annotated[Init | None, option("--init", help="Draw the starting centres in this way.")]
+Minimised = Annotated[
+    Objective,
+    option(
+        "--method",
+        help="The default, kmeans, keeps rows close to a mean. With kmedoids, "
+        "extreme rows pull less.",
+    ),
+]
+T1 = Annotated[
+    float | None,
+    option("--t1", help="Prices this near a centre belong to its canopy.", metavar="RADIUS"),
+]
 T2 = Annotated[
     float | None, option("--t2", help="No new centre starts this near another.", metavar="RADIUS")
 ]
-Step = Annotated[float | None, option("--step", help="Cut at its multiples.", metavar="PRICE")]
+Step = Annotated[
+    float | None, option("--step", help="Cut at each multiple of this price.", metavar="PRICE")
+]
 Edges = Annotated[str | None, option("--edges", help="Cut at these prices.", metavar="50,100,250")]
-BandFile = Annotated[Path, option("--bands", help="A saved band file.", metavar="FILE.json")]
+BandFile = Annotated[
+    Path,
+    option(
+        "--bands", help="This is the band file, as saved by -o bands.json.", metavar="FILE.json"
+    ),
+]
 OnScale = Annotated[
-    Scale | None, _shaping("--scale", help="Log fits on ratios, and sets aside prices up to 0.")
+    Scale | None,
+    _shaping(
+        "--scale",
+        help="The log scale compares prices by their ratio, and sets aside those of zero or less.",
+    ),
 ]
 Names = Annotated[
     str | None,
-    _shaping("--names", help="Name the bands, which also sets k.", metavar="Low,Mid,High"),
+    _shaping("--names", help="Make one band for each of these names.", metavar="Low,Mid,High"),
 ]
 MaxShift = Annotated[
     float | None,
     _shaping(
-        "--max-shift", help="How far the price level may move. Default 0.25.", metavar="SHARE"
+        "--max-shift",
+        help="Prices as a whole may move this far before that is a change. The default, 0.25, "
+        "is a factor of 1.25 either way.",
+        metavar="SHARE",
     ),
 ]
 Tolerance = Annotated[
     float | None,
-    _shaping("--tolerance", help="The GVF that a refit must gain. Default 0.01.", metavar="GVF"),
+    _shaping(
+        "--tolerance",
+        help="New edges count as better only if they gain this much GVF (goodness of variance "
+        "fit, from 0 to 1). The default is 0.01.",
+        metavar="GVF",
+    ),
 ]
 
 
@@ -81,7 +119,8 @@ class InputOptions:
     files: Annotated[
         list[Path] | None,
         Argument(
-            help="CSV, JSON, xlsx, Parquet, or zips and folders of them. - or none is stdin.",
+            help="Read these CSV, JSON, workbook or Parquet files, or zips and folders of them. "
+            "With - or no file, read standard input.",
             metavar="[FILE]...",
             show_default=False,
             readable=False,
@@ -89,50 +128,99 @@ class InputOptions:
     ] = None
     column: Annotated[
         list[str] | None,
-        _input("--column", "-c", help="By name or number. Default: guessed.", metavar="COLUMN"),
+        _input(
+            "--column",
+            "-c",
+            help="This column holds the price. Give its name or number. By default it is guessed.",
+            metavar="COLUMN",
+        ),
     ] = None
     weight: Annotated[
         list[str] | None,
-        _input("--weight", help="Count each row this many times.", metavar="COLUMN"),
+        _input(
+            "--weight", help="Count each row as many times as this column says.", metavar="COLUMN"
+        ),
     ] = None
     where: Annotated[
         list[str] | None,
-        _input("--where", help="Use only such rows. Repeatable.", metavar="'qty>0'"),
+        _input(
+            "--where",
+            help="Use only the rows that meet this condition. You can repeat it.",
+            metavar="'qty>0'",
+        ),
     ] = None
     by: Annotated[
-        list[str] | None, _input("--by", help="Bands for each category too.", metavar="COLUMN")
+        list[str] | None,
+        _input("--by", help="Give each value of this column its own bands too.", metavar="COLUMN"),
     ] = None
     divide_by: Annotated[
         list[str] | None,
-        _input("--divide-by", help="Band line totals over this quantity.", metavar="COLUMN"),
+        _input(
+            "--divide-by",
+            help="Band unit prices, by dividing each line's total by this quantity.",
+            metavar="COLUMN",
+        ),
     ] = None
     sum_per: Annotated[
-        list[str] | None, _input("--sum-per", help="Band the sum of each order.", metavar="COLUMN")
+        list[str] | None,
+        _input(
+            "--sum-per",
+            help="Band whole orders, by adding up the lines that share this id.",
+            metavar="COLUMN",
+        ),
     ] = None
     currency: Annotated[
         str | None,
-        _input("--currency", help="The prices' currency, for labels too.", metavar="USD"),
+        _input(
+            "--currency",
+            help="The prices are in this currency, which labels then show.",
+            metavar="USD",
+        ),
     ] = None
     delimiter: Annotated[
-        str | None, _input("--delimiter", "-d", help="Default: detected.", metavar="CHAR|tab")
+        str | None,
+        _input(
+            "--delimiter",
+            "-d",
+            help="This separates the cells. By default it is detected.",
+            metavar="CHAR|tab",
+        ),
     ] = None
     encoding: Annotated[
-        str | None, _input("--encoding", help="Default: detected.", metavar="NAME")
+        str | None,
+        _input(
+            "--encoding",
+            help="The text has this encoding. By default it is detected.",
+            metavar="NAME",
+        ),
     ] = None
     decimal: Annotated[
-        Mark | None, _input("--decimal", help="The decimal mark, where cells leave it open.")
+        Mark | None,
+        _input(
+            "--decimal", help="This mark stands before the cents. It settles a price like 15.000."
+        ),
     ] = None
     date_order: Annotated[
-        DateOrder | None, _input("--date-order", help="Of 01/02/24, where cells leave it open.")
+        DateOrder | None,
+        _input("--date-order", help="Dates are in this order. It settles a date like 01/02/24."),
     ] = None
-    no_header: Annotated[bool, _input("--no-header", help="The first row is data.")] = False
+    no_header: Annotated[
+        bool, _input("--no-header", help="The first row is data, and not the columns' names.")
+    ] = False
     skip_lines: Annotated[
-        int, _input("--skip-lines", help="Ignore the first lines.", metavar="N")
+        int, _input("--skip-lines", help="Ignore this many lines at the top.", metavar="N")
     ] = 0
     sheet: Annotated[
-        str | None, _input("--sheet", help="A workbook's sheet, by name or number.", metavar="NAME")
+        str | None,
+        _input(
+            "--sheet",
+            help="Read this sheet of a workbook. Give its name or number.",
+            metavar="NAME",
+        ),
     ] = None
-    strict: Annotated[bool, _input("--strict", help="A row with no price is an error.")] = False
+    strict: Annotated[
+        bool, _input("--strict", help="Stop at a row with no readable price, and do not skip it.")
+    ] = False
 
     def options(self, several_columns: bool = False, reads_dates: bool = False) -> ReadOptions:
         """This checks what was typed and turns it into the reader's options."""
@@ -187,7 +275,11 @@ class Fitting(Naming):
     """The commands that only find bands can also say how firm the edges are."""
 
     firmness: Annotated[
-        bool, _output("--firmness", help="Say how often each edge comes back in 100 resamples.")
+        bool,
+        _output(
+            "--firmness",
+            help="Draw the rows again at random 100 times, and say how often each edge comes back.",
+        ),
     ] = False
 
 
@@ -196,11 +288,19 @@ class Shaping(Fitting):
     """`auto` and the exact methods also take these options, which constrain the edges."""
 
     round: Annotated[
-        bool | None, _shaping("--round/--no-round", help="The best bands among round edges.")
+        bool | None,
+        _shaping(
+            "--round/--no-round",
+            help="Find the best bands among round edges. Only auto does so by default.",
+        ),
     ] = None
     min_share: Annotated[
         float | None,
-        _shaping("--min-share", help="The least that a band holds, as in 0.05.", metavar="SHARE"),
+        _shaping(
+            "--min-share",
+            help="Each band holds at least this share of the rows, such as 0.05.",
+            metavar="SHARE",
+        ),
     ] = None
     previous: Annotated[
         Path | None,
@@ -219,20 +319,28 @@ class Output:
     """These options say where a result goes, and in what form."""
 
     format: Annotated[
-        TextFormat | None, _output("--format", "-f", help="For stdout. Default table.")
+        TextFormat | None,
+        _output("--format", "-f", help="Print the result in this format. The default is table."),
     ] = None
     output: Annotated[
         Path | None,
-        _output("--output", "-o", help="Write this file, whole or not at all.", metavar="FILE"),
+        _output(
+            "--output",
+            "-o",
+            help="Write the result to this file, whole or not at all. Its ending sets the format.",
+            metavar="FILE",
+        ),
     ] = None
     plot: Annotated[
-        Path | None, _output("--plot", help="Draw a picture.", metavar="FILE.png|svg")
+        Path | None, _output("--plot", help="Draw the result in this file.", metavar="FILE.png|svg")
     ] = None
     title: Annotated[
-        str | None, _output("--title", help="For a plot, a page or a workbook.", metavar="TEXT")
+        str | None,
+        _output("--title", help="Give a plot, a page or a workbook this title.", metavar="TEXT"),
     ] = None
     quiet: Annotated[
-        bool, _output("--quiet", "-q", help="No table beside -o, and only the notices that matter.")
+        bool,
+        _output("--quiet", "-q", help="Print only the notices that matter, and with -o no table."),
     ] = False
 
     @property

@@ -27,19 +27,25 @@ def report(
     output: Output,
     k: K = None,
     bands: Annotated[
-        Path | None, option("--bands", help="Use saved bands.", metavar="FILE.json")
+        Path | None,
+        option("--bands", help="Use the bands that are saved in this file.", metavar="FILE.json"),
     ] = None,
     edges: Edges = None,
     top: Annotated[
-        int | None, option("--top", help="Values or groups to show. Default 10.", metavar="N")
+        int | None,
+        option("--top", help="Show this many values or groups. The default is 10.", metavar="N"),
     ] = None,
     every: Annotated[
-        Every | None, option("--every", help="Default: about 6 to 24 periods.")
+        Every | None,
+        option(
+            "--every",
+            help="Show the mix for each such period. The default gives about 6 to 24 periods.",
+        ),
     ] = None,
 ) -> None:
     """pricebands report orders.csv -o report.html
 
-    What sells in each band, who plays there, and how that is changing.
+    Say what sells in each band, who sells there, and how that is changing.
 
     The bands are those of `auto`, unless --bands or --edges gives them. The date, order, product,
     category and brand columns are guessed from their names. --by gives each value of a column its

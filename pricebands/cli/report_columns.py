@@ -24,31 +24,45 @@ class ReportColumns:
         option(
             "--kind",
             panel=_PANEL,
-            help="What each row is. Default: worked out from the columns.",
+            help="Say what each row is. By default the columns show it.",
         ),
     ] = None
-    qty: Annotated[_Names, _column("--qty", "The units sold. Returns are negative.")] = None
-    revenue: Annotated[_Names, _column("--revenue", "What was paid for each line.")] = None
-    product: Annotated[_Names, _column("--product", "What tells products apart.")] = None
-    order: Annotated[_Names, _column("--order", "What tells orders apart.")] = None
-    date: Annotated[_Names, _column("--date", "The day of each sale or snapshot.")] = None
+    qty: Annotated[
+        _Names, _column("--qty", "This column holds the units sold. Returns are negative.")
+    ] = None
+    revenue: Annotated[
+        _Names, _column("--revenue", "This column holds what was paid for each line.")
+    ] = None
+    product: Annotated[_Names, _column("--product", "This column tells products apart.")] = None
+    order: Annotated[_Names, _column("--order", "This column tells orders apart.")] = None
+    date: Annotated[
+        _Names,
+        _column("--date", "This column holds the day of each sale, or of a saved catalogue."),
+    ] = None
     status: Annotated[
         _Names,
-        _column("--status", "Leave out the rows that it calls cancelled or refunded. Repeatable."),
+        _column(
+            "--status",
+            "Leave out the rows that this column calls cancelled or refunded. You can repeat it.",
+        ),
     ] = None
-    sums: Annotated[_Names, _column("--sum", "Also add this up. Repeatable.")] = None
-    means: Annotated[_Names, _column("--mean", "Also average this rate or rating. Repeatable.")] = (
-        None
-    )
+    sums: Annotated[_Names, _column("--sum", "Also add up this column. You can repeat it.")] = None
+    means: Annotated[
+        _Names, _column("--mean", "Also average this rate or rating. You can repeat it.")
+    ] = None
     counts: Annotated[
-        _Names, _column("--count", "Also count its different values. Repeatable.")
+        _Names, _column("--count", "Also count this column's different values. You can repeat it.")
     ] = None
     across: Annotated[
-        _Names, _column("--across", "Show where each of its values lies. Repeatable.")
+        _Names,
+        _column(
+            "--across",
+            "Show how each value of this column is spread over the bands. You can repeat it.",
+        ),
     ] = None
     no_guess: Annotated[
         bool,
-        option("--no-guess", panel=_PANEL, help="Use only the columns that are named."),
+        option("--no-guess", panel=_PANEL, help="Use no column but the price unless you name it."),
     ] = False
 
     def request(self) -> ReportRequest:

@@ -57,7 +57,7 @@ def _writer(output: Output) -> Iterator[Callable[[bytes], object]]:
 def label(source: InputOptions, bands: BandFile, output: Output) -> None:
     """pricebands label orders.csv --bands bands.json -o labelled.csv
 
-    Copy every row, adding its band and band_label.
+    Copy every row, and add the columns band and band_label.
 
     -o also writes .tsv, .csv.gz, .xlsx and .parquet. The band file knows the column. A row with no
     price, or one that --where rejects, stays with an empty band.
@@ -91,10 +91,10 @@ def check(
 ) -> int:
     """pricebands check orders.csv --bands bands.json
 
-    Do saved bands still fit this data? Exits 3 on a change that is large and beyond chance.
+    Say whether saved bands still fit these rows.
 
-    The fit's --weight and --where apply again, less its conditions on dates. A --where here
-    replaces them all.
+    It exits 3 on a change that is large and beyond chance. The saved --weight and --where apply
+    again, except for conditions on dates. A --where here replaces them all.
     """
     from pricebands.jobs import check as checking
 
@@ -111,28 +111,42 @@ def check(
 @command(USE, without=("format", "plot", "title", "quiet"))
 def export(
     bands: Annotated[
-        Path, Argument(help="A saved band file.", metavar="BANDS.json", readable=False)
+        Path,
+        Argument(
+            help="This is the band file, as saved by -o bands.json.",
+            metavar="BANDS.json",
+            readable=False,
+        ),
     ],
     output: Output,
-    to: Annotated[Literal["sql", "elasticsearch"], option("--to", help="Default sql.")] = "sql",
+    to: Annotated[
+        Literal["sql", "elasticsearch"],
+        option("--to", help="Write the bands for this system. The default is sql."),
+    ] = "sql",
     dialect: Annotated[
         str | None,
         option(
-            "--dialect", help="sqlite, postgres, mysql, mssql, duckdb, spark, …", metavar="NAME"
+            "--dialect",
+            help="Write SQL for this database, such as sqlite, postgres, mysql, mssql, duckdb or "
+            "spark.",
+            metavar="NAME",
         ),
     ] = None,
     column: Annotated[
         list[str] | None,
-        option("--column", "-c", help="The price column's name there.", metavar="NAME"),
+        option(
+            "--column", "-c", help="The price column has this name in the database.", metavar="NAME"
+        ),
     ] = None,
     by: Annotated[
-        list[str] | None, option("--by", help="The group column's name there.", metavar="NAME")
+        list[str] | None,
+        option("--by", help="The group column has this name in the database.", metavar="NAME"),
     ] = None,
     labels: Annotated[bool, option("--labels", help="Give labels instead of numbers.")] = False,
 ) -> None:
     """pricebands export bands.json --to sql --dialect postgres
 
-    Saved bands as a SQL CASE expression or an Elasticsearch aggregation.
+    Write saved bands as a SQL CASE expression or an Elasticsearch aggregation.
     """
     from pricebands.output.elasticsearch import to_elasticsearch
     from pricebands.output.sql import to_sql

@@ -47,11 +47,20 @@ def cluster(
     t1: T1 = None,
     t2: T2 = None,
     standardize: Annotated[
-        bool, option("--standardize", help="Give every column an equal say.")
+        bool,
+        option(
+            "--standardize",
+            help="Give every column the same spread, so that each has an equal say.",
+        ),
     ] = False,
     init: Start = None,
     init_rows: Annotated[
-        str | None, option("--init-rows", help="Start from these rows, from 1.", metavar="1,2")
+        str | None,
+        option(
+            "--init-rows",
+            help="Start with these rows as centres. The first row is 1.",
+            metavar="1,2",
+        ),
     ] = None,
     max_iter: MaxIter = None,
     seed: Seed = None,
@@ -59,9 +68,10 @@ def cluster(
 ) -> None:
     """pricebands cluster quotes.csv -c close -c volume -k 4 --standardize
 
-    Cluster rows on several columns.
+    Group rows that are alike in several columns.
 
-    --t1 and --t2 let canopies pick k. With neither those nor -k, the best silhouette does.
+    -k sets the number of clusters, or the radii --t1 and --t2 find it. Otherwise it takes the
+    number whose clusters stand furthest apart, by the silhouette score.
     """
     from pricebands.jobs.cluster import ClusterOptions
 
@@ -90,7 +100,7 @@ def choose_k(
     source: InputOptions,
     output: Output,
     max_k: Annotated[
-        int, option("--max-k", help="The most bands to try. Default 10.", metavar="N")
+        int, option("--max-k", help="Try up to this many bands. The default is 10.", metavar="N")
     ] = ChooseK.max_k,
     method: Minimised = "kmeans",
     gvf: Gvf = None,
@@ -98,7 +108,7 @@ def choose_k(
 ) -> None:
     """pricebands choose-k orders.csv -c price
 
-    Scores for each k, each rule's pick, and one recommendation.
+    Score each number of bands, and recommend one.
     """
     settings = ChooseK(max_k, method, ChooseK.gvf if gvf is None else gvf)
     deliver(settings.run(_read(source, output), scale), output)
@@ -115,8 +125,10 @@ def compare(
 ) -> None:
     """pricebands compare orders.csv -c price -k 5 --step 100
 
-    Every method on one column, beside the bands that you use today.
-    The default step is 100, or a larger round one if 100 would make over 50 bands.
+    Score every method beside the bands that you use today.
+
+    Give today's bands with --step or --edges. The default step is 100, or a larger round one if 100
+    would make over 50 bands.
     """
     settings = Compare(k, step, numbers(edges, float, "--edges"))
     deliver(settings.run(_read(source, output), scale), output)

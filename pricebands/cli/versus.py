@@ -19,17 +19,18 @@ def versus(
     output: Output,
     sides: Annotated[
         str | None,
-        option("--sides", help="Name the sides. Default: their files' names.", metavar="Us,Them"),
+        option("--sides", help="Give the files these names in the result.", metavar="Us,Them"),
     ] = None,
     k: K = None,
     bands: Annotated[
-        Path | None, option("--bands", help="Use saved bands.", metavar="FILE.json")
+        Path | None,
+        option("--bands", help="Use the bands that are saved in this file.", metavar="FILE.json"),
     ] = None,
     edges: Edges = None,
 ) -> None:
     """pricebands versus ours.csv theirs.csv -o versus.html
 
-    Where one range is thin or thick beside others, on common bands.
+    Show where one range is thin or thick beside others, on common bands.
 
     It takes two to eight files, and sets the first against the rest. Each file has its own
     columns. Give -c once for all of them, or once for each.
