@@ -19,6 +19,7 @@ def tidy(number: float) -> float:
     return float(f"{number:.15g}")
 
 
+@lru_cache(maxsize=4096)  # each edge is in two labels, and often in those of many groups
 def decimals_of(number: float) -> int:
     """This counts the decimals that a number needs to be written in full."""
     return max(0, -int(Decimal(repr(float(number))).normalize().as_tuple().exponent))

@@ -33,9 +33,12 @@ def roundest(above: float, up_to: float, fives: bool = False) -> float:
     """
     if above < 0 <= up_to:
         return 0.0
-    middle = (Decimal(repr(float(above))) + Decimal(repr(float(up_to)))) / 2
+    low, high = Decimal(repr(float(above))), Decimal(repr(float(up_to)))
+    middle = (low + high) / 2
     for digits in range(1, 18):
         unit = Decimal(1).scaleb(middle.adjusted() - digits + 1)
+        if high.quantize(unit, ROUND_FLOOR) <= low:
+            continue  # no multiple of this unit is in the gap
         for step in (5 * unit, unit) if fives and digits > 1 else (unit,):
             steps = middle / step
             near = [steps.to_integral_value(way) * step for way in (ROUND_FLOOR, ROUND_CEILING)]

@@ -24,7 +24,8 @@ def histogram(page: Page, bands: Bands, prices: Prices) -> None:
     bars = bins.bars(bands.edges if has_bands else [], one_per_bin=True)
     heights = bars.heights(prices)
     eighths = np.ceil(heights / heights.max() * 8 * HISTOGRAM_ROWS - 1e-9).astype(int)
-    colours = [colour_of(band, bands.k) if has_bands else "dim" for band in bars.bands]
+    of_band = {band: colour_of(band, bands.k) if has_bands else "dim" for band in set(bars.bands)}
+    colours = [of_band[band] for band in bars.bands]
     for row in reversed(range(HISTOGRAM_ROWS)):
         blocks = "".join(" ▁▂▃▄▅▆▇█"[level] for level in (eighths - 8 * row).clip(0, 8))
         page.add(Text.assemble(*zip(blocks.rstrip(), colours, strict=False)))
