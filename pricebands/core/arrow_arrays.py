@@ -76,6 +76,14 @@ def mask_of(booleans: Any) -> Mask:
     return np.from_dlpack(booleans.cast(pa.uint8())).astype(bool)
 
 
+def matching(cells: Cells, pattern: str, any_case: bool = False) -> Mask:
+    """These cells have the pattern. Arrow takes a steady time, and lets other threads run."""
+    import pyarrow.compute as pc
+
+    options = pc.MatchSubstringOptions(pattern, ignore_case=any_case)
+    return mask_of(pc.match_substring_regex(cells, options=options))
+
+
 def filled_cells(cells: Cells) -> Mask:
     """A cell is filled if it holds more than white space."""
     data, offsets = layout_of(cells)

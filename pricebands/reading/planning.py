@@ -8,7 +8,6 @@ from pricebands.reading.cells.names import NAMES, Named
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import guess
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.price_guess import guess_price
 from pricebands.reading.rows.shopify import is_order_export
 
 GUESSED_COLUMN = NoticeKind("guessed_column")
@@ -78,6 +77,9 @@ def price_of(source: Source) -> tuple[int, Reason]:
     obvious = source.header.default_column(source.name)
     if obvious is not None:
         return obvious, "obvious"
+
+    from pricebands.reading.price_guess import guess_price
+
     column = guess_price(source)
     is_named = NAMES["price"].rank(source.header.names[column]) is not None
     return column, "name" if is_named else "evidence"

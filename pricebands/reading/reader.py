@@ -15,7 +15,6 @@ from pricebands.core.model import Dataset, Floats, Ints, Mask, Points
 from pricebands.core.notices import Notice
 from pricebands.core.outline import ColumnSample, FileFormat
 from pricebands.core.plan import Plan
-from pricebands.reading import outline
 from pricebands.reading.formats.files import open_files
 from pricebands.reading.formats.source import Batch, Inputs, Source
 from pricebands.reading.lines import Collector
@@ -86,10 +85,14 @@ class Reader(ExitStack):
 
     def samples(self) -> list[ColumnSample]:
         """The first source's columns are sampled. Ask for this before any rows."""
+        from pricebands.reading import outline
+
         return outline.samples_of(self._first)
 
     def file_format(self) -> FileFormat:
         """This is the first source's format. Its encoding is sure only once the rows are read."""
+        from pricebands.reading import outline
+
         return outline.format_of(self._first, self._options)
 
     def doubt_about_price(self) -> str | None:

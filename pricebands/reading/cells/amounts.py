@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pricebands.core.arrow_arrays import (
     Bytes,
@@ -24,7 +23,8 @@ from pricebands.engine.exact_sums import denoised
 from pricebands.reading.cells.money import CellKind, Money, parse
 
 _ZERO, _ONE, _NINE, _POINT, _MINUS = b"019.-"
-_HAS_A_POINT = pc.MatchSubstringOptions(".")
+# Python converts up to so many numbers far sooner than Arrow's compute functions are imported.
+FEW_CELLS = 2_000
 
 
 Parser: TypeAlias = Callable[[str], Money]
@@ -85,12 +85,14 @@ def of_cells(cells: Cells, parser: Parser = parse) -> Amounts:
     if len(data) and data.min() >= _MINUS and data.max() <= _NINE:
         try:
             return _of_plain_cells(cells, data, offsets[:-1], offsets[1:])
-        except pa.ArrowInvalid:
+        except ValueError:
             pass  # only looked plain, like 10-20
     return _by_shape(cells, parser)
 
 
 def _floats(cells: Cells) -> Floats:
+    if len(cells) <= FEW_CELLS:
+        return np.fromiter(map(float, cells.to_pylist()), np.float64, len(cells))
     return np.asarray(np.from_dlpack(cells.cast(pa.float64())), dtype=np.float64)
 
 
@@ -109,8 +111,8 @@ def _of_plain_cells(cells: Cells, data: Bytes, starts: Offsets, ends: Offsets) -
         kind = CellKind.POINT if points else CellKind.PLAIN
         cell_kinds = np.full(len(cells), kind, dtype=np.uint8)
     else:
-        has_point = np.from_dlpack(pc.find_substring(cells, options=_HAS_A_POINT)) >= 0
-        cell_kinds = has_point.view(np.uint8)  # False is PLAIN, and True is POINT
+        cell_kinds = np.full(len(cells), CellKind.PLAIN, dtype=np.uint8)
+        cell_kinds[np.searchsorted(ends, np.flatnonzero(data == _POINT), "right")] = CellKind.POINT
     three_decimals = np.flatnonzero(data.take(ends - 4, mode="clip") == _POINT)
     if len(three_decimals):
         first = starts[three_decimals] + (data.take(starts[three_decimals], mode="clip") == _MINUS)

@@ -5,7 +5,6 @@ Among five million different ids, the chance that any two share a number is abou
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pricebands.core.arrow_arrays import Cells, cells_of, distinct, layout_of, take
 from pricebands.core.group_names import clean, folded
@@ -19,6 +18,8 @@ def fingerprints(cells: Cells, any_case: bool = False) -> Fingerprints:
 
     An order's id keeps its case, because `aB3x` and `Ab3X` may be two orders.
     """
+    import pyarrow.compute as pc
+
     trimmed = pc.ascii_trim_whitespace(cells.view(pa.string()))
     found = _hashed(pc.ascii_lower(trimmed) if any_case else trimmed)
     if len(rows := _not_plain(trimmed)):

@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from pricebands.core.arrow_arrays import Cells, cells_of, filled_cells, mask_of
+from pricebands.core.arrow_arrays import Cells, cells_of, filled_cells, matching
 from pricebands.core.group_names import folded
 from pricebands.core.model import Mask
 from pricebands.reading.cells.money import is_price
@@ -77,8 +76,7 @@ def _having(cells: Cells, kinds: Iterable[LabelKind]) -> Mask:
     """These cells may have a word for total, or one for these kinds of line under it."""
     words = "|".join((_WORDS, *(_UNDER_A_TOTAL[kind] for kind in kinds)))
     pattern = rf"(^|[^a-z])({words})($|[^a-z])|{_UNSPACED}"
-    options = pc.MatchSubstringOptions(pattern, ignore_case=True)
-    return mask_of(pc.match_substring_regex(cells.view(pa.string()), options=options))
+    return matching(cells.view(pa.string()), pattern, any_case=True)
 
 
 def mentions_a_total(text: str) -> bool:

@@ -172,3 +172,10 @@ def test_contradictions_show_one_cell_of_each(file, cells):
 
 def test_one_currency_may_have_several_spellings(file):
     assert read(file(csv_of(["US$5", "$6", "7 USD", "8"]))).reading.currency.prefix == "$"
+
+
+@given(st.lists(st.text("0123456789.-/", max_size=22), min_size=1, max_size=3))
+def test_few_cells_are_read_as_many_are(texts):
+    few, many = (amounts.of_cells(cells_of(texts * times)) for times in (1, amounts.FEW_CELLS + 1))
+    np.testing.assert_array_equal(few.values, many.values[: len(texts)])
+    np.testing.assert_array_equal(few.cell_kinds, many.cell_kinds[: len(texts)])

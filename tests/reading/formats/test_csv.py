@@ -5,6 +5,8 @@ import csv
 import gzip
 import io
 import re
+import subprocess
+import sys
 
 import pyarrow as pa
 import pytest
@@ -15,6 +17,7 @@ from support import all_prices, csv_of, read, table_text
 from pricebands import DataError
 from pricebands.core.model import Skipped
 from pricebands.reading import ReadOptions, read_files
+from pricebands.reading.cells import amounts
 from pricebands.reading.formats import stream
 from pricebands.reading.formats.csv import records
 from pricebands.reading.formats.header import find_header
@@ -275,3 +278,11 @@ def test_workers_split_every_column_once_all_are_taken(file, monkeypatch, takes_
         sources.close()
     assert ready == (3 if takes_all else 1)
     assert cells == [f"{'y' * takes_all}{at}".encode() for at in range(200)]
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_a_small_plain_file_needs_no_compute_functions(file, more):
+    path = file("item,price\n" + "a,1.5\nb,2\n" * (amounts.FEW_CELLS // 2) + "c,3\n" * more)
+    work = f"import pricebands; pricebands.jenks({str(path)!r}, k=2)"
+    code = f"{work}; import sys; sys.exit('pyarrow.compute' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == more

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from pricebands.core.arrow_arrays import (
@@ -18,7 +17,7 @@ from pricebands.core.arrow_arrays import (
     cells_of,
     cells_over,
     layout_of,
-    mask_of,
+    matching,
     take,
     text_of,
 )
@@ -89,8 +88,7 @@ class Chunk:
         """A row is empty if it has nothing but spaces, separators and quotes."""
         lines = self.lines_as_cells()
         filler = f'\\x{ord(self.dialect.delimiter):02x}"' if self.dialect.width > 1 else ""
-        empty = pc.match_substring_regex(take(lines, rows), f"^[\\s\\x00\\x1a{filler}]*$")
-        return rows[mask_of(empty)]
+        return rows[matching(take(lines, rows), f"^[\\s\\x00\\x1a{filler}]*$")]
 
     def _swallowing_quote(self, price: int) -> int | None:
         """A quote was closed by chance if, without it, every line of its cell is an order."""
@@ -147,6 +145,8 @@ class TextBatch(Batch):
         return self.chunk.empty_among(rows)
 
     def appending(self, endings: Cells) -> bytes:
+        import pyarrow.compute as pc
+
         data, ends = self.chunk.records.data, self.chunk.records.spans[1]
         joined = pc.binary_join_element_wise(
             self.chunk.lines_as_cells(), endings, cells_of([""])[0]

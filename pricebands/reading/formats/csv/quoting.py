@@ -3,9 +3,8 @@
 import re
 
 import numpy as np
-import pyarrow.compute as pc
 
-from pricebands.core.arrow_arrays import cells_over
+from pricebands.core.arrow_arrays import cells_over, matching
 
 # A cell that starts with a quote, and is not a quoted cell that ends on its own line.
 _LOOSE_QUOTE = r'(^|[\t\r\n])"([^"\t\r\n]|"")*([\t\r\n]|"[^"\t\r\n])'
@@ -14,10 +13,7 @@ _WELL_QUOTED = re.compile(rb'"(?:[^"]|"")*"')
 
 
 def _has(text: bytes, pattern: str) -> bool:
-    """Arrow's regular expressions take a steady time, and let other threads run."""
-    whole = cells_over(text, np.array([0, len(text)]))
-    options = pc.MatchSubstringOptions(pattern)
-    return bool(pc.match_substring_regex(whole, options=options)[0].as_py())
+    return bool(matching(cells_over(text, np.array([0, len(text)])), pattern)[0])
 
 
 def unquoted_lines(text: bytes, width: int, is_last: bool) -> int:
