@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from pricebands.core.arrow_arrays import Cells, cells_of, layout_of, mask_of
 from pricebands.core.model import DAY_SECONDS, Ints, Mask
@@ -59,6 +60,13 @@ def values_and_nulls(column: pa.Array, dtype: type[np.generic]) -> tuple[Any, Ma
     size = np.dtype(dtype).itemsize
     values = np.frombuffer(column.buffers()[1] or b"", dtype, len(column), size * column.offset)
     return values, mask_of(column.is_null()) if column.null_count else None
+
+
+def array_of(values: NDArray[Any], nulls: Mask | None = None) -> pa.Array:
+    """Numbers become an Arrow array by way of buffers, because `pa.array` would import pandas."""
+    valid = None if nulls is None else pa.py_buffer(np.packbits(~nulls, bitorder="little"))
+    buffers = [valid, pa.py_buffer(np.ascontiguousarray(values))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
 
 
 def days_and_seconds(column: pa.Array) -> tuple[Ints, Ints, Mask | None]:

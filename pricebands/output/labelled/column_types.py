@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from pricebands.core.arrow_arrays import Cells, cells_over, filled_cells, layout_of
 from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Floats
-from pricebands.core.typed_cells import text_cells
+from pricebands.core.typed_cells import array_of, text_cells
 from pricebands.core.wording import quoted
 
 DIGITS_KEPT = 15  # by a float, and so by a sheet
@@ -91,7 +91,7 @@ class Column:
         if is_price and is_missing.any() and (filled_cells(text_cells(cells)) & is_missing).any():
             self._may_be_numbers = False
         self._has_numbers |= not is_missing.all()
-        self._has_fractions |= bool(((numbers != np.floor(numbers)) & ~is_missing).any())
+        self._has_fractions = self._has_fractions or bool((numbers > np.floor(numbers)).any())
 
     @cached_property
     def _shared_type(self) -> pa.DataType | None:
@@ -126,7 +126,7 @@ class Column:
             return self.as_text(piece.cells)
         if piece.numbers is None:
             return pa.nulls(len(piece.cells), self.type)
-        return pa.array(piece.numbers, from_pandas=True).cast(self.type)
+        return array_of(piece.numbers, np.isnan(piece.numbers)).cast(self.type)
 
     def as_text(self, cells: Any) -> pa.Array:
         """The cells become strings, and a missing value stays missing."""

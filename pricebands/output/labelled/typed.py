@@ -14,9 +14,10 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
+from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.errors import DataError
 from pricebands.core.model import Ints
-from pricebands.core.typed_cells import cell_text, text_cells
+from pricebands.core.typed_cells import array_of, cell_text, text_cells
 from pricebands.core.wording import quoted
 from pricebands.jobs.label import Sink
 from pricebands.output.labelled.column_types import DIGITS_KEPT, Column, Piece
@@ -38,7 +39,7 @@ class TypedSink(Sink):
 
     def start(self, source: Source, added: list[str], choices: Sequence[Sequence[object]]) -> None:
         self._source = source
-        self._choices = [pa.array([*cells, None]) for cells in zip(*choices, strict=True)]
+        self._choices = list(map(_choices, zip(*choices, strict=True)))
         titles = (source.header.title(at) for at in range(len(source.header.names)))
         self._columns = self._columns or [Column(name) for name in (*titles, *added)]
 
@@ -46,7 +47,8 @@ class TypedSink(Sink):
         batch, source = rows.batch, self._source
         named_by_folders = range(source.own_width, len(source.header.names))
         columns = [*batch.all_columns(), *map(batch.cells, named_by_folders)]
-        columns += [choices.take(chosen) for choices in self._choices]
+        places = array_of(chosen, chosen == len(self._choices[0]))
+        columns += [choices.take(places) for choices in self._choices]
         self._storing.result()
         self._storing = self._pool.submit(self._store, source, rows, columns, named_by_folders)
         self._batches, self.rows = self._batches + 1, self.rows + batch.size - len(rows.empty)
@@ -89,6 +91,13 @@ class TypedSink(Sink):
     @abstractmethod
     def finish(self, file: IO[bytes]) -> None:
         """All rows are written to the file."""
+
+
+def _choices(cells: Sequence[Any]) -> pa.Array:
+    """A band's number or its label is chosen from these."""
+    if isinstance(cells[0], str):
+        return cells_of(cells).cast(pa.string())
+    return array_of(np.array(cells, np.int64))
 
 
 class ParquetSink(TypedSink):
