@@ -29,16 +29,14 @@ bench: .venv/has-bench
 	$(BIN)/python -m compileall -q pricebands
 	$(BIN)/python benchmarks/run.py $(PARTS)
 
-# Builds a wheel, installs it with $(PYTHON) outside the checkout, and runs the main jobs there.
+# Builds a wheel, installs it with $(PYTHON) outside the checkout, and runs every command there.
 try-wheel:
 	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
 	$(PYTHON) -m venv "$$away/venv"; \
 	"$$away/venv/bin/pip" wheel -q --no-deps -w "$$away" .; \
-	cp examples/*.csv "$$away"; cd "$$away"; \
+	cp examples/*.csv benchmarks/try_wheel.py "$$away"; cd "$$away"; \
 	venv/bin/pip install -q ./*.whl; \
-	venv/bin/pricebands jenks orders.csv --column price --gvf 0.8 -o bands.json; \
-	venv/bin/pricebands check orders.csv --bands bands.json; \
-	venv/bin/pricebands report shop.csv -q -o report.html
+	venv/bin/python try_wheel.py
 
 .venv/has-pricebands: pyproject.toml
 	$(PYTHON) -m venv .venv
