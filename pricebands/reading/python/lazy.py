@@ -13,6 +13,7 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from pricebands.core.errors import DataError
 from pricebands.core.model import Floats, Ints
@@ -86,6 +87,9 @@ class LazySource(MemorySource):
     def _numbers(self, name: str, rows: slice = slice(None)) -> Floats:
         return np.asarray(self._counted[name][rows].to_numpy(), dtype=np.float64)
 
+    def _rows_counted(self) -> int:
+        return int(pc.sum(self._counted["repeats"], min_count=0).as_py())
+
     def _joined(self, verdicts: Mapping[str, Any], in_order: bool) -> nw.LazyFrame[Any]:
         """`verdicts` have a cell for each row of the last grouping."""
         keys = {name: f"key_{column}" for column, name in self._keys.items()}
@@ -106,7 +110,7 @@ class LazySource(MemorySource):
         values: Values,
     ) -> Iterator[Cells]:
         """The engine adds up the measures by cell, and by the columns that split the rows."""
-        size, rows = len(self._counted), self._numbers("repeats").sum()
+        size, rows = len(self._counted), self._rows_counted()
         cells = np.full(size, UNUSED)
         parts: dict[tuple[str, int], Floats] = defaultdict(lambda: np.zeros(size))
         for lines, numbers, measures in measured:
@@ -115,13 +119,19 @@ class LazySource(MemorySource):
                 for index, part in enumerate(columns):
                     parts[name, index][lines.positions] = 1 if part is None else part
         names = {key: f"part_{at}" for at, key in enumerate(parts)}
+        # To add up a 1 for each row is to count the rows, which the engine does anyway.
+        names |= {key: "repeats" for key in parts if (parts[key] == 1)[cells != UNUSED].all()}
+        summed = {name: parts[key] for key, name in names.items() if name != "repeats"}
         joined = copy(self)
-        joined._frame = self._joined({"cell": cells} | {names[k]: parts[k] for k in parts}, False)
+        joined._frame = self._joined({"cell": cells} | summed, False)
         for wanted, sums in (by, names), *(([one], {}) for one in counting):
-            joined._more = ["cell"], [nw.col(name).sum() for name in sums.values()]
+            joined._more = (
+                ["cell"],
+                [nw.col(name).sum() for name in sums.values() if name in summed],
+            )
             yield from joined._cells(wanted, sums, values)
             self._looked_at.update(wanted)
-            if joined._numbers("repeats").sum() != rows or joined._counted["cell"].null_count:
+            if joined._rows_counted() != rows or joined._counted["cell"].null_count:
                 raise DataError("the frame's rows changed while they were read. Try again.")
 
     def _cells(
