@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pricebands.core.arrow_arrays import cells_of
-from pricebands.output.labelled.column_types import unchanged_numbers
+from pricebands.output.labelled.column_types import Column, unchanged_numbers
 from pricebands.output.xlsx import Book
 from pricebands.reading.formats import json_text
 
@@ -64,3 +64,9 @@ def test_the_name_of_a_sheet_is_measured_in_utf_16():
     book = Book(io.BytesIO())
     assert [book.sheet("😀" * 20).name for _ in range(2)] == ["😀" * 13, "😀" * 13 + " 2"]
     book.native.close()
+
+
+def test_a_batch_of_empty_lists_leaves_a_column_its_type():
+    column = Column("tags")
+    pieces = [column.of_values(cells, None) for cells in ([[]], [["sale"]])]
+    assert [column.final(piece).to_pylist() for piece in pieces] == [[[]], [["sale"]]]

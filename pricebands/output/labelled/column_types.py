@@ -96,6 +96,8 @@ class Column:
     @cached_property
     def _shared_type(self) -> pa.DataType | None:
         types = self._types - {pa.null()} or self._types
+        if all(map(pa.types.is_list, types)):  # a batch may have only empty lists
+            types = types - {pa.list_(pa.null())} or types
         if self._has_untyped or not types:
             return None
         if len(types) == 1:
