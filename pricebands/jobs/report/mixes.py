@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
+
 from pricebands.core.limits import TRUSTED_ROWS
 from pricebands.core.model import Json
-from pricebands.engine.chance import OrderSizes, Share, share_differs
+from pricebands.engine.chance import OrderSizes, Share, share_differs, shares_differ
 from pricebands.results.report.figures import Cell, Line, OverTime
 from pricebands.results.report.report import Report
 
@@ -56,14 +58,25 @@ def stands_out(report: Report, orders: OrderSizes, among: int = 1) -> Json | Non
         for line in lines
         if line.name and line.total.rows >= TRUSTED_ROWS and line.total.volume > 0
     ]
-    tried.sort(key=lambda pair: -_distance(pair[1], report))
-    for column, line in tried:
+    hopeful = [pair for pair in tried if _may_differ(pair[1], report, among * len(tried))]
+    for column, line in sorted(hopeful, key=lambda pair: -_distance(pair[1], report)):
         gaps = real_gaps(line, _rest(line, report), orders, among * len(tried) * len(report.bands))
         # The band that a value favours says more than one that it avoids.
         if gap := max(gaps, key=lambda gap: (gap.one > gap.other, gap.size), default=None):
             shares = {"share": gap.one, "share_of_others": gap.other}
             return {"column": column, "name": line.name, "band": gap.band} | shares
     return None
+
+
+def _may_differ(line: Line, report: Report, tests: int) -> bool:
+    """One quick test clears most of thousands of values: it takes every row to be independent."""
+    others = report.all.volume - line.total.volume
+    if others <= 0:
+        return True
+    whole = np.array([band.cell.volume for band in report.bands])
+    own = np.array([one.volume if (one := line.by_band.get(b.band)) else 0 for b in report.bands])
+    shares = own / line.total.volume, (whole - own) / others
+    return shares_differ(*shares, line.total.rows, report.all.rows, tests)
 
 
 def _distance(line: Line, report: Report) -> float:
