@@ -9,7 +9,8 @@ from pricebands.core.model import Json
 _OfEveryJob: TypeAlias = Literal["price", "weight", "by", "divide_by", "sum_per", "currency"]
 _AddedUp: TypeAlias = Literal["qty", "revenue", "sum", "mean", "sum_currency", "shared_over"]
 _Describing: TypeAlias = Literal["status", "date", "across", "order", "product", "title", "count"]
-Role: TypeAlias = _OfEveryJob | _AddedUp | _Describing
+# A listing's title shows which rows are its variants.
+Role: TypeAlias = _OfEveryJob | _AddedUp | _Describing | Literal["listing"]
 # An id is text with too many different values to keep, so only its fingerprint is kept.
 # A name is kept in the same way, but its case and width make no difference.
 # A title is kept as it is written, to be shown.
@@ -31,7 +32,7 @@ _ROLES_BY_TYPE: dict[CellType, tuple[Role, ...]] = {
     "count": ("weight", "divide_by", "qty", "revenue", "sum", "mean"),
     "date": ("date",),
     "text": ("by", "currency", "sum_currency", "across", "status"),
-    "id": ("sum_per", "order", "shared_over"),
+    "id": ("sum_per", "order", "shared_over", "listing"),
     "title": ("title",),
     "name": ("product", "count"),
 }
@@ -91,6 +92,8 @@ class Meaning:
     # The rows are snapshots from so many dates, in this column.
     snapshots: int = 0
     snapshot_column: str | None = None
+    # The variants of a listing each repeat its count sold, so they share that count.
+    has_variants: bool = False
 
     @property
     def price_is(self) -> PriceIs | None:
@@ -151,6 +154,10 @@ class Plan:
             return self.without([date])
         return self
 
+    def with_variants(self, are_found: bool) -> "Plan":
+        """The rows have shown whether a listing's variants repeat its count sold."""
+        return replace(self, meaning=replace(self.meaning, has_variants=are_found))
+
     def with_single_units(self) -> "Plan":
         """Where every row is one unit, the price of one unit is the line's total too."""
         if self.meaning.evidence or not self.of("qty"):
@@ -168,6 +175,11 @@ class Plan:
         return meaning.kind == "sales"
 
     @property
+    def counts_blank_as_one(self) -> bool:
+        """A line whose total is its revenue sold something, even if its quantity is not given."""
+        return self.meaning.price_is == "line_total" and not self.of("revenue")
+
+    @property
     def price(self) -> str:
         """Every plan has a price column."""
         return self.columns[0].name
@@ -175,7 +187,7 @@ class Plan:
     @property
     def figures(self) -> list[Planned]:
         """A report adds up these columns or splits by them. They decide no row's fate."""
-        return self.of("qty", "revenue", "shared_over", "sum", "mean", *SPLITTING)
+        return self.of("qty", "revenue", "shared_over", "listing", "sum", "mean", *SPLITTING)
 
     @property
     def guessed(self) -> tuple[str, ...]:

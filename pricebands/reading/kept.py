@@ -10,13 +10,14 @@ from pricebands.core.model import NO_ID, Floats, Ints, LeftOut
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan, Planned
 from pricebands.core.revenue_advice import how_to_get_revenue
+from pricebands.core.wording import counted, quoted
 from pricebands.reading.formats.source import Source
 from pricebands.reading.lines import Collector, Lines
 from pricebands.reading.planning import QUANTITY_UNUSED
 from pricebands.reading.rows import ledger
 from pricebands.reading.scan import Scan
 from pricebands.reading.sifting import Sifted
-from pricebands.reading.values import Finished
+from pricebands.reading.values import UNREAD_CELLS, Finished
 from pricebands.reading.worth import Rows, amounts_of, rows_of
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ class KeptRows:
         all_lines = self._collector.lines(sources, watch_extremes=True)
         self._sifted = Sifted(all_lines, scan.plan.one("qty"), self._collector.statuses, file)
         self._plan = self._plan.with_snapshots(self._sifted.keep_latest(self.plan))
+        self._plan = self._plan.with_variants(self._sifted.share_among_variants(self.plan))
         self.dataset, self._orders = self._collector.dataset(self._counted_in_the_books())
         scan.values.require_readable(scan.ledger.used)
         self._plan = self._without_empty_guesses()
@@ -145,6 +147,14 @@ class KeptRows:
         plan, notices = self.plan, self._scan.notices()
         if plan.of("qty") and (advice := how_to_get_revenue(plan)):
             notices.append(QUANTITY_UNUSED.says(advice))
+        qty, unread = plan.one("qty"), self._scan.values.unread
+        if qty and qty in unread and plan.counts_blank_as_one:
+            # Each column with unread cells has one such notice, in the same order.
+            places = [at for at, one in enumerate(notices) if one.code == UNREAD_CELLS.code]
+            notices[places[list(unread).index(qty)]] = UNREAD_CELLS.says(
+                f"{quoted(qty.name)} is blank or unreadable in {counted(unread[qty], 'row')}. "
+                "Such a row counts as one unit, because its total is in the revenue."
+            )
         return notices
 
     def added_up(

@@ -130,6 +130,7 @@ def _without_a_header(source: Source) -> int:
 
 
 def may_be_money(source: Source, column: int) -> bool:
+    """A column of amounts may be money, unless its name or its cells show some other number."""
     name, cells = source.header.names[column], source.sample(column)
     if not holds_amounts(cells):
         return False

@@ -1,10 +1,12 @@
-"""Two rules need the whole input before any row can be judged, so the rows wait for them.
+"""Three rules need the whole input before any row can be judged, so the rows wait for them.
 
-One is whether refunds are booked as negative rows. The other is whether the rows are snapshots.
+They ask whether refunds are booked as negative rows, whether the rows are snapshots, and whether
+the variants of a listing repeat its count sold.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import IO
 
 import numpy as np
@@ -15,7 +17,7 @@ from pricebands.core.plan import Plan, Planned
 from pricebands.core.wording import tidy
 from pricebands.engine.exact_sums import joined, split
 from pricebands.reading.lines import Lines
-from pricebands.reading.meaning import snapshots
+from pricebands.reading.meaning import snapshots, variants
 from pricebands.reading.meaning.statuses import Status, Statuses
 from pricebands.reading.spool import Spool
 
@@ -29,6 +31,7 @@ class Sifted:
         self._spool: Spool[Lines] = Spool(file)
         self._statuses = statuses
         self._latest: tuple[Planned, Callable[[int, Fingerprints], Mask]] | None = None
+        self._shared: tuple[Planned, Planned, variants.Sharing] | None = None
         books_returns, rows_by_status = False, np.zeros(1, dtype=np.intp)
         for lines in all_lines:
             self._spool.add(lines)
@@ -68,6 +71,16 @@ class Sifted:
             self._latest = product, snapshots.latest_rows(listed())
         return dates
 
+    def share_among_variants(self, plan: Plan) -> bool:
+        """If variants repeat their listing's count sold, each gets an equal part of it."""
+        listing, qty = plan.one("listing"), plan.one("qty")
+        if not (listing and qty):
+            return False
+        rows = ((lines.values[listing], lines.numbers(qty), lines.times_over) for lines in self)
+        if sharing := variants.sharing_of(rows):
+            self._shared = listing, qty, sharing
+        return sharing is not None
+
     def __iter__(self) -> Iterator[Lines]:
         first = 0
         for lines in self._spool:
@@ -78,6 +91,10 @@ class Sifted:
                 lines = lines.latest(is_latest(first, products), products)
             if lines.statuses is not None:
                 lines = lines.among(~self._is_left_out[lines.statuses])
+            if self._shared:
+                listing, qty, sharing = self._shared
+                among = sharing.rows_like(lines.values[listing], lines.numbers(qty))
+                lines = replace(lines, values={**lines.values, qty: lines.values[qty] / among})
             first += size
             if len(lines.prices):
                 yield lines

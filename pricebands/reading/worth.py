@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from pricebands.core.model import Floats, Ints
 from pricebands.core.plan import Plan
 from pricebands.engine.exact_sums import denoised
@@ -26,17 +28,25 @@ class Rows:
 
 def rows_of(lines: Lines, plan: Plan, takings: OrderTakings, orders: Orders | None) -> Rows:
     """With --sum-per, a row goes to the band of its order's value."""
-    prices, qty = lines.prices, plan.one("qty")
+    prices = lines.prices
     if orders and lines.orders is not None:
         prices = orders.values_of(lines.orders)
     return Rows(
         prices=prices,
         amounts=amounts_of(lines, plan, takings),
-        units=lines.numbers(qty) if qty else None,
+        units=_units_of(lines, plan),
         groups=lines.groups,
         sums={one.name: lines.numbers(one) for one in plan.of("sum")},
         means={one.name: lines.values[one] for one in plan.of("mean")},
     )
+
+
+def _units_of(lines: Lines, plan: Plan) -> Floats | None:
+    if (qty := plan.one("qty")) is None:
+        return None
+    if plan.counts_blank_as_one:
+        return np.where(np.isnan(lines.values[qty]), 1.0, lines.values[qty])
+    return lines.numbers(qty)
 
 
 def amounts_of(lines: Lines, plan: Plan, takings: OrderTakings) -> Floats:

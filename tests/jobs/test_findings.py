@@ -228,3 +228,9 @@ def test_a_columns_name_does_not_change_what_is_said_or_drawn(tmp_path):
         return re.findall(r"[\d.]+%", (tmp_path / "page.html").read_text(encoding="utf-8"))
 
     assert page("Products") == page("Tax")
+
+
+@pytest.mark.parametrize(("dear", "found"), [(290, True), (300, False)])
+def test_one_row_must_make_a_hundredth_of_all_revenue(dear, found):
+    prices = [1] * 19 + [9] + [dear / 10] * 30
+    assert ("one_row" in codes({"price": prices}, kind="sales")) == found

@@ -252,6 +252,8 @@ def report(reading, columns):
 
         sums = {columns[role]: added(role) for role in options.get("sum", ())}
         units = added(qty) if qty else None
+        if qty and qty == options.get("divide_by"):
+            units += sum(readable(row, qty) is None for row in rows)
         return {"rows": len(rows), "units": units, "amount": sum(map(amount, rows)), "sums": sums}
 
     def counted(rows):

@@ -12,6 +12,8 @@ def _valued(story):
     rows = [dict(line) for line in story.lines]
     for row in rows:
         row["units"] = (row[story.qty] or 0) if story.qty else None
+        if story.qty and row[story.qty] is None and story.price_is == "line_total":
+            row["units"] = 1
         row["amount"] = row[story.price] * (row["units"] if story.price_is == "unit" else 1)
         if story.revenue:
             row["amount"] = row[story.revenue]

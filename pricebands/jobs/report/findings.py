@@ -15,6 +15,8 @@ from pricebands.results.report.sentences import worded
 OUTRUNS = 1.25
 # One row stands out with this share of a band that has at least so many.
 ONE_ROW_SHARE, ONE_ROW_AMONG = 0.25, 20
+# It must also make this share of all revenue.
+ONE_ROW_OF_ALL = 0.01
 
 
 def findings_of(
@@ -133,6 +135,7 @@ def band_of_one_row(report: Report) -> BandFigures | None:
         if band.cell.rows >= ONE_ROW_AMONG
         and band.largest_row
         and abs(band.largest_row) >= ONE_ROW_SHARE * abs(band.cell.amount)
+        and abs(band.largest_row) >= ONE_ROW_OF_ALL * abs(report.all.amount)
     ]
     return max(heavy, key=lambda band: abs(band.largest_row or 0), default=None)
 

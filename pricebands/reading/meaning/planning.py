@@ -9,7 +9,7 @@ from pricebands.reading.cells.names import NAMES, PRODUCT_NAME, TOTAL, UNIT_PRIC
 from pricebands.reading.cells.price_names import OF_A_LINE, OF_AN_ORDER
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import currency_column
-from pricebands.reading.meaning.discounts import discounts_not_taken_off
+from pricebands.reading.meaning.discounts import discounts_not_taken_off, extras_not_taken_off
 from pricebands.reading.meaning.evidence import Sampled, repeats_within_orders, stand_apart
 from pricebands.reading.meaning.statuses import status_columns
 from pricebands.reading.options import ReadOptions, ReportRequest
@@ -38,9 +38,11 @@ class ReportPlanner(Planner):
         self._settle_price()
         self._add_figures()
         self.notices += discounts_not_taken_off(source, self.plan)
+        self.notices += extras_not_taken_off(source, self.plan)
         if kind == "sales" and self._request.guesses_extras:
             self._add_guess("sum", "profit")
         self._add_title()
+        self._add_listing(kind)
         self._add_statuses(kind)
         self._mark_groups_of_currency()
 
@@ -204,6 +206,15 @@ class ReportPlanner(Planner):
             self._add_guess("title", "product")
         if product and self._position("title") is None:
             self._columns.append(replace(product, role="title"))
+
+    def _add_listing(self, kind: Kind) -> None:
+        """No option names the title, so a told kind is enough to look for it."""
+        plan, may_test = self.plan, self._request.guesses or self._request.kind is not None
+        is_estimated = plan.meaning.price_is == "unit" and not plan.of("revenue")
+        if kind != "listings" or not may_test or not is_estimated or plan.of("sum_per"):
+            return
+        if found := guess_column(self._source, "title", self._price):
+            self._add("listing", *found, named_like="title")
 
     def _settle_price(self) -> None:
         qty, options = self._position("qty"), self._options

@@ -1,16 +1,38 @@
 """These tables say why revenue moved: in all, in each band, and for the largest movers."""
 
+from dataclasses import dataclass
+from typing import Any
+
 from pricebands.core.wording import counted, listed, quoted
 from pricebands.results.band_tables import price_decimals
-from pricebands.results.growth.columns import ShareChange, change_column, revenue_column
+from pricebands.results.growth.columns import (
+    MoneyChange,
+    ShareChange,
+    change_column,
+    revenue_column,
+)
 from pricebands.results.growth.growth import BandGrowth, Growth, change_of
 from pricebands.results.growth.sentences import SAID_FIRST, summary_of, volume_title
 from pricebands.results.growth.waterfall import effect_names, waterfall_of
 from pricebands.results.report.about import skipped_in_words
 from pricebands.results.report.figures import share
 from pricebands.results.report.measures import decimals_of_sums
-from pricebands.results.report.money import money_column
+from pricebands.results.report.money import Money, money_column
 from pricebands.results.table import Column, Row, Table
+
+
+class _Effect(float):
+    """An effect is a change of revenue. It stays a number, so that a workbook can add it up."""
+
+
+@dataclass(frozen=True)
+class _StepAmount(Money):
+    """The column holds both revenues and the effects that lead from one to the other."""
+
+    def text(self, value: Any) -> str:
+        """Only an effect has a plus."""
+        is_effect = isinstance(value, _Effect)
+        return MoneyChange(**vars(self)).text(value) if is_effect else super().text(value)
 
 
 def all_tables(growth: Growth) -> list[Table]:
@@ -27,11 +49,13 @@ def detail_tables(growth: Growth) -> list[Table]:
 
 def step_table(growth: Growth) -> Table:
     """This is the waterfall in figures."""
-    rows = [
-        Row([step.name, step.amount, step.meaning], stands_out=step.kind == "total")
-        for step in waterfall_of(growth).steps
-    ]
-    columns = [Column("", "text"), revenue_column(growth, "Amount"), Column("What it is", "name")]
+    rows = []
+    for step in waterfall_of(growth).steps:
+        is_total = step.kind == "total"
+        amount = step.amount if is_total else _Effect(step.amount)
+        rows.append(Row([step.name, amount, step.meaning], stands_out=is_total))
+    amounts = _StepAmount(**vars(revenue_column(growth, "Amount")))
+    columns = [Column("", "text"), amounts, Column("What it is", "name")]
     return Table("What moved revenue", "", columns, rows)
 
 

@@ -35,6 +35,17 @@ _NAMED_LIKE = {
     "title": "a product's name",
     "cancelled_at": "a cancellation",
     "price_type": "a type of charge",
+    "entry_type": "a type of transaction",
+    "price": "a price",
+    "date": "a date",
+    "period": "a period",
+    "product": "a product",
+    "sku": "an SKU",
+    "brand": "a brand",
+    "category": "a category",
+    "currency": "a currency",
+    "status": "a status",
+    "refunded": "a mark of a refund",
 }
 
 

@@ -16,6 +16,7 @@ def understanding(plan: Plan, subject: str = "The rows") -> str:
         f"{subject} are read as {_KINDS[plan.meaning.kind]}, {_sign(plan)}",
         _revenue(plan),
         _snapshots(plan),
+        _variants(plan),
     ]
     return "; ".join(filter(None, clauses)) + "."
 
@@ -95,6 +96,15 @@ def _proof(plan: Plan) -> str:
         case "single":
             return " (no row has more than one)"
     return ""
+
+
+def _variants(plan: Plan) -> str:
+    if not plan.meaning.has_variants:
+        return ""
+    return (
+        f"rows with the same {_name(plan, 'listing')} repeat one listing's {_name(plan, 'qty')}, "
+        "so that count is shared equally among them"
+    )
 
 
 def _snapshots(plan: Plan) -> str:
