@@ -96,6 +96,10 @@ def _dated_text(column: pa.Array) -> pa.Array:
 
 def text_cells(column: Any) -> Cells:
     """A column becomes cells of text, whether it is an Arrow array or a Python sequence."""
+    if isinstance(column, np.ndarray) and column.dtype == np.float64:
+        is_blank = np.isnan(column)
+        if (is_blank | ((column == np.rint(column)) & (np.abs(column) < 2**53))).all():
+            column = pa.array(column, mask=is_blank)  # ids, which Arrow writes as Python would
     if not isinstance(column, pa.Array):
         return cells_of([cell_text(cell) for cell in column])
     kind = column.type

@@ -8,10 +8,19 @@ import numpy as np
 
 from pricebands.core.model import Floats, Ints
 
+# Comparing every price with so many edges is faster than searching among them.
+FEW_EDGES = 32
+
 
 def band_of(prices: Floats, edges: Sequence[float], positive_only: bool = False) -> Ints:
     """A price's band counts from 1, with low <= price < high. Set-aside prices get 0."""
-    bands = np.searchsorted(np.asarray(edges, dtype=np.float64), prices, "right") + 1
+    if len(edges) > FEW_EDGES:
+        bands = np.searchsorted(np.asarray(edges, dtype=np.float64), prices, "right") + 1
+    else:
+        edges_above = np.zeros(np.shape(prices), np.uint8)
+        for edge in edges:
+            edges_above += prices < edge
+        bands = (len(edges) + 1 - edges_above).astype(np.intp)
     return np.where(prices > 0, bands, 0) if positive_only else bands
 
 

@@ -12,6 +12,7 @@ from support import EXAMPLE, TEN
 
 import pricebands
 from pricebands.api import methods, reporting, results, saved_bands, studies
+from pricebands.core.typed_cells import text_cells
 from pricebands.reading.python import lazy
 from pricebands.sklearn import PriceBander
 
@@ -157,3 +158,9 @@ def test_a_lazy_frame_that_changes_between_its_queries_is_refused(monkeypatch):
 def test_a_list_of_file_names_is_pooled_and_a_list_of_other_texts_is_prices(file):
     names = [str(file("price\n5\n", "a.csv")), str(file("price\n9\n", "b.csv"))]
     assert pricebands.jenks(names, 2).breaks == pricebands.jenks(["$5.00", "$9"], 2).breaks
+
+
+@pytest.mark.parametrize("numbers", [[1, -7, np.nan, 2**53 - 1], [1, 2.5], [1e16], [np.inf]])
+def test_an_array_of_numbers_is_written_as_its_cells_would_be(numbers):
+    array = np.array(numbers, dtype=float)
+    assert text_cells(array).to_pylist() == text_cells(array.tolist()).to_pylist()

@@ -8,7 +8,7 @@ from oracles import cost, is_optimal, least_cost, partitions
 from support import evenly, skewed
 
 import pricebands
-from pricebands.engine.edges import bounds_of, grids, is_publishable, roundest
+from pricebands.engine.edges import FEW_EDGES, band_of, bounds_of, grids, is_publishable, roundest
 
 
 def digits(number):
@@ -93,3 +93,10 @@ def test_each_grid_has_its_allowance(edge, width, side, allowed, share_of_allowe
     middle = edge + side * width * (allowed * share_of_allowed / 3) ** 0.5
     bands = pricebands.jenks(evenly((middle - width / 2, middle + width / 2, 5000)), 2, round=True)
     assert (bands.edges == [edge]) == (share_of_allowed < 1)
+
+
+@pytest.mark.parametrize("count", [0, 1, FEW_EDGES, FEW_EDGES + 1])
+def test_a_price_s_band_is_one_more_than_the_edges_at_or_below_it(count):
+    edges, prices = [float(edge) for edge in range(count)], np.arange(-2, 40, 0.5)
+    expected = [1 + sum(edge <= price for edge in edges) for price in prices]
+    assert band_of(prices, edges).tolist() == expected
