@@ -21,6 +21,7 @@ class MemorySource(Source, Inputs):
         self.name, self.header = "the data", Header(tuple(names))
         self.delimiter = ","
         self._columns: dict[int, Any] = {}
+        self._first_cells: dict[int, list[str]] = {}
 
     @classmethod
     def of(cls, columns: dict[str, Any]) -> "MemorySource":
@@ -40,8 +41,10 @@ class MemorySource(Source, Inputs):
         return []
 
     def first_cells(self, column: int) -> list[str]:
-        cells = text_cells(self.part(slice(SAMPLED_ROWS), column)).to_pylist()
-        return [text_of(cell) for cell in cells]
+        if column not in self._first_cells:
+            cells = text_cells(self.part(slice(SAMPLED_ROWS), column)).to_pylist()
+            self._first_cells[column] = [text_of(cell) for cell in cells]
+        return self._first_cells[column]
 
     def part(self, rows: slice, index: int) -> Any:
         """Some rows of a column are given without converting the rest."""
