@@ -280,7 +280,7 @@ def on_workers(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iter
     try:
         for item in items:
             pending.append(pool.submit(copy_context().run, work, item))
-            if len(pending) > 2 * WORKERS:
+            if len(pending) > WORKERS + 1:
                 yield pending.popleft().result()
     except DataError:
         for earlier in pending:  # the first fault in the file is the one to report
