@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from pricebands.core.errors import DataError, flag
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 2 << 20
 _LAST_PART = 512  # a line end is looked for in the last of so many parts of a block
 _PAST_THE_EDGE = 1 << 16
 _IN_A_WORD = re.compile(rb"[\x80-\xff](?:[A-Za-z\x80-\xff]|(?<=[A-Za-z].))")
