@@ -1,12 +1,12 @@
 """The `growth` command says why revenue moved."""
 
-from pathlib import Path
 from typing import Annotated
 
 from pricebands.cli.commands import command
 from pricebands.cli.delivery import check_delivery, deliver
-from pricebands.cli.options import Edges, InputOptions, K, Naming, Output, numbers, option
+from pricebands.cli.options import Edges, InputOptions, K, Naming, Output, option
 from pricebands.cli.report_columns import ReportColumns
+from pricebands.cli.report_options import SavedBands, report_options
 from pricebands.cli.streams import opened
 
 
@@ -31,10 +31,7 @@ def growth(
         ),
     ] = None,
     k: K = None,
-    bands: Annotated[
-        Path | None,
-        option("--bands", help="Use the bands that are saved in this file.", metavar="FILE.json"),
-    ] = None,
+    bands: SavedBands = None,
     edges: Edges = None,
     top: Annotated[
         int | None, option("--top", help="List this many products. The default is 10.", metavar="N")
@@ -49,16 +46,8 @@ def growth(
     """
     from pricebands.jobs import growth as growing
     from pricebands.jobs.growth.options import GrowthOptions
-    from pricebands.jobs.report.options import ReportOptions
 
-    report = ReportOptions(
-        k=k,
-        names=naming.names,
-        scale=naming.scale,
-        bands=bands,
-        edges=numbers(edges, float, "--edges"),
-        columns=columns.request(),
-    )
+    report = report_options(columns, naming, k, bands, edges)
     options = GrowthOptions(report=report, then=then, now=now, top=top)
     reading = options.reading(source.options(reads_dates=True))
     check_delivery(output, [*reading.files, bands] if bands else reading.files)

@@ -1,6 +1,5 @@
 """The `report` command says what sells in each band."""
 
-from pathlib import Path
 from typing import Annotated
 
 from pricebands.cli.commands import command
@@ -11,10 +10,10 @@ from pricebands.cli.options import (
     K,
     Naming,
     Output,
-    numbers,
     option,
 )
 from pricebands.cli.report_columns import ReportColumns
+from pricebands.cli.report_options import SavedBands, report_options
 from pricebands.cli.streams import opened
 from pricebands.results.report.figures import Every
 
@@ -26,10 +25,7 @@ def report(
     naming: Naming,
     output: Output,
     k: K = None,
-    bands: Annotated[
-        Path | None,
-        option("--bands", help="Use the bands that are saved in this file.", metavar="FILE.json"),
-    ] = None,
+    bands: SavedBands = None,
     edges: Edges = None,
     top: Annotated[
         int | None,
@@ -52,21 +48,9 @@ def report(
     own bands.
     """
     from pricebands.jobs import report as reporting
-    from pricebands.jobs.report.options import ReportOptions
 
-    options = ReportOptions(
-        k=k,
-        names=naming.names,
-        scale=naming.scale,
-        bands=bands,
-        edges=numbers(edges, float, "--edges"),
-        top=top,
-        every=every,
-        columns=columns.request(),
-    )
-    reading = options.grouped_reading(
-        source.options(reads_dates=bool(columns.date) or not columns.no_guess)
-    )
+    options = report_options(columns, naming, k, bands, edges, top, every)
+    reading = options.grouped_reading(source.options(reads_dates=columns.reads_dates))
     check_delivery(output, [*reading.files, bands] if bands else reading.files)
     with opened(reading, output.quiet) as reader:
         result = reporting.report(reader, options, reading.files)

@@ -65,6 +65,11 @@ class ReportColumns:
         option("--no-guess", panel=_PANEL, help="Use no column but the price unless you name it."),
     ] = False
 
+    @property
+    def reads_dates(self) -> bool:
+        """Dates are read if their column is named, or may be guessed."""
+        return bool(self.date) or not self.no_guess
+
     def request(self) -> ReportRequest:
         """The options are checked, and put as the reader takes them."""
         return ReportRequest(

@@ -1,13 +1,13 @@
 """The `versus` command puts several files side by side."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 from pricebands.cli.commands import command
 from pricebands.cli.delivery import check_delivery, deliver
-from pricebands.cli.options import Edges, InputOptions, K, Naming, Output, numbers, option
+from pricebands.cli.options import Edges, InputOptions, K, Naming, Output, option
 from pricebands.cli.report_columns import ReportColumns
+from pricebands.cli.report_options import SavedBands, report_options
 from pricebands.cli.streams import opened
 
 
@@ -22,10 +22,7 @@ def versus(
         option("--sides", help="Give the files these names in the result.", metavar="Us,Them"),
     ] = None,
     k: K = None,
-    bands: Annotated[
-        Path | None,
-        option("--bands", help="Use the bands that are saved in this file.", metavar="FILE.json"),
-    ] = None,
+    bands: SavedBands = None,
     edges: Edges = None,
 ) -> None:
     """pricebands versus ours.csv theirs.csv -o versus.html
@@ -36,19 +33,10 @@ def versus(
     columns. Give -c once for all of them, or once for each.
     """
     from pricebands.jobs import versus as comparing
-    from pricebands.jobs.report.options import ReportOptions
     from pricebands.jobs.versus.options import side_columns, side_names, side_reading
 
-    options = ReportOptions(
-        k=k,
-        names=naming.names,
-        scale=naming.scale,
-        bands=bands,
-        edges=numbers(edges, float, "--edges"),
-        columns=columns.request(),
-    )
-    reads_dates = bool(columns.date) or not columns.no_guess
-    given = source.options(several_columns=True, reads_dates=reads_dates)
+    options = report_options(columns, naming, k, bands, edges)
+    given = source.options(several_columns=True, reads_dates=columns.reads_dates)
     names = side_names(given.files, None if sides is None else sides.split(","))
     each = zip(names, given.files, side_columns(given.columns, len(names)), strict=True)
     readers = {
