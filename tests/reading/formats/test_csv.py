@@ -284,3 +284,16 @@ def test_a_plain_file_needs_no_compute_functions(file):
     work = f"import pricebands; pricebands.jenks({str(path)!r}, k=2)"
     code = f"{work}; import sys; sys.exit('pyarrow.compute' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("delimiter", ",\t")
+@pytest.mark.parametrize("block", range(30, 70, 7))
+def test_a_few_quotes_among_blocks_that_have_none(file, monkeypatch, block, delimiter, line_end):
+    monkeypatch.setattr(stream, "BLOCK_BYTES", block)
+    plain = [f"Mug{delimiter}5"] * 40
+    quoted = f'"Lamp{delimiter}red{line_end}and tall"{delimiter}"7"'
+    rows = [f"name{delimiter}price", *plain, quoted, "", *plain, f"Pen{delimiter}soon", *plain]
+    dataset = read(file(line_end.join(rows).encode()))
+    assert all_prices(dataset) == [5] * 120 + [7]
+    assert "line 85" in dataset.notices[0].detail

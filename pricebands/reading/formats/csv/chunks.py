@@ -51,6 +51,7 @@ class Chunk:
     dialect: Dialect
     of_file: str  # " of a.csv" where several files are read
     cut_short: bool = False  # the file ended without a line end
+    has_quotes: bool = True  # unless the text is known to have none
     one_record_a_line: bool = False
     unquoted: bool = False  # quotes are only text
 
@@ -71,7 +72,8 @@ class Chunk:
     @cached_property
     def records(self) -> Records:
         """The bounds of the records are found only when something asks for them."""
-        return Records(self.text, self.dialect, self.one_record_a_line or self.unquoted)
+        one_a_line = self.one_record_a_line or self.unquoted or not self.has_quotes
+        return Records(self.text, self.dialect, one_a_line)
 
     def place_of_byte(self, at: int) -> str:
         """A message names a byte by its line in the file."""
@@ -208,7 +210,11 @@ def _split(chunk: Chunk, wanted: list[int]) -> TextBatch:
             block_size=len(text) + 1,
             column_names=[str(column) for column in range(chunk.dialect.width)],
         ),
-        pyarrow.csv.ParseOptions(delimiter=chunk.dialect.delimiter, newlines_in_values=False),
+        pyarrow.csv.ParseOptions(
+            delimiter=chunk.dialect.delimiter,
+            quote_char='"' if chunk.has_quotes else False,  # Arrow is faster without one
+            newlines_in_values=False,
+        ),
         pyarrow.csv.ConvertOptions(
             include_columns=names, column_types=dict.fromkeys(names, pa.binary())
         ),

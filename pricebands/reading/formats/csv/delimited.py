@@ -19,7 +19,7 @@ from pricebands.reading.formats.csv.quoting import (
     uses_backslashes,
     with_doubled_quotes,
 )
-from pricebands.reading.formats.csv.records import count_lines, whole_records
+from pricebands.reading.formats.csv.records import count_lines, whole_lines, whole_records
 from pricebands.reading.formats.header import SAMPLE_ROWS, Row
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs, Source, on_workers
 from pricebands.reading.formats.stream import ByteStream, open_stream, reading
@@ -97,9 +97,12 @@ class DelimitedSource(Source):
             cut_short = is_last and not text.endswith((b"\r", b"\n"))
             if cut_short and text:
                 text += self.line_end.encode()
-            size = unquoted_lines(text, dialect.width, is_last) if self.delimiter == "\t" else 0
-            unquoted = size > 0
-            if not unquoted:
+            has_quotes, unquoted = b'"' in text, False
+            if not has_quotes:
+                size = len(text) if is_last else whole_lines(text)
+            elif self.delimiter == "\t" and (size := unquoted_lines(text, dialect.width, is_last)):
+                unquoted = True
+            else:
                 backslashes = backslashes or uses_backslashes(text, dialect.delimiter)
                 text = with_doubled_quotes(text) if backslashes else text
                 size = len(text) if is_last else whole_records(text, dialect)
@@ -112,6 +115,7 @@ class DelimitedSource(Source):
                     dialect=dialect,
                     of_file=self._of_file,
                     cut_short=cut_short,
+                    has_quotes=has_quotes,
                     unquoted=unquoted,
                 )
                 if is_last:

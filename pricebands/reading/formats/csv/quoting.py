@@ -23,7 +23,7 @@ def unquoted_lines(text: bytes, width: int, is_last: bool) -> int:
     Unless the file ends here, the last line waits, since it may open a real quoted cell.
     """
     lines = text if is_last else text[: max(text.rfind(b"\n"), 0) + 1]
-    if width < 2 or b'"' not in lines or not _has(lines, _LOOSE_QUOTE):
+    if width < 2 or not _has(lines, _LOOSE_QUOTE):
         return 0
     rows = lines.splitlines(keepends=True)
     if any(row.count(b"\t") != width - 1 for row in rows if row.strip()):

@@ -145,12 +145,15 @@ class Records:
         return int(self._runs[-1]) if len(self._runs) and self._inside_after[-1] else None
 
 
+def whole_lines(text: bytes) -> int:
+    """This counts the bytes of `text` that are whole lines. A last CR waits for its LF."""
+    feed = text.rfind(b"\n")
+    return max(feed, text.rfind(b"\r", feed + 1, len(text) - 1)) + 1
+
+
 def whole_records(text: bytes, dialect: Dialect) -> int:
     """This counts the bytes of `text` that are whole records. A last CR waits for its LF."""
     stop = len(text) - text.endswith(b"\r")
-    if b'"' not in text:
-        feed = text.rfind(b"\n")
-        return max(feed, text.rfind(b"\r", feed + 1, stop)) + 1
     for start in *(stop - tail for tail in _TAILS if tail < stop), 0:
         records = Records(memoryview(text)[start:stop], dialect)
         if len(records.breaks) and (start == 0 or records.breaks[-1] > records.certain_from()):
