@@ -9,7 +9,7 @@ from pricebands.engine.keyed_sums import KeyedSums, Run
 from pricebands.reading.cent_tables import CentTables
 
 # Most prices are whole cents, which go into tables. A smaller batch is sorted sooner.
-TABLE_FROM_ROWS = 20_000
+TABLE_FROM_ROWS = 5_000
 
 
 class Tally:
