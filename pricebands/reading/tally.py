@@ -8,8 +8,8 @@ from pricebands.engine.exact_sums import UNITS, joined, split
 from pricebands.engine.keyed_sums import KeyedSums, Run
 from pricebands.reading.cent_tables import CentTables
 
-# Most prices are whole cents, which go into tables. A smaller batch is sorted sooner.
-TABLE_FROM_ROWS = 5_000
+# Most prices are whole cents, which go into tables. Fewer rows in all do not repay their set-up.
+TABLE_FROM_ROWS = 20_000
 
 
 class Tally:
@@ -19,6 +19,7 @@ class Tally:
         self._sums = KeyedSums()
         self._plain: list[Floats] = []
         self._tables = CentTables()
+        self._rows_seen = self._plain_rows = 0
 
     def add(
         self,
@@ -31,13 +32,15 @@ class Tally:
         sums = [] if weights is None else [weights * weights, *split(weights)]
         if repeats is not None:
             sums = [column * repeats for column in sums]
-        if repeats is None and len(prices) >= TABLE_FROM_ROWS and len(sums) <= 2:
+        self._rows_seen += len(prices)
+        if repeats is None and self._rows_seen >= TABLE_FROM_ROWS and len(sums) <= 2:
             rest = self._tables.add(prices, groups, sums)
             prices, sums = prices[rest], [column[rest] for column in sums]
             groups = None if groups is None else groups[rest]
         if groups is None and repeats is None and not sums:
             self._plain.append(prices)
-            if sum(map(len, self._plain)) >= keyed_sums.BUFFER_ROWS:
+            self._plain_rows += len(prices)
+            if self._plain_rows >= keyed_sums.BUFFER_ROWS:
                 self._sort_plain()
             return
         numbers = np.zeros(len(prices), np.int16) if groups is None else groups.astype(np.int16)
@@ -45,7 +48,8 @@ class Tally:
         self._sums.add(Run(numbers, prices + 0.0, [rows, *sums]))
 
     def _sort_plain(self) -> None:
-        prices, self._plain = Prices.of(np.concatenate(self._plain)), []
+        prices = Prices.of(np.concatenate(self._plain))
+        self._plain, self._plain_rows = [], 0
         self._sums.add(Run(np.zeros(len(prices), np.int16), prices.values, [prices.counts]))
 
     def finish(self, grouped: bool) -> tuple[Prices, dict[int, Prices]]:

@@ -13,6 +13,7 @@ from roads.roads import Refusal, as_arrow
 from roads.shop import DIRT, make_shop
 
 import pricebands
+from pricebands.reading import tally
 
 SEEDS = range(int(os.environ.get("ROAD_SEEDS", 18)))
 
@@ -20,6 +21,14 @@ SEEDS = range(int(os.environ.get("ROAD_SEEDS", 18)))
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("job", JOBS)
 def test_a_road_gives_the_right_answer(road, job, seed):
+    assert_right(road, make_case(job, seed))
+
+
+@pytest.mark.parametrize("seed", SEEDS[:3])
+@pytest.mark.parametrize("job", JOBS)
+def test_a_road_is_right_through_the_tables_of_cents(road, job, seed, monkeypatch):
+    """The shops are too small to reach them otherwise."""
+    monkeypatch.setattr(tally, "TABLE_FROM_ROWS", 1)
     assert_right(road, make_case(job, seed))
 
 

@@ -156,8 +156,10 @@ def test_the_table_of_cents_agrees_with_sorting(monkeypatch, weights):
 
 
 @pytest.mark.parametrize(("more", "in_tables"), [(-1, False), (0, True)])
-def test_only_a_long_batch_goes_into_the_tables_of_cents(more, in_tables):
+@pytest.mark.parametrize("batches", [1, 7])
+def test_only_a_long_input_goes_into_the_tables_of_cents(batches, more, in_tables):
     counter, rows = tally.Tally(), tally.TABLE_FROM_ROWS + more
-    counter.add(np.full(rows, 9.99))
+    for prices in np.array_split(np.full(rows, 9.99), batches):
+        counter.add(prices)
     assert (counter._tables.run() is not None) == in_tables
     assert counter.finish(grouped=False)[0].counts.tolist() == [rows]
