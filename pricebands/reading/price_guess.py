@@ -2,7 +2,6 @@
 
 from pricebands.core.errors import DataError, flag
 from pricebands.core.wording import listed, quoted
-from pricebands.reading.cells import price_names as words
 from pricebands.reading.cells.money import parse
 from pricebands.reading.cells.names import NAMES, PRICE, TOTAL, UNIT_PRICE, Named, says, words_of
 from pricebands.reading.formats.source import Source
@@ -14,12 +13,13 @@ from pricebands.reading.guess import (
     mostly,
     numbers_the_rows,
 )
+from pricebands.reading.vocabulary import words
 
 # A column named like a total that holds only bare whole numbers under this may well be a count.
 SMALL_COUNT = 100
 _NO_MONEY: tuple[Named, ...] = ("qty", "sold", "date", "period", "order", "product")
 # Among totals, these come best first. A plain name stands at the None.
-_TOTALS = (words.NET_SALES, words.SUBTOTAL, words.NET, words.PAID, "converted", None, words.GROSS)
+_TOTALS = ("net_sales", "subtotal", "net", "paid", "converted", None, "gross")
 
 
 def guess_price(source: Source) -> int:
@@ -50,12 +50,12 @@ def _best_named(source: Source) -> list[int]:
         return []
     if found[0].rank == TOTAL:
         return _best_totals(source, [one.column for one in found])
-    if len(found) == 1 and not says(names[found[0].column], words.LISTED):
+    if len(found) == 1 and not says(names[found[0].column], words("listed")):
         return [found[0].column]
     qty = guess(source, "qty")
     places = {one.column: _place_of_price(one, names[one.column], qty) for one in found}
     best = _first_placed(places)
-    if qty is not None and says(names[best[0]], words.LISTED):
+    if qty is not None and says(names[best[0]], words("listed")):
         return _proved_purchase_prices(source, qty) or best
     if qty is None and NAMES["price"].rank(names[best[0]]) == UNIT_PRICE:
         # With no quantity beside it, the unit may be a square metre and the total the price.
@@ -69,10 +69,10 @@ def _first_placed(places: dict[int, tuple[int, ...]]) -> list[int]:
 
 def _place_of_price(one: Candidate, name: str, qty: int | None) -> tuple[int, ...]:
     """The price paid beats a unit price only with no quantity, since it could be a line's total."""
-    is_paid = one.rank <= PRICE and says(name, words.PAID)
-    is_on_sale = one.rank <= PRICE and says(name, words.ON_SALE)
+    is_paid = one.rank <= PRICE and says(name, words("paid"))
+    is_on_sale = one.rank <= PRICE and says(name, words("on_sale"))
     rank = UNIT_PRICE if is_paid and qty is None else one.rank
-    return rank, says(name, words.LISTED), not is_paid, not is_on_sale
+    return rank, says(name, words("listed")), not is_paid, not is_on_sale
 
 
 def _proved_purchase_prices(source: Source, qty: int) -> list[int]:
@@ -86,14 +86,14 @@ def _proved_purchase_prices(source: Source, qty: int) -> list[int]:
 def _best_totals(source: Source, columns: list[int]) -> list[int]:
     """A line's own total beats an order's, and what the goods fetched beats the rest."""
     names = source.header.names
-    has_fees = any(says(name, words.FEE) for name in names)
+    has_fees = any(says(name, words("fee")) for name in names)
 
     def place(name: str) -> tuple[int, ...]:
-        said = (at for at, some in enumerate(_TOTALS) if some and says(name, some))
+        said = (at for at, some in enumerate(_TOTALS) if some and says(name, words(some)))
         nature = next(said, _TOTALS.index(None))
         # A payment service's Net is what it pays out after its fees.
-        is_after_fees = has_fees and _TOTALS[nature] == words.NET
-        return is_after_fees, not says(name, words.OF_A_LINE), nature
+        is_after_fees = has_fees and _TOTALS[nature] == "net"
+        return is_after_fees, not says(name, words("of_a_line")), nature
 
     best = _first_placed({at: place(names[at]) for at in columns})
     if all(cell.strip().isdecimal() for cell in source.sample(best[0])):
@@ -137,7 +137,7 @@ def may_be_money(source: Source, column: int) -> bool:
     if NAMES["price"].rank(name) is not None or mostly(cells, lambda cell: parse(cell).sign):
         return True
     return not (
-        says(name, f"{words.NO_MONEY} {words.OTHER_NUMBERS}")
+        says(name, f"{words('no_money')} {words('other_numbers')}")
         or any(NAMES[role].rank(name) is not None for role in _NO_MONEY)
         or numbers_the_rows(cells)
     )
@@ -145,7 +145,7 @@ def may_be_money(source: Source, column: int) -> bool:
 
 def _is_other_money(name: str) -> bool:
     is_profit = NAMES["profit"].rank(name) is not None
-    return is_profit or says(name, f"{words.OTHER_MONEY} {words.EXTRAS} {words.FEE}")
+    return is_profit or says(name, f"{words('other_money')} {words('extras')} {words('fee')}")
 
 
 def _may_be_the_price(source: Source, column: int) -> bool:

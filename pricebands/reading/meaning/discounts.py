@@ -6,9 +6,9 @@ from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Plan
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells.names import says, words_of
-from pricebands.reading.cells.price_names import FEE, GROSS, NO_MONEY, PRICE
 from pricebands.reading.formats.source import Source
 from pricebands.reading.meaning.evidence import first_numbers
+from pricebands.reading.vocabulary import words
 
 DISCOUNT_UNUSED = NoticeKind("discount_unused")
 EXTRAS_INCLUDED = NoticeKind("extras_included")
@@ -16,7 +16,6 @@ _EXTRAS = "tax taxes vat shipping postage"
 _NO_EXTRA = "address zip postal code id number phone rate"
 _DISCOUNT = """discounts? rabatt remise descuento desconto sconto korting diskon скидка 折扣金额
 优惠金额 值引 値引 割引額 할인금액"""
-_NO_AMOUNT = f"{NO_MONEY} {PRICE} rate percentage after post"
 
 
 def discounts_not_taken_off(source: Source, plan: Plan) -> list[Notice]:
@@ -36,15 +35,15 @@ def discounts_not_taken_off(source: Source, plan: Plan) -> list[Notice]:
 def extras_not_taken_off(source: Source, plan: Plan) -> list[Notice]:
     """Beside a column of fees, a plain Gross is the whole payment, with its tax and shipping."""
     revenue, names = plan.name("revenue") or plan.price, source.header.names
-    is_gross = len(words_of(revenue)) == 1 and says(revenue, GROSS)
-    is_payment = is_gross and any(says(name, FEE) for name in names)
+    is_gross = len(words_of(revenue)) == 1 and says(revenue, words("gross"))
+    is_payment = is_gross and any(says(name, words("fee")) for name in names)
     if plan.meaning.kind != "sales" or not plan.has_revenue or not is_payment:
         return []
     extras = [
         quoted(source.header.title(at))
         for at in range(source.own_width)
         if says(names[at], _EXTRAS)
-        and not says(names[at], f"{_NO_EXTRA} {FEE}")
+        and not says(names[at], f"{_NO_EXTRA} {words('fee')}")
         and (np.abs(first_numbers(source, at)) > 0).any()
     ]
     if not extras:
@@ -59,7 +58,8 @@ def extras_not_taken_off(source: Source, plan: Plan) -> list[Notice]:
 def _holds_discounts(source: Source, column: int) -> bool:
     """A rate is known by its name, by a percent sign or by never being above 1."""
     name = source.header.names[column]
-    if not says(name, _DISCOUNT) or says(name, _NO_AMOUNT):
+    no_amount = f"{words('no_money')} {words('price')} rate percentage after post"
+    if not says(name, _DISCOUNT) or says(name, no_amount):
         return False
     if any("%" in text for text in (name, *source.sample(column))):
         return False

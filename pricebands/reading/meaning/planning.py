@@ -7,7 +7,6 @@ from typing import Literal
 from pricebands.core.plan import COUNTED, Evidence, Kind, KindSign, Meaning, Plan, Role
 from pricebands.reading.cells.counts import says_sold
 from pricebands.reading.cells.names import NAMES, PRODUCT_NAME, TOTAL, UNIT_PRICE, Named, says
-from pricebands.reading.cells.price_names import OF_A_LINE, OF_AN_ORDER
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import currency_column
 from pricebands.reading.meaning.discounts import discounts_not_taken_off, extras_not_taken_off
@@ -16,6 +15,7 @@ from pricebands.reading.meaning.statuses import status_columns
 from pricebands.reading.options import ReadOptions, ReportRequest
 from pricebands.reading.planning import Planner, guess_column
 from pricebands.reading.rows.shopify import is_order_export, is_order_field
+from pricebands.reading.vocabulary import words
 
 _OF_STOCK = "re_?order (?:inventory|stock)_(?:value|id) (?:min|minimum|safety)_stock 库存金额"
 
@@ -246,13 +246,13 @@ class ReportPlanner(Planner):
     def _order_totalled_by(self, column: int) -> int | None:
         """If the column repeats each order's total on all of its lines, this gives the order."""
         name, order = self._source.header.names[column], self._position("order")
-        is_total = NAMES["price"].rank(name) == TOTAL and not says(name, OF_A_LINE)
+        is_total = NAMES["price"].rank(name) == TOTAL and not says(name, words("of_a_line"))
         if order is None or not is_total or self.plan.of("sum_per", "divide_by", "weight"):
             return None
         telling = [
             at for at in (self._position("product"), self._position("qty")) if at is not None
         ]
-        if says(name, OF_AN_ORDER):
+        if says(name, words("of_an_order")):
             telling = []  # the name says so, and any two lines can bear it out
         elif not telling:
             return None

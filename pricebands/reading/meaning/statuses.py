@@ -9,12 +9,12 @@ from pricebands.core.group_names import clean
 from pricebands.core.model import Floats, Ints, Mask
 from pricebands.core.plan import Planned, Reason
 from pricebands.reading.cells.names import NAMES, Named, says
-from pricebands.reading.cells.price_names import BALANCE, FEE
 from pricebands.reading.cells.status_words import Fate, fate_of
 from pricebands.reading.columns import Columns
 from pricebands.reading.formats.source import Batch, Source
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.rows.conditions import condition_for
+from pricebands.reading.vocabulary import words
 
 SOLD = 0  # the number of a row that no status speaks against
 _KINDS: tuple[Named, ...] = ("price_type", "entry_type", "cancelled_at", "status", "refunded")
@@ -46,7 +46,7 @@ def status_columns(source: Source, options: ReadOptions, are_sales: bool) -> dic
 
 def _is_a_statement(names: Sequence[str]) -> bool:
     """A payment account's statement has fees, and what is left after them."""
-    return all(any(says(name, words) for name in names) for words in (FEE, BALANCE))
+    return all(any(says(name, words(key)) for name in names) for key in ("fee", "balance"))
 
 
 class Status(NamedTuple):
