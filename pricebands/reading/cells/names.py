@@ -16,8 +16,7 @@ from pricebands.reading.vocabulary import words
 
 Named: TypeAlias = Literal[
     "price", "qty", "sold", "profit", "date", "sale_date", "saved_at", "period", "order", "product",
-    "sku", "listing_id", "title", "brand", "category", "currency", "status", "cancelled_at",
-    "refunded", "price_type", "entry_type",
+    "sku", "listing_id", "title", "brand", "category", "currency",
 ]  # fmt: skip
 
 
@@ -53,6 +52,26 @@ def words_of(name: str) -> list[str]:
     return [word for word in found if not is_currency(word)] or found
 
 
+@lru_cache(maxsize=1 << 12)
+def spelled_out(name: str) -> str:
+    """Return a name's words with spaces between them, even those of `PRICEEACH` or `订单ID`."""
+    text = " ".join(words_of(re.sub(r"(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", name[:200])))
+    text = re.sub(r"(?<=[a-z])(?=[\d\u0e00-\uffff])|(?<=[\d\u0e00-\uffff])(?=[a-z])", " ", text)
+    return " ".join(part for word in text.split() for part in _parts_of(word) or [word])
+
+
+@lru_cache(maxsize=1 << 12)
+def _parts_of(word: str) -> tuple[str, ...]:
+    """Split a word into known ones, the longest first. There are none if any of it is left over."""
+    known = words("name_parts").split()
+    if word in known:
+        return (word,)
+    for start in sorted(filter(word.startswith, known), key=len, reverse=True):
+        if rest := _parts_of(word.removeprefix(start)):
+            return (start, *rest)
+    return ()
+
+
 def is_surely_a_date(name: str) -> bool:
     """The name leaves no doubt that its column holds dates, however they are written."""
     return bool(re.fullmatch(_surely_a_date(), " ".join(words_of(name))))
@@ -65,15 +84,21 @@ def is_currency(word: str) -> bool:
 
 def says(name: str, patterns: str) -> bool:
     """Say whether one of these words stands somewhere in the name."""
-    return bool(re.search(any_of(patterns), " ".join(words_of(name))))
+    texts = {" ".join(words_of(name)), spelled_out(name)}
+    return any(re.search(any_of(patterns), text) for text in texts)
+
+
+def has_word(text: str, keys: str) -> bool:
+    """Say whether a text, already split into words, has one of these keys of the vocabulary."""
+    return any(re.search(word_in(key), text) for key in keys.split())
 
 
 @lru_cache(maxsize=1 << 8)
 def any_of(patterns: str) -> str:
     """Make a pattern for whole words, or for any part in scripts that put no spaces between."""
     listed = _patterns(patterns)
-    spaced = "|".join(word for word in listed if word[0] < "\u0e00") or "(?!)"
-    unspaced = [word for word in listed if word[0] >= "\u0e00"]
+    spaced = "|".join(word for word in listed if max(word) < "\u0e00") or "(?!)"
+    unspaced = [word for word in listed if max(word) >= "\u0e00"]
     return "(?:" + "|".join([rf"(?<!\S)(?:{spaced})(?!\S)", *unspaced]) + ")"
 
 
@@ -121,7 +146,13 @@ NAMES: dict[Named, Names] = {
         ),
         never="no_money other_money",
     ),
-    "qty": Names(lambda: (made_of("quantity", "of_quantity"), one_of("count"))),
+    "qty": Names(
+        lambda: (
+            made_of("quantity", "of_quantity"),
+            one_of("count"),
+            rf"(?!.*{word_in('no_quantity refund')}).*{word_in('quantity')}.*",
+        )
+    ),
     "sold": Names(lambda: (made_of("sold", "of_sold"),)),
     "profit": Names(lambda: (made_of("profit", "of_profit"),)),
     "date": Names(
@@ -136,11 +167,6 @@ NAMES: dict[Named, Names] = {
     "saved_at": Names(lambda: (made_of("saved", "at of_saved"),)),
     "listing_id": Names(lambda: (made_of("listing_id", "of_listing_id"),)),
     "title": Names(lambda: (made_of("name title", "product of_title"), one_of("plain_title"))),
-    "status": Names(lambda: (made_of("status", "of_status"),)),
-    "cancelled_at": Names(lambda: (made_of("cancelled", "at of_cancelled"),)),
-    "refunded": Names(lambda: (one_of("refunded_flag"),)),
-    "price_type": Names(lambda: (one_of("price_type"),)),
-    "entry_type": Names(lambda: (made_of("entry_type", "of_entry_type"),)),
     "order": Names(lambda: (made_of("order", "id of_order"), made_of("receipt", "id"))),
     "product": Names(
         lambda: (
