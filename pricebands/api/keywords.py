@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pricebands.core.errors import require
 from pricebands.core.model import DateOrder, Mark, Scale
 from pricebands.core.plan import Kind
-from pricebands.reading import Given, ReportRequest
+from pricebands.reading import Given, ReportRequest, ToldPrice
 from pricebands.results.bands import Bands
 
 # A list, an array or a Series of prices; a frame of any kind; or a path, or a list of Paths.
@@ -81,7 +81,14 @@ class ColumnKeywords(TypedDict, total=False):
     mean: str | Sequence[str]
     count: str | Sequence[str]
     across: str | Sequence[str]
+    no_sale: str | Sequence[str]
+    less: str | Sequence[str]
+    per_order: str | Sequence[str]
+    price_is: ToldPrice | None
+    role: str | Sequence[str]
+    layout: str | Path | None
     no_guess: bool
+    reconcile: bool
 
 
 class ReportKeywords(MethodKeywords, ColumnKeywords, total=False):
@@ -101,21 +108,8 @@ def require_names(keywords: Mapping[str, Any]) -> None:
 
 def requested(keywords: dict[str, Any]) -> ReportRequest:
     """The keywords about a report's columns are taken out, and put as the reader takes them."""
-
-    def names(keyword: str) -> tuple[str, ...]:
-        columns = keywords.pop(keyword, None) or ()
-        return (columns,) if isinstance(columns, str) else tuple(columns)
-
-    single = ("kind", "qty", "revenue", "product", "order", "date")
-    return ReportRequest(
-        **{keyword: keywords.pop(keyword, None) for keyword in single},
-        statuses=names("status"),
-        sums=names("sum"),
-        means=names("mean"),
-        counts=names("count"),
-        across=names("across"),
-        guesses=not keywords.pop("no_guess", False),
-    )
+    asked = {key: keywords.pop(key) for key in ColumnKeywords.__annotations__ if key in keywords}
+    return ReportRequest.of(asked)
 
 
 def given(data: Data, keywords: Mapping[str, Any], allowed: type) -> tuple[Given, dict[str, Any]]:

@@ -29,7 +29,9 @@ def report(
         top: How many values of each `across` column to show, and how many groups in full.
         every: The span of a period: "day", "week", "month", "quarter" or "year".
         **options: What the columns are, where it would guess: `kind`, `qty`, `revenue`, `product`,
-            `order`, `date` and `status`. More figures: `sum`, `mean`, `count` and `across`.
+            `order`, `date` and `status`, or a `layout`. How revenue follows: `less`, `per_order`,
+            `price_is`, `no_sale`, `role` and `reconcile`.
+            More figures: `sum`, `mean`, `count` and `across`.
             `no_guess`, `scale`, `names`, and the input options, such as `column` and `where`.
             `by` gives each value of a column its own bands, and its own report in `.groups`.
 

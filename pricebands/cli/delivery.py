@@ -12,16 +12,19 @@ from pricebands.cli.streams import tell_notices, write_out
 from pricebands.core import atomic
 from pricebands.core.errors import DataError, require
 from pricebands.core.notices import NoticeKind
-from pricebands.output.formats import BY_SUFFIX, Format, format_of, rendered
+from pricebands.output.formats import BY_SUFFIX, ONLY_INSPECT, Format, format_of, rendered
 from pricebands.results.result import Result
 
 STDIN, STDOUT = 0, 1
 FONT = NoticeKind("font")
 
 
-def check_delivery(output: Output, being_read: Iterable[str | Path]) -> None:
+def check_delivery(
+    output: Output, being_read: Iterable[str | Path], writes_layouts: bool = False
+) -> None:
     """Output options that do not go together are refused before any data is read."""
     formats = {output.format, output.file and format_of(output.file, output.format)}
+    require(writes_layouts or "layout" not in formats, ONLY_INSPECT)
     if output.plot:
         is_picture = output.plot.suffix.lower() in (".png", ".svg")
         require(is_picture, "--plot takes FILE.png or FILE.svg.")

@@ -11,7 +11,7 @@ from pricebands.cli.report_options import SavedBands, report_options
 from pricebands.cli.streams import opened
 
 
-@command("Understand a market", without=("by", "sum_per", "sums", "means", "counts", "across"))
+@command("Understand a market", without=("by", "sum_per", "sum", "mean", "count", "across"))
 def growth(
     source: InputOptions,
     columns: ReportColumns,

@@ -18,15 +18,16 @@ def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> Non
     Show how `report` would read a file, and a command that guesses nothing.
 
     It shows the format, each column's role with the reason for it, and the rows that would be
-    skipped. If the price is unclear, it shows the columns that could be meant.
+    skipped. If the price is unclear, it shows the columns that could be meant. With
+    -o shop.toml, it writes a layout file for --layout.
     """
     from pricebands.jobs import inspection
     from pricebands.jobs.report.options import ReportOptions
 
     request = columns.request()
-    given = source.options(reads_dates=bool(columns.date) or not columns.no_guess)
+    given = source.options(reads_dates=columns.reads_dates)
     reading = ReportOptions(columns=request).grouped_reading(given)
-    check_delivery(output, reading.files)
+    check_delivery(output, reading.files, writes_layouts=True)
     with opened(reading, output.quiet) as reader:
         result = inspection.inspect(reader, reading, request, reading.files)
     # A table would wrap the command, which must stay one line to be copied.
@@ -34,7 +35,7 @@ def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> Non
     if line and output.format in (None, "table") and not output.file and _is_safe_to_show(line):
         deliver(replace(result, tables_have_command=False, notices=()), output)
         write_out(f"\n{line}\n".encode(errors="replace"))
-        tell_notices(result.notices, output.quiet)
+        tell_notices([one for one in result.notices if not one.kind.in_table], output.quiet)
     else:
         deliver(result, output)
 

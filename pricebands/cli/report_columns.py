@@ -5,7 +5,7 @@ from typing import Annotated
 from pricebands.cli.options import one_column, option
 from pricebands.core.plan import Kind
 from pricebands.core.records import record
-from pricebands.reading import ReportRequest
+from pricebands.reading import ReportRequest, ToldPrice
 
 _PANEL = "What the rows are"
 _Names = list[str] | None
@@ -19,6 +19,16 @@ def _column(name: str, help: str) -> object:
 class ReportColumns:
     """Every command that reports on rows takes these."""
 
+    layout: Annotated[
+        str | None,
+        option(
+            "--layout",
+            panel=_PANEL,
+            metavar="FILE|NAME",
+            help="Read the rows as this layout says, and guess nothing. `inspect -o shop.toml` "
+            "writes one.",
+        ),
+    ] = None
     kind: Annotated[
         Kind | None,
         option(
@@ -33,6 +43,28 @@ class ReportColumns:
     revenue: Annotated[
         _Names, _column("--revenue", "This column holds what was paid for each line.")
     ] = None
+    less: Annotated[
+        _Names, _column("--less", "Take these amounts or rates off revenue. You can repeat it.")
+    ] = None
+    per_order: Annotated[
+        _Names,
+        _column(
+            "--per-order", "This belongs to the whole order, and counts once. You can repeat it."
+        ),
+    ] = None
+    price_is: Annotated[
+        ToldPrice | None,
+        option("--price-is", panel=_PANEL, help="Say what the price is for."),
+    ] = None
+    role: Annotated[
+        _Names,
+        option(
+            "--role",
+            panel=_PANEL,
+            metavar="ROLE=COLUMN",
+            help="Give a column a role of a layout file, such as refund. You can repeat it.",
+        ),
+    ] = None
     product: Annotated[_Names, _column("--product", "This column tells products apart.")] = None
     order: Annotated[_Names, _column("--order", "This column tells orders apart.")] = None
     date: Annotated[
@@ -46,11 +78,20 @@ class ReportColumns:
             "Leave out the rows that this column calls cancelled or refunded. You can repeat it.",
         ),
     ] = None
-    sums: Annotated[_Names, _column("--sum", "Also add up this column. You can repeat it.")] = None
-    means: Annotated[
+    no_sale: Annotated[
+        _Names,
+        option(
+            "--no-sale",
+            panel=_PANEL,
+            metavar="COLUMN=VALUE",
+            help="Leave out the rows with this status too. You can repeat it.",
+        ),
+    ] = None
+    sum: Annotated[_Names, _column("--sum", "Also add up this column. You can repeat it.")] = None
+    mean: Annotated[
         _Names, _column("--mean", "Also average this rate or rating. You can repeat it.")
     ] = None
-    counts: Annotated[
+    count: Annotated[
         _Names, _column("--count", "Also count this column's different values. You can repeat it.")
     ] = None
     across: Annotated[
@@ -64,25 +105,23 @@ class ReportColumns:
         bool,
         option("--no-guess", panel=_PANEL, help="Use no column but the price unless you name it."),
     ] = False
+    reconcile: Annotated[
+        bool,
+        option(
+            "--reconcile",
+            panel=_PANEL,
+            help="With --no-guess, still apply the rules for returns, blank totals and orders that "
+            "two files repeat.",
+        ),
+    ] = False
 
     @property
     def reads_dates(self) -> bool:
-        """Dates are read if their column is named, or may be guessed."""
-        return bool(self.date) or not self.no_guess
+        """Whether a column of dates is named, or may be found."""
+        return bool(self.date or self.layout) or not self.no_guess
 
     def request(self) -> ReportRequest:
-        """The options are checked, and put as the reader takes them."""
-        return ReportRequest(
-            kind=self.kind,
-            qty=one_column(self.qty, "--qty"),
-            revenue=one_column(self.revenue, "--revenue"),
-            product=one_column(self.product, "--product"),
-            order=one_column(self.order, "--order"),
-            date=one_column(self.date, "--date"),
-            statuses=tuple(self.status or ()),
-            sums=tuple(self.sums or ()),
-            means=tuple(self.means or ()),
-            counts=tuple(self.counts or ()),
-            across=tuple(self.across or ()),
-            guesses=not self.no_guess,
-        )
+        """Check the options, and put them as the reader takes them."""
+        for name in "qty", "revenue", "product", "order", "date":
+            one_column(getattr(self, name), f"--{name}")
+        return ReportRequest.of(vars(self))

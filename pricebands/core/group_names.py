@@ -25,6 +25,11 @@ def folded(text: str) -> str:
     return clean(text).casefold()
 
 
+def squeezed(text: str) -> str:
+    """Spell a column's name without its case, spaces, underscores and hyphens."""
+    return folded(text).replace(" ", "").replace("_", "").replace("-", "")
+
+
 def typed_spellings(names: Iterable[str]) -> dict[str, list[str]]:
     """If all names are booleans, numbers or days, this lists how typed columns show each."""
     keys = {name: folded(name) for name in names if name}

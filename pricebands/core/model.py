@@ -93,9 +93,11 @@ class Skipped:
     filtered: int = 0
     not_positive: int = 0
     totals: int = 0
-    # Only a report leaves out rows that were no sales, or that a later snapshot replaces.
+    # Only a report leaves out rows that were no sales, that a later snapshot replaces, or whose
+    # order stands in another file too.
     not_sold: int = 0
     superseded: int = 0
+    repeated: int = 0
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,7 @@ class RowCounts:
         """This is `input` in JSON."""
         skipped = asdict(self.skipped)
         if not of_a_report:
-            del skipped["not_sold"], skipped["superseded"]
+            del skipped["not_sold"], skipped["superseded"], skipped["repeated"]
         return {"rows": self.rows, "used": self.used, "skipped": skipped}
 
     @classmethod
@@ -131,15 +133,6 @@ class RowCounts:
         """The counts are read back from JSON."""
         skipped = {reason: saved["skipped"].get(reason, 0) for reason in asdict(Skipped())}
         return cls(saved["used"], Skipped(**skipped))
-
-
-class LeftOut(NamedTuple):
-    """The rows with this status were no sales, and would have come to this amount."""
-
-    column: str
-    value: str
-    rows: int
-    amount: float
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,13 @@ def denoised(numbers: Floats) -> Floats:
     return result
 
 
+def difference(first: Floats, second: Floats) -> Floats:
+    """Subtract as decimal arithmetic would, whose noise goes by the terms and not by the result."""
+    exact = first - second
+    short = np.round(exact, 6)
+    return np.where(np.abs(exact - short) <= 4 * NOISE * np.abs(first), short, exact) + 0.0
+
+
 def _rounded(numbers: Floats, scale: float) -> tuple[Floats, Ints]:
     """The numbers come in whole parts of `scale`, with the places where that is more than noise."""
     result = np.multiply(numbers, scale, dtype=np.float64)

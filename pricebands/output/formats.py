@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Literal, NamedTuple, TextIO, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TextIO, TypeAlias, cast
 
 from pricebands.core import atomic
 from pricebands.core.csv_text import to_csv
@@ -10,8 +10,11 @@ from pricebands.core.document import to_json
 from pricebands.core.errors import require
 from pricebands.results.result import Result
 
+if TYPE_CHECKING:
+    from pricebands.results.inspection.inspection import Inspection
+
 TextFormat: TypeAlias = Literal["table", "json", "csv", "tsv", "markdown", "html"]
-Format: TypeAlias = TextFormat | Literal["xlsx"]
+Format: TypeAlias = TextFormat | Literal["xlsx", "layout"]
 BY_SUFFIX: dict[str, Format] = {
     ".json": "json",
     ".csv": "csv",
@@ -21,7 +24,9 @@ BY_SUFFIX: dict[str, Format] = {
     ".html": "html",
     ".htm": "html",
     ".xlsx": "xlsx",
+    ".toml": "layout",
 }
+ONLY_INSPECT = "a .toml file is a layout, which only `inspect` writes."
 # Text under one of these names would mislead whoever opens it.
 NOT_TEXT = (".xlsx", ".xls", ".parquet", ".gz", ".bz2", ".zst", ".zip", ".png", ".svg", ".pdf")
 
@@ -69,6 +74,9 @@ def rendered(
         return to_json(result.to_dict())
     if format in ("csv", "tsv"):
         return to_csv(result.rows(), "," if format == "csv" else "\t")
+    if format == "layout":
+        require(hasattr(result, "to_layout"), ONLY_INSPECT)
+        return cast("Inspection", result).to_layout().encode(errors="replace")
     if format == "markdown":
         from pricebands.output.markdown import to_markdown
 

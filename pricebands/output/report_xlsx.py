@@ -9,10 +9,11 @@ from pricebands.core.wording import group_name
 from pricebands.output.palette import colour_of
 from pricebands.output.xlsx import Book, Placed, Sheet, workbook
 from pricebands.results.report import overview, tables
-from pricebands.results.report.about import closing_tables, left_out_tables
+from pricebands.results.report.about import closing_tables
 from pricebands.results.report.figures import Line
 from pricebands.results.report.measures import band_measures
 from pricebands.results.report.report import Report
+from pricebands.results.report.statement import statement_tables
 from pricebands.results.report.summary import Summary, summary_of
 from pricebands.results.table import Column, Row, Table
 
@@ -33,7 +34,7 @@ def to_report_xlsx(report: Report, title: str | None) -> bytes:
         shares = book.sheet("Bands")
         shares.table(tables.band_table(report))
         stacked_chart(first, _colours(report), "bar", _shares(shares, report))
-        for table in tables.band_table(report, is_brief=True), *left_out_tables(report):
+        for table in tables.band_table(report, is_brief=True), *statement_tables(report):
             first.table(table)
         for column in report.across:
             sheet, lines = book.sheet(f"By {column}"), tables.shown_lines(report, column)
@@ -59,7 +60,7 @@ def _grouped_xlsx(report: Report, title: str | None) -> bytes:
         first = summary_sheet(book, overview.summary_of_groups(report).titled(title))
         for table in *overview.tier_tables(report), overview.overview_table(report):
             first.table(table)
-        for table in left_out_tables(report):
+        for table in statement_tables(report):
             first.table(table)
         tiers = book.sheet("All tiers")
         tiers.native.freeze_panes(tiers.table(overview.every_tier_table(report)).header_row + 1, 1)
@@ -68,7 +69,7 @@ def _grouped_xlsx(report: Report, title: str | None) -> bytes:
             _open_with(sheet, overview.summary_of_group(group))
             sheet.table(tables.band_table(group))
             stacked_chart(sheet, _colours(group), "bar", _shares(sheet, group))
-            for table in *left_out_tables(group), *tables.split_tables(group):
+            for table in *statement_tables(group), *tables.split_tables(group):
                 sheet.table(table)
         book.sheet("About").table(overview.about_groups(report))
     return content.getvalue()

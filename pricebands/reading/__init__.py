@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pricebands.reading.conventions.currency_parts import are_one_currency, readings_by_group
-from pricebands.reading.options import ReadOptions, ReportRequest
+from pricebands.reading.options import ReadOptions, ReportRequest, ToldPrice
 from pricebands.reading.python import columns as python_columns
 from pricebands.reading.python.given import Given
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pricebands.reading.cells.dates import iso_days
     from pricebands.reading.formats.source import Source
     from pricebands.reading.kept import KeptRows, Measures
+    from pricebands.reading.layouts import Layout, layout_text
     from pricebands.reading.reader import Reader, WholeRows, read_files
     from pricebands.reading.worth import Rows
 
@@ -20,15 +21,18 @@ __all__ = [
     "DateSpan",
     "Given",
     "KeptRows",
+    "Layout",
     "Measures",
     "ReadOptions",
     "Reader",
     "ReportRequest",
     "Rows",
     "Source",
+    "ToldPrice",
     "WholeRows",
     "are_one_currency",
     "iso_days",
+    "layout_text",
     "python_columns",
     "read_files",
     "readings_by_group",
@@ -40,6 +44,7 @@ _MODULES = {
     "iso_days": "cells.dates",
     "Source": "formats.source",
     **dict.fromkeys(("KeptRows", "Measures"), "kept"),
+    **dict.fromkeys(("Layout", "layout_text"), "layouts"),
     "Rows": "worth",
     **dict.fromkeys(("Reader", "WholeRows", "read_files"), "reader"),
 }

@@ -7,7 +7,8 @@ import numpy as np
 
 from pricebands.core.model import Floats, Ints, Mask
 from pricebands.core.notices import Notice
-from pricebands.core.plan import CellType, Planned, Role
+from pricebands.core.plan import Planned
+from pricebands.core.roles import CellType, Role
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.conventions.base import Convention, PooledProof
 from pricebands.reading.conventions.date_order import DateOrdering
@@ -15,7 +16,7 @@ from pricebands.reading.conventions.decimal_mark import DecimalMark
 from pricebands.reading.formats.source import Batch, Needs, Source
 from pricebands.reading.lookahead import Lookahead
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.rows.shopify import CarriedDown
+from pricebands.reading.rows.carried import CarriedDown
 from pricebands.reading.rows.where import Where
 
 _ADDED_UP: tuple[CellType, ...] = ("amount", "count")
@@ -65,7 +66,10 @@ class Columns:
         """The columns that describe a row may stand only on the first line of its order."""
         describing = {at for planned, at in self.at.items() if planned.cell_type not in _ADDED_UP}
         describing |= {one.column for one in self.where.filters}
-        return CarriedDown.among(self.source.header, describing)
+        request = self._options.report
+        return CarriedDown.among(
+            self.source.header, describing, request.layout if request else None
+        )
 
     def _read(self) -> Iterator[Batch]:
         planned = {(column, one.cell_type) for one, column in self.at.items()}
@@ -136,6 +140,10 @@ class Columns:
         """A column of counts or sums is NaN where a cell is no number."""
         self._settle(self._marks[planned], batch.as_written, rows, self.where.passing)
         return self._marks[planned].read(batch.as_written)
+
+    def date_order(self) -> str | None:
+        """Give the order of day and month in the column of dates, if it was needed."""
+        return next((ordering.choice for ordering in self._orders.values()), None)
 
     def days(self, planned: Planned, batch: Batch, rows: Mask) -> Ints:
         """A column of dates is given as days since 1970."""

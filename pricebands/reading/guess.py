@@ -54,8 +54,9 @@ def _holds(role: Named, name: str, cells: list[str]) -> bool:
     return _HOLDS.get(role, bool)(cells)
 
 
-def _holds_counts(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell.strip("- ")]  # eBay writes -- for nothing
+def holds_counts(cells: list[str]) -> bool:
+    """Tell whether most cells are numbers, percentages or counts."""
+    filled = [cell for cell in cells if cell.strip("- ")]  # some exports write -- for nothing
     return mostly(filled, lambda cell: parse_count(cell).kind < CellKind.BLANK)
 
 
@@ -67,8 +68,8 @@ def numbers_the_rows(cells: list[str]) -> bool:
 
 _HOLDS: dict[Named, Callable[[list[str]], bool]] = {
     "price": holds_amounts,
-    "qty": _holds_counts,
-    "sold": _holds_counts,
+    "qty": holds_counts,
+    "sold": holds_counts,
     "profit": lambda cells: holds_amounts(cells) and not any("%" in cell for cell in cells),
     "listing_id": lambda cells: bool(cells) and not numbers_the_rows(cells),
     # The first rows of a long file may all be blank here, so only what is there can speak against.

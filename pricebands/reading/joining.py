@@ -33,8 +33,7 @@ def _reads_alike(source: JoinedSource, plan: Plan, columns: Columns) -> bool:
     names, price = source.header.names, columns.prices[0].column
     currencies = [at for at, name in enumerate(names) if NAMES["currency"].rank(name) is not None]
     if (
-        columns.one("shared_over")  # takings are shared within one file
-        or not all(source.header.has(one.asked_as or one.name) for one in plan.columns)
+        not all(source.header.has(one.asked_as or one.name) for one in plan.columns)
         or any(currency_qualifiers(names[at]) for at in currencies)  # cells show whose it is
         or mentions_a_total(text_of(source.text))
     ):

@@ -1,28 +1,41 @@
 """A report's rows are read once and kept, finished, until their bands are known."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from pricebands.core.model import NO_ID, Floats, Ints, LeftOut
-from pricebands.core.notices import Notice
-from pricebands.core.plan import Plan, Planned
-from pricebands.core.revenue_advice import how_to_get_revenue
+from pricebands.core.model import NO_ID, Dataset, Floats, Ints, Mask
+from pricebands.core.notices import Notice, NoticeKind
+from pricebands.core.plan import Plan, Planned, Possible
+from pricebands.core.revenue import why_no_revenue
+from pricebands.core.roles import MONEY
 from pricebands.core.wording import counted, quoted
+from pricebands.reading.books import Books, Sums
 from pricebands.reading.formats.source import Source
 from pricebands.reading.lines import Collector, Lines
-from pricebands.reading.planning import QUANTITY_UNUSED
+from pricebands.reading.meaning.repeats import repeated_lines
+from pricebands.reading.meaning.settling import (
+    Survey,
+    settled,
+    sifted_listings,
+    with_days_in_orders,
+)
+from pricebands.reading.meaning.statuses import NO_STATUS
+from pricebands.reading.meaning.verdicts import Verdicts
+from pricebands.reading.orders import Orders
 from pricebands.reading.rows import ledger
 from pricebands.reading.scan import Scan
-from pricebands.reading.sifting import Sifted
+from pricebands.reading.spool import Spool
 from pricebands.reading.values import UNREAD_CELLS, Finished
-from pricebands.reading.worth import Rows, amounts_of
+from pricebands.reading.worth import Parts, Pricing, Rows
 
 if TYPE_CHECKING:
     from pricebands.reading.python.lazy import LazySource
 
+NO_REVENUE = NoticeKind("no_revenue", when_quiet=True, in_table=True)
 # Each measure of some rows is a few columns that add up exactly. None is a 1 for each row.
 Measures: TypeAlias = Mapping[str, Sequence[Floats | None]]
 
@@ -35,88 +48,178 @@ class Cells(NamedTuple):
     keys: Finished  # for each column that splits them: a group number, a day or a fingerprint
 
 
-class KeptRows:
-    """The rows wait in a spool, so the input is parsed once and memory does not grow."""
+class Spooled(NamedTuple):
+    """All the lines of an input, and what was noted of them on the way."""
 
-    def __init__(
-        self, scan: Scan, sources: Iterable[Source], file: IO[bytes], engine: "LazySource | None"
-    ) -> None:
-        self._scan, self._engine, self._collector = scan, engine, Collector(scan)
-        self._plan, self._has_several_units = scan.plan, False
-        self._blank = [one for one in scan.plan.of("product", "order", "across") if one.is_guess]
-        all_lines = self._collector.lines(sources, watch_extremes=True)
-        self._sifted = Sifted(all_lines, scan.plan.one("qty"), self._collector.statuses, file)
-        self._plan = self._plan.with_snapshots(self._sifted.keep_latest(self.plan))
-        self._plan = self._plan.with_variants(self._sifted.share_among_variants(self.plan))
-        self.dataset, self._orders = self._collector.dataset(self._counted_in_the_books())
-        scan.values.require_readable(scan.ledger.used)
-        self._plan = self._without_empty_guesses()
-        if self._has_lost_its_quantity:
-            dataset, self._orders = self._collector.dataset(self._kept())
-            reading = replace(dataset.reading, divide_by=self.plan.name("divide_by"))
-            self.dataset = replace(dataset, reading=reading)
-        elif not self._has_several_units:
-            self._plan = self._plan.with_single_units()
+    scan: Scan
+    collector: Collector
+    spool: Spool[Lines]
+    survey: Survey
+    compares_cells: bool
 
     @property
-    def plan(self) -> Plan:
-        """The plan has lost the guesses that the rows refuted, and gained what they showed."""
-        return self._plan.refuted(self._scan.values.dropped)
+    def files(self) -> int:
+        """The number of files that the lines came from."""
+        return self.collector.files
 
-    @property
-    def _has_lost_its_quantity(self) -> bool:
-        return self.plan.meaning.has_unknown_units
 
-    def _without_empty_guesses(self) -> Plan:
-        """A guessed column may have its values only in rows that were not used."""
-        plan = self._plan.without(self._blank)
-        return plan if plan.of("product") else plan.without(plan.of("title"))
+def spooled(
+    scan: Scan, sources: Iterable[Source], file: IO[bytes], compares_cells: bool
+) -> Spooled:
+    """Read all the lines into a spool, so that the input is parsed once."""
+    collector, survey = Collector(scan, compares_cells), Survey(scan.plan)
+    spool: Spool[Lines] = Spool(file)
+    for lines in collector.lines(sources, watch_extremes=True):
+        spool.add(lines, len(lines))
+        survey.add(lines)
+    return Spooled(scan, collector, spool, survey, compares_cells)
+
+
+def kept_rows(read: Spooled, engine: "LazySource | None") -> "KeptRows":
+    """Settle the plan by all the rows, leave out those that do not count, and tally the rest."""
+    scan, collector, survey = read.scan, read.collector, read.survey
+    statuses, books = collector.statuses, scan.ledger
+    parts: Parts = read.spool.__iter__
+    if read.compares_cells:
+        is_repeated = repeated_lines(read.spool, scan.plan)
+        parts = _without(parts, is_repeated, books, ledger.REPEATED)
+    if survey.orders_restart:
+        parts = with_days_in_orders(parts, scan.plan)
+    plan = settled(scan, parts, survey, statuses)
+    pricing = Pricing(plan, statuses.with_fate("returned"), statuses.with_fate("refunded"))
+    pricing = pricing.knowing(parts, survey.has_negative_prices)
+    if survey.has_unpriced_rows:
+        parts = _without(parts, _has_no_money(pricing), books, ledger.BLANK)
+    parts, plan = sifted_listings(parts, plan)
+    pricing = replace(pricing, plan=plan)
+    verdicts = Verdicts.of(parts, pricing, statuses, survey.has_negatives)
+    keeping = _Bookkeeping(read, pricing, parts)
+    dataset, orders = collector.dataset(keeping.sold(verdicts))
+    reading = replace(dataset.reading, divide_by=plan.name("divide_by"), weight=plan.name("weight"))
+    return KeptRows(
+        dataset=replace(dataset, reading=reading),
+        books=keeping.books,
+        _scan=scan,
+        _collector=collector,
+        _engine=engine,
+        _pricing=replace(pricing, plan=keeping.plan()),
+        _orders=orders,
+        _orders_restart=survey.orders_restart,
+        _sold=lambda: (
+            lines.among(against == NO_STATUS) for lines, _, against in verdicts.judged(parts)
+        ),
+    )
+
+
+def _without(
+    parts: Parts, is_dropped: Callable[[Lines], Mask], books: ledger.Ledger, reason: ledger.Reason
+) -> Parts:
+    """Leave some lines out of all later looks at the rows, and count them under a reason."""
+    books.take_back(reason, sum(one.count(is_dropped(one)) for one in parts() if not one.is_aside))
+    return lambda: filter(len, (lines.among(~is_dropped(lines)) for lines in parts()))
+
+
+def _has_no_money(pricing: Pricing) -> Callable[[Lines], Mask]:
+    """Give the test for a line with no price whose other columns turn out to say nothing."""
+    return lambda lines: np.isnan(lines.written) & ~(np.abs(Rows(lines, pricing).amounts) > 0)
+
+
+class _Bookkeeping:
+    """The one look at the rows that tallies their prices also fills in the books."""
+
+    def __init__(self, read: Spooled, pricing: Pricing, parts: Parts) -> None:
+        plan, self._read, self._pricing, self._parts = pricing.plan, read, pricing, parts
+        self._groups = len(read.collector.groups.names())
+        self._blank = [one for one in plan.of("product", "order", "across") if one.is_guess]
+        readings = plan.meaning.doubt.readings if plan.meaning.doubt else ()
+        negatives = read.survey.has_negative_prices
+        self._readings = [
+            (replace(pricing, plan=one.plan).knowing(parts, negatives), Sums(max(self._groups, 1)))
+            for one in readings
+        ]
+
+    @cached_property
+    def books(self) -> Books:
+        return Books(self._pricing.plan, self._read.collector.statuses.listed(), self._groups)
+
+    def sold(self, verdicts: Verdicts) -> Iterator[Lines]:
+        """Give the lines that count, at the prices that their bands go by."""
+        scan, plan, used, not_sold = self._read.scan, self._pricing.plan, 0, 0
+        # A blank among the money is no fault, unless a named revenue then adds nothing.
+        is_told = not (plan.meaning.reconciles or plan.meaning.per_order)
+        figures = [
+            one
+            for one in plan.figures
+            if one.role not in MONEY or (is_told and one.role == "revenue")
+        ]
+        for judged in verdicts.judged(self._parts):
+            lines, statuses, is_sold = judged.lines, judged.statuses, judged.against == NO_STATUS
+            if not is_sold.all():
+                self.books.add_left_out(judged, Rows(lines, self._pricing))
+                not_sold += lines.count(~is_sold)
+                lines, statuses = lines.among(is_sold), [numbers[is_sold] for numbers in statuses]
+            if not len(lines):
+                continue
+            rows, used = Rows(lines, self._pricing), used + lines.count()
+            self.books.add_sold(lines, rows, statuses)
+            for pricing, sums in self._readings:
+                sums.add(lines, Rows(lines, pricing).amounts)
+            read = (one for one in figures if one in lines.values or one.role == "qty")
+            scan.values.count_unread({one: lines.column(one) for one in read}, lines.repeats)
+            self._blank = [one for one in self._blank if self._is_blank(one, lines)]
+            yield replace(lines, prices=rows.line_prices)
+        scan.ledger.take_back(ledger.NOT_SOLD, not_sold)
+        scan.ledger.take_back(ledger.SUPERSEDED, scan.ledger.used - used)
+        scan.ledger.check_fit_for_use(plan.price)
+        scan.values.require_readable(used)
 
     def _is_blank(self, planned: Planned, lines: Lines) -> bool:
         if (values := lines.values.get(planned)) is None:
             return False
         if planned.role != "across":
             return bool((values == NO_ID).all())
-        names = self.names(planned)
+        names = self._read.scan.values.groups[planned].names()
         return not any(names[number] for number in np.flatnonzero(np.bincount(values)).tolist())
 
+    def plan(self) -> Plan:
+        """Give the plan with its readings' sums, and without guesses that no used row fills."""
+        plan = self._pricing.plan.without(self._blank)
+        plan = plan if plan.of("product") else plan.without(plan.of("title"))
+        is_by_currency = any(one.named_like == "currency" for one in plan.of("by"))
+        if (doubt := plan.meaning.doubt) is None or is_by_currency:
+            return plan
+        readings = (Possible(pricing.plan, sums.of(None)[1]) for pricing, sums in self._readings)
+        return plan.where(doubt=doubt._replace(readings=tuple(readings)))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KeptRows:
+    """The rows that count, which can be gone through as often as a job needs."""
+
+    dataset: Dataset
+    books: Books
+    _scan: Scan
+    _collector: Collector
+    _engine: "LazySource | None"
+    _pricing: Pricing
+    _orders: Orders | None
+    _orders_restart: bool
+    _sold: Parts
+
+    @property
+    def plan(self) -> Plan:
+        """The plan, without the guesses that the rows have refuted so far."""
+        plan, dropped = self._pricing.plan, self._scan.values.dropped
+        return plan.without([one for one in dropped if one.role not in ("qty", *MONEY)])
+
     def _kept(self) -> Iterator[Lines]:
-        """A quantity that proved unreadable leaves no mark on the prices."""
-        if self._has_lost_its_quantity and not self.plan.of("sum_per", "divide_by"):
-            return (replace(lines, prices=lines.written) for lines in self._sifted)
-        return iter(self._sifted)
-
-    def _counted_in_the_books(self) -> Iterator[Lines]:
-        books, plan, used = self._scan.ledger, self.plan, 0
-        qty = plan.one("qty")
-        for lines in self._sifted:
-            used += len(lines.prices) if lines.repeats is None else int(lines.repeats.sum())
-            figures = {one: lines.values[one] for one in plan.figures if one in lines.values}
-            self._scan.values.count_unread(figures, lines.repeats)
-            self._blank = [one for one in self._blank if self._is_blank(one, lines)]
-            if qty and not self._has_several_units:
-                self._has_several_units = bool((np.abs(lines.values[qty] - 1) > 0).any())
-            yield lines
-        books.take_back(ledger.NOT_SOLD, self._sifted.rows_not_sold)
-        books.take_back(ledger.SUPERSEDED, books.used - used)
-        books.check_fit_for_use(plan.price)
-
-    def left_out(self) -> list[LeftOut]:
-        """The rows that were no sales are added up by their status, the largest first."""
-        return self._sifted.left_out(self._amounts_of)[0]
-
-    def left_out_by_group(self) -> dict[int, list[LeftOut]]:
-        """Each group has its own part of `left_out`, under its number."""
-        return self._sifted.left_out(self._amounts_of, by_group=True)
-
-    def _amounts_of(self, lines: Lines) -> Floats:
-        return amounts_of(lines, self.plan, self._collector.takings)
+        return filter(len, self._sold())
 
     def unread_by_group(self) -> list[dict[str, int]]:
         """Each group has so many rows with no number in each column. Dates are not counted."""
         groups, unread = len(self._collector.groups.names()), self._scan.values.unread
         rows = {one: np.zeros(groups) for one in unread if one.cell_type == "count" and unread[one]}
-        for lines in self._sifted if rows else ():
+        for lines in self._kept() if rows else ():
             for one in rows.keys() & lines.values.keys():
                 if lines.groups is not None:
                     is_unread = np.isnan(lines.values[one]) * lines.times_over
@@ -145,8 +248,8 @@ class KeptRows:
         """They are complete once the rows are added up. A job may count only the dated rows."""
         self._scan.values.needs_dates = needs_dates
         plan, notices = self.plan, self._scan.notices()
-        if plan.of("qty") and (advice := how_to_get_revenue(plan)):
-            notices.append(QUANTITY_UNUSED.says(advice))
+        if sentences := why_no_revenue(plan):
+            notices.append(NO_REVENUE.says(" ".join(sentences)))
         qty, unread = plan.one("qty"), self._scan.values.unread
         if qty and qty in unread and plan.counts_blank_as_one:
             # Each column with unread cells has one such notice, in the same order.
@@ -167,11 +270,14 @@ class KeptRows:
 
         The cells are split `by` some columns. The values of others come without measures.
         """
-        plan, takings = self.plan, self._collector.takings
-        measured = (
-            (lines, *measure(Rows(lines, plan, takings, self._orders))) for lines in self._kept()
-        )
-        if self._engine:
+        pricing = replace(self._pricing, plan=self.plan)
+        measured = ((lines, *measure(Rows(lines, pricing, self._orders))) for lines in self._kept())
+        # An engine knows an order by its number alone.
+        own = self.plan.of("order") if self._orders_restart else []
+        if self._engine and not (by and by == own):
+            if own and own[0] in counting:
+                yield from (cells._replace(measures={}) for cells in self.added_up(measure, own))
+            counting = [one for one in counting if one not in own]
             yield from self._engine.added_up(measured, by, counting, self._scan.values)
             self._scan.values.require_readable(self._scan.ledger.used)
             return

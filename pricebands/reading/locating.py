@@ -10,24 +10,31 @@ from pricebands.core.wording import quoted
 from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named, words_of
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import currency_column, guess
+from pricebands.reading.layouts import Layout
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.planning import QUANTITY_UNUSED, guess_column, price_of
 
 
-def locate(planned: Planned, source: Source, price: int = -1) -> int | None:
-    """A planned column has a position in each file. Only a band file's weight may be missing."""
+def locate(
+    planned: Planned, source: Source, price: int = -1, layout: Layout | None = None
+) -> int | None:
+    """Give a planned column's place in a file. Only a band file's weight may be missing."""
     header, name = source.header, planned.asked_as or planned.name
-    if header.has(name) or planned.reason == "option":
+    if layout and planned.asked_as and planned.reason in ("layout", "layout_file"):
+        if (column := layout.find(planned.asked_as, header.names)) is not None:
+            return column
+        name = planned.name
+    if header.has(name) or planned.reason in ("option", "layout_file"):
         return header.find(name, source.name)
     if planned.role == "price":
         return price_of(source)[0]
     if not planned.is_guess:
         return None
-    alike = ("qty", "sold") if planned.named_like in ("qty", "sold") else (planned.named_like,)
+    alike = ("qty", "sold") if planned.role == "qty" else (planned.named_like,)
     for named_like in filter(None, alike):
-        if found := guess_column(source, cast(Named, named_like), price):
-            return found[0]
-    if "qty" in alike:
+        if (column := guess_column(source, cast(Named, named_like), price)) is not None:
+            return column
+    if planned.role == "qty":
         raise DataError(
             f"{source.name} has no quantity like the first file's {quoted(name)}, so its revenue "
             f"is unknown. Add that column, or give {flag('--no-guess')} to add up the prices alone."

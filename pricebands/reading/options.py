@@ -1,18 +1,25 @@
 """The options for reading are checked here, for the command line and the Python API alike."""
 
 import codecs
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from pricebands.core.checks import check_choice
-from pricebands.core.errors import UsageError, flag, require
+from pricebands.core.errors import DataError, UsageError, flag, require
 from pricebands.core.model import DateOrder, Mark, ReadSettings, Source
 from pricebands.core.plan import Kind
 from pricebands.core.records import record
+from pricebands.core.roles import MONEY, OWN_OPTIONS, ROLES, Role
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.currencies import sign_named
 
+if TYPE_CHECKING:
+    from pricebands.reading.layouts import Layout
+
+ToldPrice: TypeAlias = Literal["unit", "line_total", "unknown"]
+_OF_ANY_JOB = ("price", "weight", "divide_by", "sum_per", "parent")
 # Told the rows read so far and, where the size is known, the share of the current file.
 Progress: TypeAlias = Callable[[int, float | None], None]
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
@@ -20,30 +27,87 @@ _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "s
 
 @record(kw_only=True)
 class ReportRequest:
-    """A report names these columns, and may let the others be guessed."""
+    """The columns that a report names. It may let the others be guessed."""
 
     kind: Kind | None = None
-    qty: str | None = None
-    revenue: str | None = None
-    product: str | None = None
-    order: str | None = None
-    date: str | None = None
-    statuses: tuple[str, ...] = ()
-    sums: tuple[str, ...] = ()
-    means: tuple[str, ...] = ()
-    counts: tuple[str, ...] = ()
-    across: tuple[str, ...] = ()
+    # Each column that was named, with its role.
+    named: tuple[tuple[Role, str], ...] = ()
+    statuses: tuple[str, ...] = ()  # their names say which role each has
+    no_sale: tuple[tuple[str, str], ...] = ()  # each is a column and one of its values
+    per_order: tuple[str, ...] = ()
+    price_is: ToldPrice | None = None
+    layout: "Layout | None" = None
     guesses: bool = True
+    reconciles: bool = False  # also without guessing
     # A job has no category, brand or profit guessed that it would not show.
     guesses_across: bool = True
     guesses_profit: bool = True
 
     def __post_init__(self) -> None:
         check_choice(self.kind, Kind, flag("--kind"))
+        check_choice(self.price_is, ToldPrice, flag("--price-is"))
         require(
-            self.kind != "catalogue" or not (self.qty or self.revenue),
-            f"a catalogue has no sales, so it takes no {flag('--qty')} or {flag('--revenue')}.",
+            self.kind != "catalogue" or not (self.names("qty", *MONEY) or self.price_is),
+            f"a catalogue has no sales, so it takes no {flag('--qty')} or {flag('--revenue')}, "
+            "nor any other option about revenue.",
         )
+        for role in {role for role, _ in self.named}:
+            is_once = ROLES[role].is_repeatable or len(self.names(role)) == 1
+            require(is_once, f"only one column can have the role {role}.")
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "ReportRequest":
+        """Make the request from the options about columns, as Python's keywords name them."""
+
+        def texts(keyword: str) -> tuple[str, ...]:
+            value = given.get(keyword) or ()
+            return (str(value),) if isinstance(value, str | int) else tuple(value)
+
+        named = [(role, name) for role in OWN_OPTIONS for name in texts(role)]
+        layout = None
+        if (wanted := given.get("layout")) is not None:
+            from pricebands.reading.layouts import load_layout
+
+            layout = load_layout(wanted)
+        return cls(
+            kind=given.get("kind"),
+            named=(*named, *map(_role_and_column, texts("role"))),
+            statuses=texts("status"),
+            no_sale=tuple(map(_column_and_value, texts("no_sale"))),
+            per_order=texts("per_order"),
+            price_is=given.get("price_is"),
+            layout=layout,
+            guesses=not (given.get("no_guess") or layout),
+            reconciles=bool(given.get("reconcile") or layout),
+        )
+
+    def names(self, *roles: Role) -> tuple[str, ...]:
+        """List the columns that an option gives these roles."""
+        return tuple(name for role, name in self.named if role in roles)
+
+    def may_have(self, role: Role) -> bool:
+        """Tell whether a column with this role is named, or may be found."""
+        return self.guesses or bool(
+            self.names(role) or (self.layout and role in self.layout.columns)
+        )
+
+
+def _column_and_value(written: str) -> tuple[str, str]:
+    column, equals, value = written.partition("=")
+    message = f"{flag('--no-sale')} takes COLUMN=VALUE, and not {quoted(written)}."
+    require(bool(equals and column.strip()), message)
+    return column, value
+
+
+def _role_and_column(written: str) -> tuple[Role, str]:
+    role, _, column = written.partition("=")
+    known = [role for role, use in ROLES.items() if use.meaning and role not in _OF_ANY_JOB]
+    require(
+        role.strip() in known and bool(column.strip()),
+        f"{flag('--role')} takes ROLE=COLUMN, and not {quoted(written)}. The roles are "
+        f"{', '.join(known)}.",
+    )
+    return role.strip(), column
 
 
 @record()
@@ -110,6 +174,26 @@ class ReadOptions:
             f"{flag('--delimiter')} takes one ASCII character, such as ';', or the word tab.",
         )
         object.__setattr__(self, "delimiter", delimiter)
+
+    def with_request(self, request: ReportRequest) -> "ReadOptions":
+        """Add a report's request, and what its layout says where no option says otherwise."""
+        if (layout := request.layout) is None:
+            return replace(self, report=request)
+        said = {key: value for key, value in layout.input.items() if not getattr(self, key)}
+        if self.divide_by is None and self.sum_per is None:
+            said |= {
+                key: layout.columns[key][0] for key in _OF_ANY_JOB[1:4] if key in layout.columns
+            }
+            said |= {"weight": self.weight} if self.weight else {}
+        [price] = layout.columns["price"]
+        if self.columns:  # a price that is named is banded as it stands
+            request = replace(request, layout=replace(layout, bands_of_totals=True))
+        elif price not in layout.spellings:
+            said["columns"] = (price,)  # it shows where the header is
+        try:
+            return replace(self, report=request, **said)
+        except UsageError as error:
+            raise DataError(f"the layout {layout.name} has a wrong value: {error}") from None
 
     def source(self, read_as: ReadSettings) -> Source:
         """This says how to read the same input again. A stream or a frame has no name for that."""

@@ -1,96 +1,85 @@
 """The plan is made from the first file. Every file, the first too, is then read by it."""
 
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.plan import COUNTED, Plan, Planned, Reason, Role
+from pricebands.core.plan import Plan, Planned, Reason
+from pricebands.core.roles import Role
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.counts import says_sold
 from pricebands.reading.cells.names import NAMES, Named
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import guess
+from pricebands.reading.layouts import Layout, recognised
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.rows.shopify import is_order_export
 
 GUESSED_COLUMN = NoticeKind("guessed_column")
 QUANTITY_UNUSED = NoticeKind("quantity_unused")
 
 
-class Planner:
-    """The planner gives columns their roles: first as they were named, and then by guessing."""
+class Proposal(NamedTuple):
+    """The plan as the first rows suggest it, before all the rows have had their say."""
 
-    def __init__(self, source: Source, options: ReadOptions) -> None:
-        self._source, self._options = source, options
-        self._columns: list[Planned] = []
-        self.notices: list[Notice] = []
-        self._add_prices()
-        self._price = source.header.find(self._columns[0].name, source.name)
-        self._add_weight()
-        self._add_named("by", options.by)
-        self._add_named("divide_by", options.divide_by)
-        self._add_named("sum_per", options.sum_per)
+    plan: Plan
+    layout: Layout | None = None
+    notices: tuple[Notice, ...] = ()
+    # It gives a file's own statuses and money with their places, beside the columns it has located.
+    own_columns: Callable[[Source, Mapping[Planned, int]], dict[Planned, int]] = lambda *_: {}
 
-    @property
-    def plan(self) -> Plan:
-        """The plan holds the columns so far."""
-        return Plan(tuple(self._columns))
 
-    def _add(
-        self,
-        role: Role,
-        column: int,
-        reason: Reason,
-        asked_as: str | None = None,
-        named_like: Named | None = None,
-    ) -> None:
-        name = self._source.header.title(column)
-        alike = COUNTED if role == "count" else (role,)
-        if role == "price" or not any(
-            one.name == name for one in self._columns if one.role in alike
-        ):
-            self._columns.append(Planned(role, name, reason, asked_as, named_like))
-
-    def _add_named(self, role: Role, name: str | None, reason: Reason = "option") -> bool:
-        if name is not None:
-            self._add(role, self._source.header.find(name, self._source.name), reason, name)
-        return name is not None
-
-    def _add_prices(self) -> None:
-        for name in self._options.columns:
-            self._add_named("price", name)
-        if self._columns:
-            return
-        column, reason = price_of(self._source)
-        self._add("price", column, reason)
-        if reason != "obvious":
-            message = f"Took {quoted(self._columns[0].name)} for the price. --column picks another."
-            self.notices.append(GUESSED_COLUMN.says(message))
-
-    def _add_weight(self) -> None:
-        options = self._options
+def proposed(source: Source, options: ReadOptions) -> Proposal:
+    """Plan the price, and the other columns that any command may name."""
+    columns, notices = [named(source, "price", name) for name in options.columns], []
+    if not columns:
+        column, reason = price_of(source, options)
+        columns.append(Planned("price", source.header.title(column), reason))
+        if reason not in ("obvious", "layout_file"):
+            message = f"Took {quoted(columns[0].name)} for the price. --column picks another."
+            notices.append(GUESSED_COLUMN.says(message))
+    if options.weight is not None:
         if not options.weight_is_saved or options.sum_per is not None:
-            self._add_named("weight", options.weight)
-        elif options.weight is not None and self._source.header.has(options.weight):
-            self._add_named("weight", options.weight, "band_file")
+            columns.append(named(source, "weight", options.weight))
+        elif source.header.has(options.weight):
+            columns.append(named(source, "weight", options.weight, "band_file"))
+    for role in "by", "divide_by", "sum_per":
+        if (name := getattr(options, role)) is not None:
+            columns.append(named(source, role, name))
+    return Proposal(Plan(tuple(columns)), notices=tuple(notices))
 
 
-def price_of(source: Source) -> tuple[int, Reason]:
-    """The price is the obvious column, or else a guess."""
-    obvious = source.header.default_column(source.name)
+def named(source: Source, role: Role, name: str, reason: Reason = "option") -> Planned:
+    """Plan a column that was named, which must be in the file."""
+    return Planned(role, source.header.title(source.header.find(name, source.name)), reason, name)
+
+
+def price_of(source: Source, options: ReadOptions | None = None) -> tuple[int, Reason]:
+    """Find the price by a layout, as the obvious column, or else by a guess."""
+    header, request = source.header, options and options.report
+    if request and (layout := request.layout):
+        [name] = layout.columns["price"]
+        column = layout.find(name, header.names)
+        return header.find(name, source.name) if column is None else column, "layout_file"
+    obvious = header.default_column(source.name)
+    if obvious is None or (request and request.guesses):
+        known = recognised(header.names)
+        column = known.find(known.columns["price"][0], header.names) if known else None
+        if column is not None and column != obvious:
+            return column, "layout"
     if obvious is not None:
         return obvious, "obvious"
 
     from pricebands.reading.price_guess import guess_price
 
     column = guess_price(source)
-    is_named = NAMES["price"].rank(source.header.names[column]) is not None
+    is_named = NAMES["price"].rank(header.names[column]) is not None
     return column, "name" if is_named else "evidence"
 
 
-def guess_column(source: Source, named_like: Named, price: int) -> tuple[int, Reason] | None:
-    """A column is known by the layout of its export, or else by its name."""
-    if named_like == "order" and is_order_export(source.header):
-        return source.header.find("Name", source.name), "layout"
+def guess_column(source: Source, named_like: Named, price: int) -> int | None:
+    """Find a column by its name or, for a count sold, by cells that say what they count."""
     column = guess(source, named_like, [price])
     if column is None and named_like == "sold":
         columns = (at for at in range(len(source.header.names)) if at != price)
-        column = next((at for at in columns if says_sold(source.sample(at))), None)
-    return None if column is None else (column, "name")
+        return next((at for at in columns if says_sold(source.sample(at))), None)
+    return column

@@ -3,6 +3,7 @@
 from pricebands.core.errors import DataError, flag
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells.money import parse
+from pricebands.reading.cells.money_names import nature_of
 from pricebands.reading.cells.names import NAMES, PRICE, TOTAL, UNIT_PRICE, Named, says, words_of
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import (
@@ -32,20 +33,29 @@ def guess_price(source: Source) -> int:
     only = None if best else _only_money(source)
     if only is not None and _may_be_the_price(source, only):
         return only
+    best = best or _loosely_named(source)
+    if len(best) == 1:
+        return best[0]
+    if best:
+        from pricebands.reading.meaning.first_rows import price_among  # few files need it
+
+        if (settled := price_among(source, best)) is not None:
+            return settled
     raise DataError(_no_one_price(source, best))
 
 
 def _best_named(source: Source) -> list[int]:
     names = source.header.names
-    if source.header.has("Item Cost") and source.header.has("Order Total Amount"):
-        return [source.header.find("Item Cost", source.name)]  # WooCommerce's word for the price
     found = [
         one
         for one in candidates_for(source, "price")
-        if one.rank < TOTAL or not _may_be_counts(source.sample(one.column))
+        if (one.rank < TOTAL or not _may_be_counts(source.sample(one.column)))
     ]
     # A sale price that few products have is not the price of the rest.
     found = [one for one in found if 2 * one.filled >= max(other.filled for other in found)]
+    if len(found) > 1:  # UnitPriceDiscount is no price
+        kept = (None, "price", "list_price", "total", "payout", "outside")
+        found = [one for one in found if nature_of(names[one.column]) in kept]
     if not found:
         return []
     if found[0].rank == TOTAL:
@@ -63,6 +73,18 @@ def _best_named(source: Source) -> list[int]:
     return best
 
 
+def _loosely_named(source: Source) -> list[int]:
+    """List the best of the columns whose names only mention a total, such as `Total ligne`."""
+    columns = [
+        at
+        for at, name in enumerate(source.header.names)
+        if nature_of(name) == "total"
+        and holds_amounts(cells := source.sample(at))
+        and not _may_be_counts(cells)
+    ]
+    return _best_totals(source, columns) if columns else []
+
+
 def _first_placed(places: dict[int, tuple[int, ...]]) -> list[int]:
     return [column for column, place in places.items() if place == min(places.values())]
 
@@ -77,15 +99,16 @@ def _place_of_price(one: Candidate, name: str, qty: int | None) -> tuple[int, ..
 
 def _proved_purchase_prices(source: Source, qty: int) -> list[int]:
     """A purchase price is the seller's cost, unless the line's total is made of it."""
-    from pricebands.reading.meaning.evidence import Sampled  # few files need it
+    from pricebands.reading.meaning.first_rows import makes_a_total  # few files need it
 
     named = (at for at, name in enumerate(source.header.names) if says(name, "purchase_price"))
-    return [at for at in named if Sampled(source, at, qty).makes_a_total()]
+    return [at for at in named if makes_a_total(source, at, qty)]
 
 
 def _best_totals(source: Source, columns: list[int]) -> list[int]:
     """A line's own total beats an order's, and what the goods fetched beats the rest."""
     names = source.header.names
+    has_lines = guess(source, "product") is not None
     has_fees = any(says(name, words("fee")) for name in names)
 
     def place(name: str) -> tuple[int, ...]:
@@ -93,7 +116,8 @@ def _best_totals(source: Source, columns: list[int]) -> list[int]:
         nature = next(said, _TOTALS.index(None))
         # A payment service's Net is what it pays out after its fees.
         is_after_fees = has_fees and _TOTALS[nature] == "net"
-        return is_after_fees, not says(name, words("of_a_line")), nature
+        is_the_orders = has_lines and says(name, words("of_an_order"))
+        return is_after_fees, not says(name, words("of_a_line")), is_the_orders, nature
 
     best = _first_placed({at: place(names[at]) for at in columns})
     if all(cell.strip().isdecimal() for cell in source.sample(best[0])):

@@ -1,6 +1,6 @@
 """A `Reader` is an open input with its plan. A job asks it for finished values."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -17,15 +17,16 @@ from pricebands.core.plan import Plan
 from pricebands.core.records import record
 from pricebands.reading.formats.files import open_files
 from pricebands.reading.formats.source import Batch, Inputs, Source
+from pricebands.reading.layouts import Layout
 from pricebands.reading.lines import Collector
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.orders import Orders
-from pricebands.reading.planning import Planner, price_of
+from pricebands.reading.planning import Proposal, price_of, proposed
 from pricebands.reading.rows.groups import group_texts
 from pricebands.reading.scan import Judged, Scan
 
 if TYPE_CHECKING:
-    from pricebands.reading.kept import KeptRows
+    from pricebands.reading.kept import KeptRows, Spooled
     from pricebands.reading.python.lazy import LazySource
 
 
@@ -55,17 +56,31 @@ class Reader(ExitStack):
         self._sources = chain([self._first], rest)
 
     @cached_property
-    def _scan(self) -> Scan:
+    def _proposal(self) -> Proposal:
         """The plan is made on first use, so a file with no clear price can still be described."""
-        options = self._options
-        if options.report:
-            from pricebands.reading.meaning.planning import ReportPlanner
+        if request := self._options.report:
+            from pricebands.reading.meaning.planning import proposed_for_a_report
 
-            planner: Planner = ReportPlanner(self._first, options, options.report)
+            proposal = proposed_for_a_report(self._first, self._options, request)
         else:
-            planner = Planner(self._first, options)
-        self._first.follow(planner.plan)
-        return Scan(planner.plan, options, self._inputs, planner.notices)
+            proposal = proposed(self._first, self._options)
+        self._first.follow(proposal.plan)
+        return proposal
+
+    @cached_property
+    def _scan(self) -> Scan:
+        return Scan(self._proposal, self._options, self._inputs)
+
+    @property
+    def layout(self) -> Layout | None:
+        """The layout that was asked for or recognised."""
+        return self._proposal.layout
+
+    @property
+    def date_order(self) -> str | None:
+        """The order of day and month that the rows read so far have shown, if they needed one."""
+        orders = self._scan.date_orders - {None}
+        return orders.pop() if len(orders) == 1 else None
 
     @property
     def plan(self) -> Plan:
@@ -100,7 +115,7 @@ class Reader(ExitStack):
         """This says why no column can be taken for the price, if none was named and none can."""
         try:
             if not self._options.columns:
-                price_of(self._first)
+                price_of(self._first, self._options)
         except DataError as error:
             return str(error)
         return None
@@ -114,13 +129,22 @@ class Reader(ExitStack):
         """The prices are reduced as for a fit, and the rows are kept to be added up by band."""
         import tempfile
 
-        from pricebands.reading.kept import KeptRows
+        from pricebands.reading.kept import kept_rows, spooled
+        from pricebands.reading.meaning.repeats import share_an_order
 
-        spool = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-        engine = (
-            cast("LazySource", self._first) if self._scan.splits_in_engine(self._first) else None
-        )
-        return KeptRows(self._scan, self._sources, spool, engine)
+        def read(sources: Iterable[Source], compares_cells: bool) -> "Spooled":
+            file = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            return spooled(self._scan, sources, file, compares_cells)
+
+        may_overlap = self.plan.meaning.reconciles and bool(self.plan.of("order"))
+        rows = read(self._sources, may_overlap and self._inputs.is_pooled_pipe)
+        # Every cell must be read to compare two files' orders, which few inputs need.
+        is_unsure = may_overlap and rows.files > 1 and not rows.compares_cells
+        if is_unsure and share_an_order(rows.spool, self.plan):
+            del self._scan
+            rows = read(self._inputs.sources(), True)
+        is_in_engine = self._scan.splits_in_engine(self._first)
+        return kept_rows(rows, cast("LazySource", self._first) if is_in_engine else None)
 
     def points(self) -> Points:
         """Several numeric columns are held in memory, with one point for each usable row."""
@@ -146,7 +170,7 @@ class Reader(ExitStack):
         """Each source is given with all of its rows. Orders' values take a pass of their own."""
         sources, orders = self._sources, None
         if self.plan.of("sum_per"):
-            scan = Scan(self.plan, replace(self._options, whole_rows=False), self._inputs)
+            scan = Scan(self._proposal, replace(self._options, whole_rows=False), self._inputs)
             collector = Collector(scan)
             orders = collector.dataset(collector.lines(sources))[1]
             sources = chain(self._inputs.sources())

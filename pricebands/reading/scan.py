@@ -2,29 +2,34 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
+from pricebands.core.arrow_arrays import distinct, filled_cells, take
 from pricebands.core.errors import AllDroppedError, DataError, flag
 from pricebands.core.limits import MAX_PRICE
 from pricebands.core.model import NO_ID, Floats, Ints, Mark, Mask, ReadSettings
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.plan import SPLITTING, Plan, Planned
+from pricebands.core.plan import Planned
 from pricebands.core.records import record
+from pricebands.core.roles import DEDUCTIONS, MONEY, SPLITTING, STATUSES, TAKINGS
 from pricebands.core.wording import listed, quoted
 from pricebands.engine.exact_sums import denoised
 from pricebands.reading.cells.money import CellKind
+from pricebands.reading.cells.money_names import nature_of
 from pricebands.reading.columns import Columns
 from pricebands.reading.conventions.base import PooledProof
 from pricebands.reading.conventions.currency import Currencies
 from pricebands.reading.formats.source import Batch, Inputs, Source
 from pricebands.reading.joining import rightly_joined
 from pricebands.reading.locating import PriceColumn, locate, locate_currencies, unused_quantity
-from pricebands.reading.meaning.statuses import status_columns
 from pricebands.reading.options import ReadOptions
+from pricebands.reading.planning import Proposal
 from pricebands.reading.rows import ledger
+from pricebands.reading.rows.total_labels import mentions_a_total
 from pricebands.reading.rows.total_lines import LineValues
 from pricebands.reading.rows.totals import Totals
 from pricebands.reading.values import Values, times
@@ -32,6 +37,7 @@ from pricebands.reading.values import Values, times
 MIXED_UNITS = NoticeKind("mixed_units", when_quiet=True)
 # Each of many pooled files may have a notice about its decimal mark.
 MARKS_SHOWN = 3
+_KEYS = ("order", "product", "date")
 
 
 @record(eq=False)
@@ -42,6 +48,7 @@ class Judged:
     columns: Columns
     first: int  # how many rows came before it
     usable: Mask
+    wanted: Mask  # the rows that meet every condition
     empty: Ints  # lines that are not rows
     written: list[Floats]  # each price column, as its cells have it
     # The first of those: over its quantity or, towards an order's sum, times its weight.
@@ -52,10 +59,12 @@ class Judged:
 class Scan:
     """A scan reads the sources by the plan, and keeps the books on their rows."""
 
-    def __init__(
-        self, plan: Plan, options: ReadOptions, inputs: Inputs, notices: Iterable[Notice] = ()
-    ) -> None:
+    def __init__(self, proposal: Proposal, options: ReadOptions, inputs: Inputs) -> None:
+        plan, self.layout, notices, self._own_columns = proposal
         self.plan, self.options, self._pooled = plan, options, PooledProof(inputs)
+        # Each file has its own statuses and money, which are gathered here.
+        self.found: dict[Planned, None] = {}
+        self.date_orders: set[str | None] = set()
         saved = options.saved or [None] * len(plan.of("price"))
         prices = zip(plan.of("price"), saved, strict=True)
         self._currencies = [Currencies(one.name, options.currency, was) for one, was in prices]
@@ -64,7 +73,7 @@ class Scan:
         self._assumed_marks: set[Notice] = set()
         self._marks: list[set[str | None]] = [set() for _ in saved]
         self._units: Counter[str] = Counter()
-        self._rows_seen = self.sources_begun = 0
+        self._rows_seen = 0
         self.dropped = 0, 0  # as in a Dataset
         self._notices: dict[Notice, None] = dict.fromkeys((*inputs.notices(), *notices))
         self.ledger, self.values = ledger.Ledger(options.strict), Values()
@@ -88,7 +97,6 @@ class Scan:
     def batches(self, source: Source) -> Iterator[Judged]:
         """One source's batches are judged in order."""
         columns = self._columns_of(source)
-        self.sources_begun += 1
         price, rows = columns.prices[0], 0
         totals = Totals(price.column, source.own_width, columns.later_prices, LineValues(price))
         with columns.batches as batches:
@@ -102,6 +110,7 @@ class Scan:
                 yield judged
         for marks, mark in zip(self._marks, columns.prices, strict=True):
             marks.add(mark.known())
+        self.date_orders.add(columns.date_order())
         self._assumed_marks.update(columns.assumed_marks(rows))
         self._notices |= dict.fromkeys((*source.notices(), *columns.where.notices, *totals.close()))
 
@@ -109,19 +118,34 @@ class Scan:
         """Snapshots are told by each row's product and date, so those are fetched with it."""
         return source.is_grouped and not self.plan.meaning.may_be_snapshots
 
+    def left_to_the_engine(self, source: Source) -> list[Planned]:
+        """List the columns by which an engine splits the rows, once their bands are known.
+
+        The order, the product and the day are fetched first where revenue may depend on them.
+        """
+        if not self.splits_in_engine(source):
+            return []
+        meaning, own = self.plan.meaning, self._own_columns(source, {})
+        has_money = any(one.role in (*MONEY, *STATUSES) for one in own)
+        fetched = ["product"] if meaning.kind == "sales" and meaning.reconciles else []
+        if meaning.kind == "sales" and (has_money or meaning.per_order or meaning.is_open):
+            fetched = ["order", "product", "date"]
+        return [one for one in self.plan.of(*SPLITTING) if one.role not in fetched]
+
     def _columns_of(self, source: Source) -> Columns:
         at: dict[Planned, int] = {}
         for planned in self.plan.columns:
-            if self.splits_in_engine(source) and planned.role in SPLITTING:
-                continue  # the engine splits the rows later, once their bands are known
-            if planned.role == "status":
-                continue  # each file has its own
+            if planned.role == "outside" or planned in self.left_to_the_engine(source):
+                continue
             with self.values.dropping_a_bad_guess(planned):
-                if (column := locate(planned, source, next(iter(at.values()), -1))) is not None:
+                price = next(iter(at.values()), -1)
+                if (column := locate(planned, source, price, self.layout)) is not None:
                     at[planned] = column
         self._compare_with_earlier_files(source, at[self.plan.columns[0]])
         at |= locate_currencies(source, at, self.options)
-        at |= status_columns(source, self.options, self.plan.meaning.kind == "sales")
+        own = self._own_columns(source, at)
+        self.found |= dict.fromkeys(own)
+        at |= own
         return Columns(source, at, self.options, self._pooled)
 
     def _compare_with_earlier_files(self, source: Source, price: int) -> None:
@@ -153,15 +177,46 @@ class Scan:
             dropped, judged = columns.where.dropped(batch, usable, wanted)
             self.dropped = self.dropped[0] + dropped, self.dropped[1] + judged
             self.ledger.skip(ledger.FILTERED, own, ~wanted, usable, first)
+        has_money = self._unpriced_with_money(batch, columns, usable)
+        usable &= ~has_money
         for mark in columns.prices:
             self.ledger.skip_unpriced(own, mark.column, usable)
+        usable |= has_money
         for mark, values in zip(columns.prices, written, strict=True):
             _check_size(own, values, mark.column, usable)
         weight = columns.one("weight")
         weights = self._weights(weight, batch, columns, usable) if weight else None
         prices = self._derived(batch, columns, written[0], weights, usable)
         self._observe_money(batch, columns, usable)
-        return Judged(batch, columns, self._rows_seen, usable, empty, written, prices, weights)
+        seen = self._rows_seen
+        return Judged(batch, columns, seen, usable, wanted, empty, written, prices, weights)
+
+    def _unpriced_with_money(self, batch: Batch, columns: Columns, usable: Mask) -> Mask:
+        """Find the rows that have no price, but say what a sale took or what was paid back.
+
+        Such a row names an order, a day or a product, and is not labelled as a total.
+        """
+        found, prices = (
+            np.zeros(batch.size, dtype=bool),
+            columns.prices[0].amounts(batch.as_written),
+        )
+        if not self.plan.meaning.reconciles or self.options.strict or prices.worst < CellKind.BLANK:
+            return found
+        keys = {one.role: at for one, at in columns.at.items() if one.role in _KEYS}
+        filled = {role: filled_cells(batch.cells(at)) for role, at in keys.items()}
+        is_placed = np.sum([found, *filled.values()], axis=0) >= min(2, max(len(keys), 1))
+        for planned, column in columns.at.items():
+            nature = nature_of(planned.name) if planned.role == "term" else None
+            is_takings = planned.role in TAKINGS or nature == "total"
+            if is_takings or planned.role in DEDUCTIONS or nature in ("discount", "refund"):
+                has_amount = np.abs(batch.as_written.amounts(column, "count").values) > 0
+                is_a_line = filled.get("product", is_placed) & (len(keys) > 1)
+                found |= has_amount & is_placed & (is_a_line if is_takings else True)
+        found &= usable & np.isin(prices.cell_kinds, (CellKind.BLANK, CellKind.WORDS))
+        for column in keys.values() if found.any() else ():
+            texts, text_of_row = distinct(take(batch.cells(column), np.flatnonzero(found)))
+            found[found] = ~np.array([mentions_a_total(text) for text in texts], bool)[text_of_row]
+        return found
 
     def _weights(self, planned: Planned, batch: Batch, columns: Columns, usable: Mask) -> Floats:
         weights = self.values.counts(planned, columns, batch, usable)
@@ -215,12 +270,14 @@ class Scan:
             return
         prices = zip(self._currencies, self.plan.of("price"), strict=True)
         followed = {planned: currencies for currencies, planned in prices} | self._sum_currencies
-        followed |= dict.fromkeys(self.plan.of("revenue"), self._currencies[0])
+        followed |= {one: self._currencies[0] for one in columns.at if one.role in MONEY}
         for planned, currencies in followed.items():
             if (column := columns.at.get(planned)) is not None:
                 with self.values.dropping_a_bad_guess(planned):
-                    currencies.observe_header(columns.source, column)
-                    currencies.observe_signs(batch.as_written, column, usable, planned.cell_type)
+                    # A column that revenue may not rest on must agree, but has no say in labels.
+                    own = deepcopy(currencies) if planned.role in MONEY else currencies
+                    own.observe_header(columns.source, column)
+                    own.observe_signs(batch.as_written, column, usable, planned.cell_type)
         for planned, column in columns.at.items():
             if planned.belongs_to:
                 currencies = self._sum_currencies[planned.belongs_to]

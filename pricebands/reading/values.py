@@ -13,8 +13,10 @@ from pricebands.core.limits import MAX_PRICE
 from pricebands.core.model import NO_DATE, Floats, Mask
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Planned
+from pricebands.core.roles import MONEY, ROLES
 from pricebands.core.wording import counted, quoted
 from pricebands.reading.cells.counts import AT_LEAST, PERCENT
+from pricebands.reading.cells.money import CellKind
 from pricebands.reading.columns import Columns
 from pricebands.reading.formats.source import Batch
 from pricebands.reading.rows.groups import Groups
@@ -66,6 +68,8 @@ class Values:
         self.groups: dict[Planned, Groups] = {}
         self.dropped: dict[Planned, str] = {}  # each with the cause
         self.percentages: set[str] = set()  # the columns that have cells such as 20%
+        self.signed: set[str] = set()  # the columns of money that have currency signs
+        self._has_plain_numbers: set[str] = set()
         self.needs_dates = False  # the job has no use for a row without one
         self._unread: Counter[Planned] = Counter()
         self._lower_bounds: Counter[Planned] = Counter()
@@ -83,7 +87,7 @@ class Values:
     def read(
         self, wanted: Iterable[Planned], columns: Columns, batch: Batch, usable: Mask
     ) -> Finished:
-        """Each wanted column is finished for the usable rows."""
+        """Finish each wanted column for the usable rows."""
         found: Finished = {}
         for planned in wanted:
             if planned not in self.dropped:
@@ -91,37 +95,79 @@ class Values:
                     found[planned] = self._read(planned, columns, batch, usable)
         return found
 
+    def read_aside(
+        self, wanted: Iterable[Planned], columns: Columns, batch: Batch, rows: Mask
+    ) -> Finished:
+        """Finish columns for rows that a condition drops, whose cells must settle nothing."""
+        found: Finished = {}
+        none = np.zeros(batch.size, dtype=bool)
+        for planned in wanted:
+            if planned not in self.dropped:
+                with self.dropping_a_bad_guess(planned):
+                    found[planned] = among(self._whole(planned, columns, batch, none), rows)
+        return found
+
     def _read(self, planned: Planned, columns: Columns, batch: Batch, usable: Mask) -> Any:
         if planned.cell_type == "text":
             groups = self.groups.setdefault(planned, Groups(planned.name))
             return groups.of(batch, columns.at[planned], usable)
+        return among(self._whole(planned, columns, batch, usable), usable)
+
+    def _whole(self, planned: Planned, columns: Columns, batch: Batch, usable: Mask) -> Any:
         if planned.cell_type in ("id", "name"):
-            return among(batch.ids(columns.at[planned], planned.cell_type), usable)
+            return batch.ids(columns.at[planned], planned.cell_type)
         if planned.cell_type == "title":
-            return among(batch.cells(columns.at[planned]), usable)
+            return batch.cells(columns.at[planned])
         if planned.cell_type == "date":
-            return among(columns.days(planned, batch, usable), usable)
-        numbers = among(self.counts(planned, columns, batch, usable), usable)
+            return columns.days(planned, batch, usable)
+        numbers = within_limit(self.counts(planned, columns, batch, usable))
         if planned.role == "sum" and planned.name in self.percentages:
             raise ColumnError(
                 f"column {quoted(planned.name)} holds percentages, which cannot be added up. "
                 f"{flag('--mean')} gives their average."
             )
-        return within_limit(numbers)
+        if planned.role in MONEY and (planned.is_guess or planned.role != "revenue"):
+            return self._checked_money(planned, batch, columns.at[planned], usable, numbers)
+        return numbers
+
+    def _checked_money(
+        self, planned: Planned, batch: Batch, column: int, usable: Mask, numbers: Floats
+    ) -> Floats:
+        """Refuse cells that revenue cannot rest on. A word, such as `none`, is only a blank."""
+        amounts, form = batch.as_written.amounts(column, "count"), ROLES[planned.role].form
+        is_percentage = np.zeros(batch.size, dtype=bool)
+        for money, alike in amounts.shapes_among(usable):
+            is_percentage |= alike & (money.unit == PERCENT)
+            self.signed |= {planned.name} if money.sign else set()
+        if form == "percent":
+            numbers = np.where(is_percentage, numbers * 100, numbers)
+        is_plain = usable & ~is_percentage & (np.abs(numbers) > 0)
+        self._has_plain_numbers |= {planned.name} if is_plain.any() else set()
+        faults = {"is not one number": usable & (amounts.cell_kinds == int(CellKind.MUDDLED))}
+        if form in ("fraction", "percent"):
+            faults["is over 100%"] = usable & (np.abs(numbers) > (1 if form == "fraction" else 100))
+        elif planned.role not in ("term", "less"):
+            faults["is a rate, where an amount was expected"] = is_percentage & (numbers != 0)
+        elif planned.name in self.percentages & self._has_plain_numbers:
+            faults["stands among both amounts and percentages"] = is_plain | is_percentage
+        for trouble, rows in faults.items():
+            if rows.any():
+                example = batch.example(int(rows.argmax()), column)
+                raise ColumnError(f"in column {quoted(planned.name)}, {example} {trouble}.")
+        return numbers
+
+    def not_yet_counted(self, columns: Iterable[Planned]) -> list[Planned]:
+        """List those of some columns whose unread cells have not been counted."""
+        return [planned for planned in columns if planned not in self._unread]
 
     def count_unread(self, values: Finished, repeats: Floats | None) -> None:
-        """The used rows with no number or date in a column are counted."""
+        """Count the used rows that have no number or date in a column."""
         for planned, column in values.items():
-            if planned.cell_type in ("count", "date") and not self._is_shared(planned, values):
+            if planned.cell_type in ("count", "date"):
                 unread = column == NO_DATE if planned.role == "date" else np.isnan(column)
                 self._unread[planned] += int(
                     unread.sum() if repeats is None else repeats[unread].sum()
                 )
-
-    @staticmethod
-    def _is_shared(planned: Planned, values: Finished) -> bool:
-        """An order's takings stand on only one of its lines."""
-        return planned.role == "revenue" and any(one.role == "shared_over" for one in values)
 
     def counts(self, planned: Planned, columns: Columns, batch: Batch, usable: Mask) -> Floats:
         """A column of counts is read for all rows, and those such as `500+` are noted."""
@@ -136,12 +182,17 @@ class Values:
     def require_readable(self, rows: int) -> None:
         """A guess that leaves most rows out would mislead. A named column needs only one cell."""
         for planned, unread in self._unread.items():
-            if unread == rows or (planned.is_guess and 2 * unread > rows):
-                what = "date" if planned.role == "date" else "number"
-                where = "any row" if unread == rows else "most rows"
-                with self.dropping_a_bad_guess(planned):
-                    name = quoted(planned.name)
-                    raise ColumnError(f"column {name} has no readable {what} in {where}.")
+            if not (planned.role == "qty" and planned.is_guess):  # revenue was settled by that
+                self.require_cells(planned, unread, rows)
+
+    def require_cells(self, planned: Planned, unread: float, rows: float) -> None:
+        """Drop a guess that is unread in most rows, and refuse a named column if it is in all."""
+        if rows and (unread == rows or (planned.is_guess and 2 * unread > rows)):
+            what = "date" if planned.role == "date" else "number"
+            where = "any row" if unread == rows else "most rows"
+            with self.dropping_a_bad_guess(planned):
+                name = quoted(planned.name)
+                raise ColumnError(f"column {name} has no readable {what} in {where}.")
 
     @property
     def unread(self) -> dict[Planned, int]:

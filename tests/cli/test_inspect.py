@@ -69,9 +69,10 @@ def test_a_control_character_in_a_name_does_not_reach_the_terminal(cli, file):
     assert "\x1b" not in cli.out("inspect", file("a\x1b[2Jb\n1\n2\n"))
 
 
-def test_it_warns_where_the_command_must_assume_a_line_total(cli, file):
-    assert "Check it first" in cli.out("inspect", file("order id,price,qty\n1,10,2\n2,25,1\n"))
-    assert "Check it first" not in cli.out("inspect", file(ORDERS))
+def test_its_command_does_not_call_a_sum_of_prices_revenue(cli, file):
+    shown = cli.out("inspect", file("order id,price,qty\n1,10,2\n2,25,1\n"))
+    assert "No revenue is given" in shown and "--price-is unknown" in shown
+    assert "--price-is unknown" not in cli.out("inspect", file(ORDERS))
 
 
 def test_python_gives_the_same_and_keywords_for_a_report(cli, file):

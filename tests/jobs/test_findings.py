@@ -42,6 +42,10 @@ def test_none_on_too_few_rows(rows, found):
         ),
         (
             {"order id": range(100)},
+            "Orders of 10 and up bring in the most: 97% of revenue, from 90% of orders.",
+        ),
+        (
+            {"order id": [row % 50 for row in range(100)]},
             "Items at 10 and up bring in the most: 97% of revenue, from 90% of order lines.",
         ),
         (

@@ -153,7 +153,7 @@ def test_python_refuses_what_it_would_ignore(keyword):
         ("order id,order date,price\n1,soon,5\n2,later,6\n", "date"),
         ("title,price\nbun,5\n", "catalogue"),
         ("title,price,sold\nbun,5,100\n", "listings"),
-        (f"order date,price,qty\n{THEN},5,2\n{NOW},7,3\n", "--divide-by"),
+        (f"order date,price,qty\n{THEN},5,2\n{NOW},7,3\n", "--price-is line_total"),
         ("order date,price\n" + "".join(f"2021-03-{d:02},5\n" for d in range(1, 14)), "too short"),
         (f"order date,price\n{THEN},$5\n{NOW},€5\n", "currenc"),
     ],

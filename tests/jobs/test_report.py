@@ -88,6 +88,7 @@ def test_every_cell_is_exact_in_any_row_order(file, monkeypatch, rows, every, de
         "across": "brand",
         "date": "date",
         "every": every,
+        "no_guess": True,
     }
     found, backwards = (
         pricebands.report(

@@ -10,10 +10,10 @@ from support import ROOT, rows_of
 import pricebands
 from pricebands.core.model import Currency, Skipped
 from pricebands.output.formats import WRITERS, Writers, rendered
-from pricebands.results.report.about import SKIPPED, left_out_tables
 from pricebands.results.report.figures import Line
 from pricebands.results.report.measures import band_measures
 from pricebands.results.report.money import Money
+from pricebands.results.report.statement import SKIPPED, statement_tables
 
 SHOP = ROOT / "examples" / "shop.csv"
 ORDERS = """order id,product,unit price,quantity,status,profit,rate
@@ -45,8 +45,8 @@ def test_listings_call_revenue_an_estimate(file):
 
 def test_without_revenue_there_is_no_amount_but_advice_that_works(cli, file):
     path = file("order id,price,qty\n1,10,2\n2,25,1\n3,90,3\n")
-    assert list(measures_of(pricebands.report(path))) == ["Units", "Order lines"]
-    assert 'add --qty "qty"' in cli.out("report", path)
+    assert list(measures_of(pricebands.report(path))) == ["Units", "Orders"]
+    assert "add `--qty qty --price-is unit`" in " ".join(cli.out("report", path).split())
     assert measures_of(pricebands.report(path, qty="qty"))["Revenue"].total == 315
 
 
@@ -67,7 +67,7 @@ def test_averages_margins_and_shares_of_products(cli, file):
 
 
 def test_what_was_left_out_adds_up_to_the_file(cli, file):
-    (table,) = left_out_tables(pricebands.report(file(ORDERS)))
+    *_, table = statement_tables(pricebands.report(file(ORDERS)))
     assert [row.cells[1:] for row in table.rows] == [(3, 170), (1, 1000), (1, None), (5, 1170)]
     shown = cli.out("report", file(ORDERS))
     assert "status: Cancelled" in shown and "3 of 5 rows" in shown and "not_sold" not in shown
@@ -93,7 +93,7 @@ def test_a_period_with_no_rows_is_shown():
 
 def test_the_terminal_is_brief_and_markdown_is_whole(cli):
     brief, whole = cli.out("report", SHOP), cli.out("report", SHOP, "-f", "markdown")
-    assert len(brief.splitlines()) < 75
+    assert len(brief.splitlines()) < 85
     for part in "Price points", "leads each band", "Largest row", "GVF":
         assert part in whole and part not in brief
 

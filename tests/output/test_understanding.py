@@ -2,8 +2,8 @@
 
 import pytest
 
-from pricebands.core.plan import Evidence, Meaning, Plan, Planned
-from pricebands.core.revenue_advice import how_to_get_revenue
+from pricebands.core.plan import Doubt, Evidence, Meaning, Plan, Planned
+from pricebands.core.revenue import why_no_revenue
 from pricebands.results.report.understanding import understanding
 
 
@@ -12,27 +12,39 @@ def plan(meaning, **names):
     return Plan(tuple(columns), meaning)
 
 
+def shown(kind, sign, evidence):
+    return Meaning(kind, sign, evidence=evidence, basis="arithmetic")
+
+
 @pytest.mark.parametrize(
     ("made", "words"),
     [
         (plan(Meaning()), "catalogue of what is on offer, because no column shows"),
-        (plan(Meaning("sales", "order"), order="O"), '("O"); with no quantity, each row counts as'),
         (
-            plan(Meaning("sales", "dated", Evidence("unit", "arithmetic", "T")), qty="Q"),
+            plan(Meaning("sales", "order", basis="name"), order="O"),
+            '("O"); with no quantity, each row counts as',
+        ),
+        (
+            plan(shown("sales", "dated", Evidence("unit", "arithmetic", "T")), qty="Q"),
             '("T" equals it times the quantity), so revenue is "P" × "Q".',
         ),
         (
-            plan(Meaning("sales", "order", Evidence("line_total", "vote")), qty="Q", divide_by="Q"),
+            plan(shown("sales", "order", Evidence("line_total", "vote")), qty="Q", divide_by="Q"),
             'so it is the revenue and the bands are of "P" ÷ "Q".',
         ),
         (
-            plan(Meaning("listings", "count_sold", Evidence("unit", "layout")), qty="Q"),
+            plan(shown("listings", "count_sold", Evidence("unit", "layout")), qty="Q"),
             'revenue is estimated as "P" × "Q".',
         ),
-        (plan(Meaning("sales", "order"), qty="Q"), "so no revenue is given."),
         (plan(Meaning(snapshots=3, snapshot_column="D")), 'saved on 3 dates ("D")'),
     ],
 )
 def test_the_sentence_says_what_was_decided(made, words):
     assert words in understanding(made)
-    assert (how_to_get_revenue(made) is not None) == ("no revenue" in words)
+    assert why_no_revenue(made) == []
+
+
+def test_withheld_revenue_has_a_reason_and_no_formula():
+    made = plan(Meaning("sales", "order", doubt=Doubt("unit_or_total")), qty="Q")
+    assert "revenue is" not in understanding(made)
+    assert why_no_revenue(made)[0].startswith('No revenue is given. Nothing shows whether "P"')

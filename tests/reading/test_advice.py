@@ -163,12 +163,6 @@ ADVICE = {
     "losses, as a sum": Advice(
         "price,profit\n10,3\n10,-1\n25,2\n", "--weight profit", "net returns", "--sum profit",
         4, "report"),
-    "the price of one unit": Advice(
-        LINES, "", "To get revenue", "--qty qty", 82, "report"),
-    "the total of a line": Advice(
-        LINES, "", "To get revenue", "--divide-by qty", 48, "report"),
-    "the units of an order": Advice(
-        LINES, "--sum-per order", "To get revenue", "--sum-per order --weight qty", 82, "report"),
     "a pooled file with no quantity": Advice(
         ["unit price,qty\n10,2\n", "unit price\n7\n"], "", "no quantity", "--no-guess", 17,
         "report"),
@@ -209,3 +203,15 @@ def test_following_advice_gives_the_right_answer(cli, file, advice):
         assert {name: prices_in(fit) for name, fit in result["groups"].items()} == advice.answer
     else:
         assert prices_in(result) == advice.answer
+
+
+@pytest.mark.parametrize("given", [[], ["--sum-per", "order"]])
+def test_following_advice_about_revenue_gives_each_reading(cli, file, given):
+    command = "report", file(LINES), *given
+    notices = {one["code"]: one["message"] for one in cli.json(*command)["notices"]}
+    pieces = re.findall("add `(.*?)`", notices["no_revenue"])
+    followed = [cli.json(*command, *shlex.split(piece)) for piece in pieces]
+    assert [(one["has_revenue"], one["all"]["amount"]) for one in followed] == [
+        (True, 82),
+        (True, 48),
+    ]

@@ -18,10 +18,10 @@ def test_pooled_shops_with_the_same_order_names_keep_their_own_takings(file):
     assert amounts(pricebands.report(list(shops), edges=[50])) == [8, 90]
 
 
-def test_a_pooled_file_with_no_subtotal_costs_only_that_guess(file):
+def test_a_pooled_file_with_no_subtotal_goes_by_its_prices(file):
     bare = file("Name,Lineitem quantity,Lineitem price\n#2,2,90.00\n")
     report = pricebands.report([file(SHOPIFY + "#1,8.00,1,10.00\n", "a.csv"), bare], edges=[50])
-    assert amounts(report) == [10, 180] and report.columns.name("revenue") is None
+    assert amounts(report) == [8, 180] and report.columns.name("revenue") == "Subtotal"
 
 
 def test_a_subtotal_is_shared_in_full_when_the_quantity_is_unreadable(file):
@@ -51,7 +51,8 @@ def test_a_cancelled_row_in_another_currency_is_not_added_to_what_was_left_out(f
 
 def test_a_lazy_frame_counts_unread_dates_once_however_often_it_is_added_up():
     frame = pl.LazyFrame({"price": [1, 2, 3], "day": ["2024-01-05", None, "2024-02-05"]})
-    with Given(frame, {}).reader(ReadOptions(report=ReportRequest(date="day"))) as reader:
+    request = ReportRequest.of({"date": "day"})
+    with Given(frame, {}).reader(ReadOptions(report=request)) as reader:
         kept = reader.kept_rows()
         for _ in range(2):
             list(

@@ -56,8 +56,8 @@ def test_a_price_is_its_own_total_where_every_row_is_one_unit(report):
     assert report("order,price,quantity", [[1, 5, 1], [2, 9, 1]])["has_revenue"]
 
 
-@pytest.mark.parametrize(("fitting", "price_is"), [(18, "unit"), (17, None)])
-def test_another_column_must_fit_nine_rows_in_ten(report, fitting, price_is):
+@pytest.mark.parametrize(("fitting", "price_is"), [(7, "unit"), (6, None)])
+def test_another_column_must_fit_a_third_of_the_rows(report, fitting, price_is):
     rows = [[n, 5 + n, 2, (5 + n) * (2 if n < fitting else 7)] for n in range(20)]
     assert report("order,price,qty,x", rows)["price_is"] == price_is
 
@@ -68,10 +68,11 @@ def test_one_fitting_row_is_chance(report):
 
 def test_evidence_beats_the_name_and_a_chosen_total_is_banded_by_the_unit(report):
     rows = [[1, 20, 2, 10], [2, 90, 3, 30], [3, 7, 0, 7]]
+    rows += [[order, 40, 2, 20] for order in (4, 5, 6)]
     found = report("order,unit price,qty,x", rows, edges=[15])
-    assert [band["amount"] for band in found["bands"]] == [27, 90]
+    assert [band["amount"] for band in found["bands"]] == [27, 210]
     named = report("order,unit price,qty,x", rows, edges=[15], column="unit price")
-    assert [band["amount"] for band in named["bands"]] == [7, 110]
+    assert [band["amount"] for band in named["bands"]] == [7, 230]
 
 
 @pytest.mark.parametrize(
@@ -93,10 +94,11 @@ def test_products_vote(report, powers, price_is):
     assert report("order,product,price,qty", rows)["price_is"] == price_is
 
 
-@pytest.mark.parametrize(("paid", "amount"), [(0.51, 102), (0.49, 200), (1.2, 200)])
+@pytest.mark.parametrize(("paid", "amount"), [(0.51, 102), (0.49, 98), (1.2, None)])
 def test_a_total_after_discounts_is_the_revenue(report, paid, amount):
     rows = [[n, 50, 2, 100 * paid] for n in range(2)]
-    assert report("order,unit price,qty,net sales", rows)["all"]["amount"] == amount
+    found = report("order,unit price,qty,net sales", rows)
+    assert (found["all"]["amount"] if found["has_revenue"] else None) == amount
 
 
 STATUSES = "order,unit price,qty,status"
@@ -208,17 +210,18 @@ def test_closing_prices_are_no_sales(report):
 
 
 @pytest.mark.parametrize(
-    ("name", "cell", "is_said"),
+    ("name", "cell", "amount"),
     [
-        ("Discount", "1.50", True),
-        ("Discount", "1", False),
-        ("Discount", "15%", False),
-        ("Discount rate", "15", False),
+        ("Discount amount", "1.50", 28.5),
+        ("Discount", "1.50", None),
+        ("Discount", "1", None),
+        ("Discount", "15%", 28.5),
+        ("Discount rate", "15", 28.5),
     ],
 )
-def test_discounts_that_were_not_taken_off_are_pointed_out(report, name, cell, is_said):
+def test_a_discount_is_taken_off_or_there_is_no_revenue(report, name, cell, amount):
     found = report(f"order,unit price,quantity,{name}", [[1, 5, 2, cell], [2, 20, 1, 0]])
-    assert ("discount_unused" in [one["code"] for one in found["notices"]]) == is_said
+    assert (found["all"]["amount"] if found["has_revenue"] else None) == amount
 
 
 def test_a_guess_with_no_value_in_a_used_row_leaves_the_plan(report):

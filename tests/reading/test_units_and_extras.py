@@ -61,13 +61,14 @@ def test_variants_are_shared_by_every_road(file):
 
 
 @pytest.mark.parametrize(
-    ("name", "tax", "is_said"),
-    [("Gross", 1.5, True), ("Gross", 0, False), ("Gross Sales", 1, False)],
+    ("name", "tax", "readings"),
+    [("Gross", 1.5, [48, 51]), ("Gross", 0, []), ("Gross Sales", 1, [])],
 )
-def test_a_payment_s_gross_includes_its_tax(name, tax, is_said):
+def test_a_payment_s_gross_may_include_its_tax(name, tax, readings):
     frame = pd.DataFrame({"order": ["A", "B"], name: [20.5, 30.5], "Fee": -1.0, "Sales Tax": tax})
-    codes = [notice.code for notice in pricebands.report(frame, edges=[25]).notices]
-    assert ("extras_included" in codes) == is_said
+    found = pricebands.report(frame, edges=[25]).to_dict()
+    assert [one["amount"] for one in found["readings"]] == readings
+    assert found["has_revenue"] == (not readings)
 
 
 def test_a_gain_has_a_plus_and_a_revenue_has_none():

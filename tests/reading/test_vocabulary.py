@@ -120,7 +120,7 @@ NATURES = {
         Coupon amount|Voucher|Rebate|MarkDown1|Discount code amount|Discount Applied (%)|Rabatt
         item-promotion-discount|Quantity discount|Discount incl. tax|Remise|Descuento|Desconto
         Sconto|Korting|Rabat|Сумма скидки|İndirim Tutarı|Total Diskon|Giảm giá|ส่วนลด|优惠金额
-        値引額|할인금액|DISCOUNTPCT|Discount per unit""",
+        値引額|할인금액|DISCOUNTPCT|Discount per unit|Discount applied""",
     "refund": """Refunded Amount|Refund|Refunds|Returns amount|Refunded|Returned|Returns|退款金额
         Erstattungsbetrag|Montant remboursé|Reembolso|Сумма возврата|İade Tutarı|返金額|환불금액""",
     "returned": """Qty Returned|qty_refunded|ReturnQuantity|Returned units|Items refunded|退货数量
@@ -140,7 +140,7 @@ NATURES = {
         Average price|Cumulative sales|Sales last year|Sales to date|Stock value|Converted Amount
         Converted Amount Refunded|Einkaufspreis|Coût|Себестоимость|Giá vốn|成本价|利润|原価""",
     None: """Rate|Total products|Total items|Total Qty|Qty total|Sales Rep|Sales Channel|Sale Date
-        SalesOrderID|Discount code|Discount Band|Discount type|Discount applied|Type of discount
+        SalesOrderID|Discount code|Discount Band|Discount type|Type of discount
         Tax ID|Shipping address|Shipping days|Shipping Method|Days for shipping (real)|Ship Mode
         Shipping Zip|Ship To|Payment Method|payment_installments|QUANTITYORDERED|Unit Sales|Paid at
         Sales volume|Net weight|Return reason|is_returned|has_discount|PromotionKey|Price range

@@ -51,12 +51,10 @@ def story_called(name):
 
 def items_of(story):
     """Each product, and each row without one, has its sums in the two periods."""
-    rows = story_reference._valued(story)
-    books_returns = any((row["units"] or 0) < 0 for row in rows)
     items = defaultdict(lambda: (Counter(), Counter()))
-    for at, row in enumerate(rows):
+    for at, row in enumerate(story_reference.valued(story)):
         day = row.get("Date", row.get("Created at"))
-        if day and day.month <= 4 and not story_reference._no_sale(story, row, books_returns):
+        if day and day.month <= 4 and not row["no_sale"]:
             name = row.get("Product", row.get("Lineitem name"))
             items[name.lower() if name else at][day.month > 2].update(
                 rows=1,

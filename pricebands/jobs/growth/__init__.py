@@ -9,7 +9,7 @@ from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Ints
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Plan
-from pricebands.core.revenue_advice import how_to_get_revenue
+from pricebands.core.revenue import why_no_revenue
 from pricebands.core.wording import NOT_POSITIVE_LABEL
 from pricebands.jobs.growth.bridge import NOW, THEN, Bridge
 from pricebands.jobs.growth.findings import findings_of
@@ -36,8 +36,8 @@ def growth(reader: Reader, options: GrowthOptions, reading: ReadOptions, named: 
     _require_dated_sales(reader.plan)
     kept = reader.kept_rows()
     calendar, plan = _calendar(kept), kept.plan
-    if advice := how_to_get_revenue(plan):
-        raise DataError(f"the rows' revenue is not known, so its change is not either. {advice}")
+    if reasons := why_no_revenue(plan):
+        raise DataError(f"growth needs the rows' revenue. {' '.join(reasons)}")
     spans, fit = spans_in(calendar, asked), bands_for(kept.dataset, options.report)
     bridge = Bridge(sums_by_product(kept, fit, spans), plan, fit)
     then, now = (
@@ -50,7 +50,7 @@ def growth(reader: Reader, options: GrowthOptions, reading: ReadOptions, named: 
         columns=plan,
         fit=fit,
         input=kept.dataset.input,
-        left_out=kept.left_out(),
+        left_out=kept.books.left_out(),
         then=then,
         now=now,
         effects=bridge.effects(bridge.everything),

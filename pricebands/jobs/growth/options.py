@@ -26,14 +26,14 @@ class GrowthOptions:
         message = f"growth compares sales, so {flag('--kind')} can only be sales."
         require(columns.kind in (None, "sales"), message)
         require(
-            not (columns.sums or columns.means or columns.counts or columns.across),
+            not columns.names("sum", "mean", "count", "across"),
             f"growth explains revenue alone, so it takes no {flag('--sum')}, {flag('--mean')}, "
             f"{flag('--count')} or {flag('--across')}.",
         )
         message = f"with {flag('--no-guess')}, name the column of dates with {flag('--date')}."
-        require(columns.guesses or bool(columns.date), message)
+        require(columns.may_have("date"), message)
         message = f"{flag('--top')} goes with {flag('--product')}."
-        require(columns.guesses or self.top is None or bool(columns.product), message)
+        require(self.top is None or columns.may_have("product"), message)
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """Rows are read as for a report. A band file with groups gives its top-level bands."""
@@ -46,5 +46,6 @@ class GrowthOptions:
             f"values ({flag('--sum-per')}).",
         )
         spans_asked_for(self.then, self.now, options.date_order)  # to refuse before reading
-        request = replace(self.report.columns, guesses_across=False, guesses_profit=False)
+        assert options.report
+        request = replace(options.report, guesses_across=False, guesses_profit=False)
         return replace(options, by=None, saved_groups=(), report=request)

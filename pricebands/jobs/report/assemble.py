@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pricebands.core.model import LeftOut, Prices, RowCounts
+from pricebands.core.model import Prices, RowCounts
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.plan import COUNTED
+from pricebands.core.roles import COUNTED
 from pricebands.core.wording import counted, listed, quoted
 from pricebands.engine.chance import OrderSizes
 from pricebands.engine.edges import bounds_of
@@ -29,26 +29,26 @@ STRAY_DATES = NoticeKind("unread_cells", when_quiet=True)
 IDLE_OPTION = NoticeKind("column_left_out", when_quiet=True)
 
 
-class Books(NamedTuple):
-    """The reader says this of a report's rows, which are all of the input or one group."""
+class Input(NamedTuple):
+    """What the reader says of a report's rows, which are all of the input or one group."""
 
     prices: Prices
     input: RowCounts
     unread: Mapping[str, int]
-    left_out: Sequence[LeftOut]
     notices: Sequence[Notice]
+    group: int | None = None
 
     @classmethod
-    def of(cls, kept: KeptRows) -> "Books":
-        """The books of the whole input are complete once its rows are added up."""
+    def of(cls, kept: KeptRows) -> "Input":
+        """Describe the whole input, once its rows are added up."""
         dataset = kept.dataset
-        return cls(dataset.prices, dataset.input, kept.unread, kept.left_out(), kept.notices())
+        return cls(dataset.prices, dataset.input, kept.unread, kept.notices())
 
 
 def assemble(kept: KeptRows, fit: Bands, options: ReportOptions, files: Sequence[str]) -> Report:
     """The rows are added up by the fit's bands, and what stands out in the sums is noted."""
     gathered = Gathering(kept, fit)
-    report = figures_of(gathered, kept, fit, Books.of(kept), options, files)
+    report = figures_of(gathered, kept, fit, Input.of(kept), options, files)
     order = report.columns.name("order")
     has_long_orders = order is not None and report.counts[order] < report.all.rows
     orders = order_sizes(kept) if has_long_orders else OrderSizes()
@@ -59,7 +59,7 @@ def figures_of(
     gathered: Gathered,
     kept: KeptRows,
     fit: Bands,
-    books: Books,
+    taken: Input,
     options: ReportOptions,
     files: Sequence[str],
 ) -> Report:
@@ -69,7 +69,7 @@ def figures_of(
     # A guessed column with one value would only repeat the band table.
     plan = plan.without([one for one, lines in across.items() if one.is_guess and len(lines) < 2])
     counts = {one.name: gathered.counts(one) for one in plan.of(*COUNTED)}
-    date, unread, notices, over_time = plan.one("date"), dict(books.unread), [*books.notices], None
+    date, unread, notices, over_time = plan.one("date"), dict(taken.unread), [*taken.notices], None
     if date:
         calendar = Calendar(gathered.split[date], gathered.dated)
         over_time = calendar.over_time(date.name, options.every)
@@ -78,19 +78,20 @@ def figures_of(
         if calendar.stray_rows:
             notices.append(_stray_dates(date.name, calendar))
     extremes = (notice for notice in fit.notices if notice.kind == EXTREMES)
+    total = gathered.totals.totals()[0]
     has_values = bool(across or plan.of("by"))
     return Report(
         files=files,
         columns=plan,
         fit=fit,
-        input=books.input,
-        bands=list(_bands(gathered, books.prices, fit, counts)),
-        all=gathered.totals.totals()[0],
+        input=taken.input,
+        bands=list(_bands(gathered, taken.prices, fit, counts)),
+        all=total,
         counts={name: total for name, (_, total) in counts.items()},
         across={one.name: across[one] for one in plan.of("across")},
         over_time=over_time,
         unread=unread,
-        left_out=books.left_out,
+        statement=kept.books.statement(total.amount, taken.group),
         percentages=frozenset(kept.percentages),
         top=options.top or DEFAULT_TOP,
         every_was_asked=options.every is not None,

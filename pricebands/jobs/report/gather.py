@@ -9,7 +9,8 @@ import numpy as np
 from pricebands.core.arrow_arrays import text_of
 from pricebands.core.group_names import clean
 from pricebands.core.model import Floats, Ints
-from pricebands.core.plan import COUNTED, Planned
+from pricebands.core.plan import Planned
+from pricebands.core.roles import COUNTED
 from pricebands.engine.edges import band_of
 from pricebands.jobs.report.cells import GroupCells, Placing
 from pricebands.jobs.report.group_days import GroupDays

@@ -8,9 +8,10 @@ from functools import partial
 import numpy as np
 
 from pricebands.core.model import Dataset, Prices, ReadSettings, RowCounts, Skipped
+from pricebands.core.revenue import Statement
 from pricebands.engine.chance import OrderSizes
 from pricebands.jobs.fit import BORROWED
-from pricebands.jobs.report.assemble import Books, figures_of
+from pricebands.jobs.report.assemble import Input, figures_of
 from pricebands.jobs.report.findings import band_of_one_row, findings_of
 from pricebands.jobs.report.fitting import bands_for, laid_over
 from pricebands.jobs.report.gather import Gathering
@@ -35,18 +36,16 @@ def grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str])
     ]
     overall = replace(overall, groups={})
     gathering = Gathering(kept, overall, fits, options.every)
-    whole = figures_of(gathering, kept, overall, Books.of(kept), options, files)
-    left_out, unread = kept.left_out_by_group(), kept.unread_by_group()
+    whole = figures_of(gathering, kept, overall, Input.of(kept), options, files)
+    unread = kept.unread_by_group()
     reports = {}
     for number, (name, fit, sums) in enumerate(zip(names, fits, gathering.groups, strict=True)):
         # All the rows of a group may have been left out.
         if prices := dataset.groups.get(name):
-            not_sold = sum(line.rows for line in left_out[number])
+            not_sold = sum(line.rows for line in kept.books.left_out(number))
             taken = RowCounts(sums.totals.totals()[0].rows, Skipped(not_sold=not_sold))
-            books = Books(prices, taken, unread[number], left_out[number], [])
-            reports[number] = replace(
-                figures_of(sums, kept, fit, books, options, files), group=name
-            )
+            own = Input(prices, taken, unread[number], [], number)
+            reports[number] = replace(figures_of(sums, kept, fit, own, options, files), group=name)
         sums.split.clear()  # the daily sums are large, and have served
     order = plan.name("order")
     orders, own_orders = OrderSizes(), [OrderSizes()] * len(names)
@@ -95,7 +94,7 @@ def _without_money(whole: Report) -> Report:
         all=total,
         across={},
         over_time=None,
-        left_out=[],
+        statement=Statement(),
         notices=tuple(one for one in whole.notices if one not in whole.fit.notices),
         currencies_differ=True,
     )

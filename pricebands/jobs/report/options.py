@@ -49,7 +49,7 @@ class ReportOptions:
         is_count = isinstance(self.top, Integral) and int(self.top) >= 1
         require(self.top is None or is_count, f"{flag('--top')} takes a whole number from 1.")
         message = f"{flag('--every')} goes with {flag('--date')}."
-        require(self.columns.guesses or self.every is None or bool(self.columns.date), message)
+        require(self.every is None or self.columns.may_have("date"), message)
         self.fit_options.applied_to(self.method)
         if (names := self.fit_options.names) and self.edges:
             message = f"{flag('--names')} takes one name more than there are {flag('--edges')}."
@@ -77,11 +77,10 @@ class ReportOptions:
 
     def grouped_reading(self, options: ReadOptions) -> ReadOptions:
         """The rows are grouped by --by, or else as those of the saved bands were."""
-        options = replace(options, report=self.columns)
         if self.saved:
             saved = for_label(self.saved, replace(options, by=None))
             options = replace(saved, by=options.by or saved.by)
-        has_values = self.columns.guesses or bool(self.columns.across) or options.by is not None
+        has_values = self.columns.may_have("across") or options.by is not None
         message = f"{flag('--top')} goes with {flag('--across')} or {flag('--by')}."
         require(has_values or self.top is None, message)
-        return options
+        return options.with_request(self.columns)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from pricebands.core.errors import DataError
-from pricebands.core.plan import COUNTED
+from pricebands.core.roles import COUNTED
 from pricebands.core.wording import NOT_POSITIVE_LABEL, quoted
 from pricebands.engine.edges import band_of
 from pricebands.jobs.report.gather import Gathering

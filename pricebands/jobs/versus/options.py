@@ -67,12 +67,13 @@ def side_columns(columns: Sequence[str], sides: int) -> list[tuple[str, ...]]:
 def side_reading(options: ReportOptions, given: ReadOptions) -> ReadOptions:
     """A side is read as a report reads it, but with no groups."""
     require(
-        given.by is None and not options.columns.across,
+        given.by is None and not options.columns.names("across"),
         f"versus takes no {flag('--by')} or {flag('--across')}. Pick one category with "
         f"{flag('--where')}.",
     )
-    request = replace(options.columns, guesses_across=False)
-    reading = replace(options.reading(given), by=None, saved_groups=(), report=request)
+    reading = options.reading(given)
+    assert reading.report
+    reading = replace(reading, report=replace(reading.report, guesses_across=False))
     saved_column = options.saved.reading.column if options.saved else None
     if saved_column and given.columns and not is_same_name(given.columns[0], saved_column):
         # That the saved column held line totals says nothing about another side's column.

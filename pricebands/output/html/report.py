@@ -3,10 +3,11 @@
 from pricebands.output.html import charts, templates
 from pricebands.output.html.overview_chart import chart_of
 from pricebands.results.report import overview, tables
-from pricebands.results.report.about import closing_tables, left_out_tables
+from pricebands.results.report.about import closing_tables
 from pricebands.results.report.figures import Line
 from pricebands.results.report.measures import band_measures, volume_key
 from pricebands.results.report.report import Report
+from pricebands.results.report.statement import statement_tables
 from pricebands.results.report.summary import summary_of
 
 
@@ -30,7 +31,7 @@ def _grouped_page(report: Report, title: str | None) -> str:
             overview=overview.overview_table(report),
             chart=chart_of(report),
             shown=overview.MOST_LINES,
-            tables=[*overview.tier_tables(report), *left_out_tables(report)],
+            tables=[*overview.tier_tables(report), *statement_tables(report)],
             sections=[
                 {
                     "summary": overview.summary_of_group(group),
@@ -52,7 +53,7 @@ def body_of(report: Report) -> dict[str, object]:
         "distribution": charts.distribution_of(report.fit, report.words.rows.lower()),
         "shares": _shares(report, key),
         "bands": tables.band_table(report),
-        "left_out": left_out_tables(report),
+        "statement": statement_tables(report),
         "across": [
             table
             for column in report.across

@@ -3,8 +3,11 @@
 Among five million different ids, the chance that any two share a number is about one in a million.
 """
 
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from pricebands.core.arrow_arrays import Cells, cells_of, distinct, layout_of, take
 from pricebands.core.group_names import clean, folded
@@ -30,6 +33,16 @@ def fingerprints(cells: Cells, any_case: bool = False) -> Fingerprints:
         texts, text_of_row = distinct(take(cells, rows))
         spell = folded if any_case else clean
         found[rows] = _hashed(cells_of([spell(text) for text in texts]))[text_of_row]
+    return found
+
+
+def mixed(*columns: NDArray[Any]) -> Fingerprints:
+    """Make one fingerprint for each row of some columns of numbers or fingerprints."""
+    found = np.zeros(len(columns[0]), np.uint64)
+    for column in columns:
+        if column.dtype.kind == "f":  # NaN and zero each have several patterns of bits
+            column = np.where(np.isnan(column), np.inf, column + 0.0).view(np.uint64)
+        found = _scrambled((found + _FACTOR) ^ column.astype(np.uint64, copy=False))
     return found
 
 

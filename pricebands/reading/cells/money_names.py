@@ -4,7 +4,15 @@ import re
 from functools import cache, lru_cache
 from typing import Literal, TypeAlias
 
-from pricebands.reading.cells.names import has_word, made_of, one_of, spelled_out, word_in
+from pricebands.reading.cells.names import (
+    NAMES,
+    TOTAL,
+    has_word,
+    made_of,
+    one_of,
+    spelled_out,
+    word_in,
+)
 
 Nature: TypeAlias = Literal[
     "price", "list_price", "total", "discount", "refund", "returned", "tax", "shipping", "tip",
@@ -20,6 +28,7 @@ _PARTS = f"tax discount shipping refund tip {_FEE}"
 
 # The first that a name mentions wins: the tax on shipping is tax, and a refund of a fee is a fee.
 _BY_WORDS: tuple[tuple[Nature, str], ...] = (
+    ("fee", "other_tender"),  # like a fee, it makes what is received less than the price
     ("outside", "outside profit"),
     ("tax", "tax"),
     ("tip", "tip"),
@@ -46,6 +55,12 @@ def nature_of(name: str) -> Nature | None:
     return "payout" if nature == "total" and has_word(text, "payout") else nature
 
 
+def is_a_total(name: str) -> bool:
+    """Say whether a name is that of a line's or an order's sum, and not of a price."""
+    rank = NAMES["price"].rank(name)
+    return nature_of(name) == "total" if rank is None else rank == TOTAL
+
+
 @cache
 def _qualifier() -> str:
     """Match the words that say what an amount includes, such as `before tax and shipping`."""
@@ -57,7 +72,7 @@ def _qualifier() -> str:
 def _nature(text: str) -> Nature | None:
     if _is_a_label(text):
         return None
-    if has_word(text, "refund") and _counts_returns(text):
+    if has_word(text, "refund cancelled") and _counts_returns(text):
         return "returned"
     if has_word(text, "quantity") and not (has_word(text, _PRICE) or _ends_as_money(text)):
         return None
@@ -72,8 +87,6 @@ def _nature(text: str) -> Nature | None:
 
 def _is_a_label(text: str) -> bool:
     """Say whether the name is that of an id, a date, a flag or the like."""
-    if has_word(text, "applied") and not has_word(text, "amount rate"):
-        return True
     text = re.sub(word_in("outside"), " ", text).strip()  # `last year` and `to date` name no date
     return has_word(text, "no_amount") and not _ends_as_money(text)
 

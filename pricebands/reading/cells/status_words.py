@@ -9,7 +9,7 @@ from pricebands.reading.cells.names import has_word, made_of, one_of, spelled_ou
 
 StatusRole: TypeAlias = Literal[
     "status", "delivery_status", "refund_status", "cancelled_flag", "refunded_flag",
-    "no_sale_flag", "line_type", "entry_type", "row_type", "offer_status",
+    "no_sale_flag", "paid_flag", "line_type", "entry_type", "row_type", "offer_status",
 ]  # fmt: skip
 Fate: TypeAlias = Literal["sold", "not_sold", "refunded", "returned"]
 
@@ -21,6 +21,7 @@ _UNDOING = "refunding cancelling"
 _WHOLE_NAMES: dict[StatusRole, str] = {
     "cancelled_flag": "at of_a_flag",
     "refunded_flag": "of_a_flag",
+    "paid_flag": "of_a_flag",
     "no_sale_flag": "of_a_flag",
     "row_type": "of_row_type",
 }
@@ -165,9 +166,17 @@ def _of_a_flag(cell: str, value: str, role: StatusRole) -> Fate | None:
     return "sold" if _is(value, "failed requested") else _of_a_status(value)
 
 
+def _of_a_payment(value: str) -> Fate | None:
+    if _is(value, "no unpaid"):
+        return "not_sold"
+    return "sold" if _is(value, "yes paid_flag") else None
+
+
 def _of_a_line(value: str) -> Fate | None:
     if has_word(value, "no_product"):
         return "not_sold"
+    if _is(value, "discount"):
+        return "returned"  # it counts as negative
     return "sold" if _is(value, "goods") else None
 
 
@@ -200,6 +209,7 @@ _JUDGES: dict[StatusRole, Callable[[str], Fate | None]] = {
     "status": _of_a_status,
     "delivery_status": _of_a_delivery,
     "refund_status": _of_a_refund,
+    "paid_flag": _of_a_payment,
     "line_type": _of_a_line,
     "row_type": _of_a_row,
     "offer_status": _of_an_offer,

@@ -7,7 +7,7 @@ import numpy as np
 from pricebands.core.errors import ColumnError, flag
 from pricebands.core.model import Floats, Mask
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.plan import CellType
+from pricebands.core.roles import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.amounts import Amounts
 from pricebands.reading.cells.currencies import DECIMAL_COMMA, NO_CENTS

@@ -37,8 +37,11 @@ class Files(Inputs):
         # Whole rows are copied file by file.
         joins = not self._options.whole_rows and ignored <= DelimitedSource.honours
         for source in self._joined() if joins else self._opened(self._parts):
+            is_last = source.name == self._parts[-1].name
+            if not (opened or is_last or self._options.whole_rows or source.has_rows):
+                continue  # an empty day shows nothing to plan by
             ignored, opened = ignored - source.honours, opened + 1
-            if source.name == self._parts[-1].name and ignored:
+            if is_last and ignored:
                 raise UsageError(
                     f"{flag(min(ignored))} does not apply to {source.name}. Leave it out."
                 )
@@ -48,6 +51,10 @@ class Files(Inputs):
 
     def others(self, source: Source) -> Iterator[Source]:
         return self._opened([p for p in self._parts if p.name != source.name and p.size])
+
+    @property
+    def is_pooled_pipe(self) -> bool:
+        return len(self._parts) > 1 and any(part.size is None for part in self._parts)
 
     def notices(self) -> list[Notice]:
         return self._notices
@@ -85,7 +92,7 @@ class Files(Inputs):
                     source.add_constants(part.constants)
                     yield source
             except EmptyFileError:
-                if not part.is_optional:
+                if not (part.is_optional or (len(self._parts) > 1 and part.size is not None)):
                     raise
 
 

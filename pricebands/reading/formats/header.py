@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from pricebands.core.errors import DataError, flag
-from pricebands.core.group_names import clean
+from pricebands.core.group_names import clean, squeezed
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.patterns import lazy_pattern
 from pricebands.core.records import record
@@ -37,8 +37,8 @@ def filled(row: Row) -> int:
 
 
 def _matches(names: Row, wanted: str) -> list[int]:
-    """An exact name wins, then one that matches once tidied, and then one in any letter case."""
-    spellings: list[Callable[[str], str]] = [str, clean, lambda name: clean(name).casefold()]
+    """An exact name wins, then one that matches once tidied, in any case, and in any spacing."""
+    spellings: list[Callable[[str], str]] = [str, clean, lambda n: clean(n).casefold(), squeezed]
     for spell in spellings:
         target = spell(wanted)
         if found := [index for index, name in enumerate(names) if spell(name) == target]:

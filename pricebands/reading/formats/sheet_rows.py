@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pricebands.core.model import Ints
-from pricebands.core.plan import CellType
+from pricebands.core.roles import CellType
 from pricebands.core.typed_cells import cell_text, is_number
 from pricebands.reading.cells.amounts import Amounts
 from pricebands.reading.cells.currencies import Sign

@@ -16,8 +16,9 @@ from pricebands.core.arrow_arrays import Cells, cells_of, distinct, take, text_o
 from pricebands.core.errors import DataError
 from pricebands.core.model import Fingerprints, Floats, Ints, Mask
 from pricebands.core.notices import Notice
-from pricebands.core.plan import CellType, Plan
+from pricebands.core.plan import Plan
 from pricebands.core.records import record
+from pricebands.core.roles import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts, dates
 from pricebands.reading.cells.amounts import Amounts, Parser
@@ -248,6 +249,16 @@ class Source(ABC):
             self._filled_cells[column] = [one for one in self.first_cells(column) if one.strip()]
         return self._filled_cells[column]
 
+    @property
+    def has_rows(self) -> bool:
+        """Whether there is anything under the header."""
+        return any(any(row) for row in self._sample)
+
+    @property
+    def first_rows_of_files(self) -> list[int]:
+        """The row at which each file starts, where several are read as one batch."""
+        return [0]
+
     def with_columns(self, columns: Mapping[str, Any]) -> Any:
         """Only a frame can be given back with more columns."""
         raise TypeError(f"{self.name} is not a frame")
@@ -279,6 +290,11 @@ class Inputs(ABC):
     def others(self, source: Source) -> Iterator[Source]:
         """The rest are given, as far as they can be read without using them up."""
         return iter(())
+
+    @property
+    def is_pooled_pipe(self) -> bool:
+        """Whether there are several sources, of which one can be read only once."""
+        return False
 
     def notices(self) -> list[Notice]:
         """They are about the choice of files."""

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from pricebands.core.arrow_arrays import Cells, distinct, text_of
 from pricebands.core.model import NO_DATE, Floats
-from pricebands.core.plan import CellType
+from pricebands.core.roles import CellType
 from pricebands.core.typed_cells import (
     FIRST_DAY,
     LAST_DAY,

@@ -11,6 +11,8 @@ from pricebands.core.model import NO_DATE, NO_ID, Fingerprints, Floats, Ints, Ma
 # In snapshots, under this share of rows repeat a product within a date. The average product
 # stands on so many dates, and on this share of them.
 MOST_REPEATS, FEWEST_DATES, SHARE_OF_DATES = 0.05, 2, 0.25
+# A running count may be corrected now and then, but on no more than this share of its dates.
+MOST_FALLS = 0.1
 # The test looks at the rows of only as many products as fit in this.
 TESTED_ROWS = 200_000
 MERGED_FROM = 1 << 20
@@ -30,20 +32,25 @@ class Listed(NamedTuple):
     repeats: Floats
 
 
-def count_dates(parts: Iterable[Listed]) -> int:
-    """It gives the number of dates if the rows are snapshots, and else 0."""
-    sample = [np.empty(0, np.uint64), np.empty(0, np.intp), np.empty(0)]
+def _tested(parts: Iterable[Listed]) -> tuple[_Columns, Ints]:
+    """Give some products' rows, as products, days, counts sold and repeats, and all the dates."""
+    sample = [np.empty(0, np.uint64), np.empty(0, np.intp), np.empty(0), np.empty(0)]
     dates, limit = np.empty(0, np.intp), np.iinfo(np.uint64).max
     for part in parts:
         is_known = (part.products != NO_ID) & (part.days != NO_DATE)
         dates = np.union1d(dates, part.days[is_known])
         is_known &= part.products * _SPREAD <= limit
-        new = part.products[is_known] * _SPREAD, part.days[is_known], part.repeats[is_known]
-        sample = [np.concatenate(pair) for pair in zip(sample, new, strict=True)]
+        new = part.products * _SPREAD, part.days, part.sold, part.repeats
+        sample = [np.append(old, more[is_known]) for old, more in zip(sample, new, strict=True)]
         while len(sample[0]) > TESTED_ROWS:
             limit //= 2
             sample = [column[sample[0] <= limit] for column in sample]
-    products, days, repeats = sample
+    return sample, dates
+
+
+def count_dates(parts: Iterable[Listed]) -> int:
+    """Give the number of dates if the rows are snapshots, and else 0."""
+    (products, days, _, repeats), dates = _tested(parts)
     if not len(products):
         return 0
     pairs = len(np.unique(products + days.astype(np.uint64)))
@@ -51,6 +58,15 @@ def count_dates(parts: Iterable[Listed]) -> int:
     repeats_few = repeats.sum() - pairs < MOST_REPEATS * repeats.sum()
     stands_often = dates_each >= max(FEWEST_DATES, SHARE_OF_DATES * len(dates))
     return len(dates) if repeats_few and stands_often else 0
+
+
+def counts_fall(parts: Iterable[Listed]) -> bool:
+    """Tell whether a product's count sold often falls from one date to its next."""
+    products, days, sold, _ = _tested(parts)[0]
+    order = np.lexsort((sold, days, products))
+    products, days, sold = products[order], days[order], sold[order]
+    is_later = (products[1:] == products[:-1]) & (days[1:] > days[:-1])
+    return bool((sold[1:] < sold[:-1])[is_later].sum() > MOST_FALLS * is_later.sum())
 
 
 def latest_rows(parts: Iterable[Listed]) -> Callable[[int, Fingerprints], Mask]:

@@ -1,99 +1,171 @@
 """A status may show that a row was no sale: it was cancelled or refunded, or is no product."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pricebands.core.group_names import clean
+from pricebands.core.group_names import clean, folded, squeezed
 from pricebands.core.model import Floats, Ints, Mask
-from pricebands.core.plan import Planned, Reason
-from pricebands.reading.cells.names import NAMES, Named, says
-from pricebands.reading.cells.status_words import Fate, fate_of
-from pricebands.reading.columns import Columns
+from pricebands.core.plan import Kind, Planned
+from pricebands.core.roles import STATUSES, Role
+from pricebands.reading.cells.names import says
+from pricebands.reading.cells.status_words import Fate, fate_of, status_role
 from pricebands.reading.formats.source import Batch, Source
+from pricebands.reading.layouts import Layout
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.rows.conditions import condition_for
 from pricebands.reading.vocabulary import words
 
-SOLD = 0  # the number of a row that no status speaks against
-_KINDS: tuple[Named, ...] = ("price_type", "entry_type", "cancelled_at", "status", "refunded")
+NO_STATUS = 0  # the number of a cell that says nothing
+# A column lists so many different words that are not known. The others are added up as one.
+MOST_UNKNOWN = 50
+OTHER_VALUES = "(other)"
 # These say what a row is. The others say what became of its order.
-_OF_THE_ROW = ("price_type", "entry_type")
-_MEANING_OF_A_MARK = {"cancelled_at": "cancelled", "refunded": "refunded"}
+_OF_THE_ROW = ("line_type", "entry_type", "row_type", "listed_status")
+# A flag's cell may be a date or an id, so it is shown by what it means.
+_FLAGS = {"cancelled_flag": "cancelled", "refunded_flag": "refunded", "no_sale_flag": "yes"}
 
 
-def status_columns(source: Source, options: ReadOptions, are_sales: bool) -> dict[Planned, int]:
-    """Each file has its own. A --where on one of an order's statuses replaces them all."""
-    header, request = source.header, options.report
-    if request is None:
-        return {}
-    named = [header.find(name, source.name) for name in request.statuses]
-    found: dict[Planned, int] = {}
-    for column in named or range(len(header.names) if request.guesses and are_sales else 0):
-        kinds = [kind for kind in _KINDS if NAMES[kind].rank(header.names[column]) is not None]
-        if kinds == ["entry_type"] and not _is_a_statement(header.names):
-            kinds = []  # elsewhere a type is that of a product, or a way to pay
-        if named or kinds:
-            reason: Reason = "option" if named else "name"
-            kind = kinds[0] if kinds else "status"
-            found[Planned("status", header.title(column), reason, named_like=kind)] = column
-    conditions = (condition_for(written, header) for written in options.where)
-    asked = {header.find(condition.column, source.name) for condition in conditions}
-    replaced = {one.named_like in _OF_THE_ROW for one, column in found.items() if column in asked}
-    return {one: at for one, at in found.items() if (one.named_like in _OF_THE_ROW) not in replaced}
+def named_status(source: Source, name: str, kind: Kind) -> Planned:
+    """Plan a column that --status names. Its own name says which sort of status it holds."""
+    column = source.header.find(name, source.name)
+    role = _role_of(source.header.names, column, kind)
+    return Planned(role or _plain_role(kind), source.header.title(column), "option", name)
 
 
-def _is_a_statement(names: Sequence[str]) -> bool:
-    """A payment account's statement has fees, and what is left after them."""
-    return all(any(says(name, words(key)) for name in names) for key in ("fee", "balance"))
+def guessed_statuses(source: Source, kind: Kind) -> list[Planned]:
+    """List the columns whose names are those of a status, unless their first cells are not."""
+    found = []
+    for column in range(len(source.header.names)):
+        if role := _role_of(source.header.names, column, kind):
+            planned = Planned(role, source.header.title(column), "name")
+            cells = set(source.sample(column))
+            if role == "paid_flag" and not all(fate_of(cell, role) for cell in cells):
+                continue  # it holds the amounts that were paid
+            if not cells or is_a_status(planned, ((cell, fate_of(cell, role)) for cell in cells)):
+                found.append(planned)
+    return found
+
+
+def is_a_status(planned: Planned, values: Iterable[tuple[str, Fate | None]]) -> bool:
+    """Tell whether a guessed column has a known value, or a name that leaves no doubt."""
+    is_plain = planned.role == "status" and not says(planned.name, words("place_or_status"))
+    # OK may be Oklahoma.
+    known = (fate for value, fate in values if planned.role != "status" or value.upper() != "OK")
+    return planned.reason != "name" or is_plain or any(known)
+
+
+def _plain_role(kind: Kind) -> Role:
+    return "status" if kind == "sales" else "offer_status"
+
+
+def _role_of(names: Sequence[str], column: int, kind: Kind) -> Role | None:
+    role = status_role(names[column])
+    if kind != "sales":
+        return "offer_status" if role == "status" else None
+    # A payment account's statement has fees, and what is left after them.
+    is_a_statement = all(
+        any(says(name, words(key)) for name in names) for key in ("fee", "balance")
+    )
+    return "entry_type" if role == "row_type" and is_a_statement else role
+
+
+def not_replaced(statuses: list[Planned], source: Source, options: ReadOptions) -> list[Planned]:
+    """Drop the statuses that a --where replaces: on one of an order's, it replaces them all."""
+    conditions = (condition_for(written, source.header) for written in options.where)
+    asked = {source.header.title(source.header.find(one.column, source.name)) for one in conditions}
+    is_replaced = any(one.name in asked and one.role not in _OF_THE_ROW for one in statuses)
+    kept = (one for one in statuses if one.role in _OF_THE_ROW or not is_replaced)
+    return [one for one in kept if one.name not in asked]
 
 
 class Status(NamedTuple):
-    """This value of a column speaks against its rows."""
+    """One value of a column, and what it says about its rows."""
 
     column: str
     value: str
-    fate: Fate
+    fate: Fate | None
 
 
 class Statuses:
-    """The statuses that speak against rows are numbered from 1 as they are met."""
+    """The values of all columns of statuses, which are numbered from 1 as they are met."""
 
-    def __init__(self) -> None:
-        self.found: dict[Status, int] = {}
+    def __init__(self, layout: Layout | None, no_sale: Iterable[tuple[str, str]] = ()) -> None:
+        """`no_sale` has the columns and the values that options call no sale."""
+        self._layout = layout
+        self._no_sale = {(squeezed(column), folded(value)) for column, value in no_sale}
+        self._numbers = {Status("", "", None): NO_STATUS}
+        self._unknown: dict[str, int] = {}
 
-    def of(self, columns: Columns, batch: Batch, usable: Mask, amounts: Floats) -> Ints | None:
-        """Each usable row gets a number. A cancellation comes before a refund of the same row."""
-        by_fate: dict[Fate, list[Ints]] = {"not_sold": [], "refunded": []}
-        for planned, column in columns.at.items():
-            if planned.role == "status":
-                texts, text_of_row = batch.texts(column)
-                statuses, rows = [_status(planned, text) for text in texts], text_of_row[usable]
-                if planned.named_like == "entry_type":
-                    statuses += [_status(planned, text, is_negative=True) for text in texts]
-                    rows = rows + len(texts) * (amounts < 0)
-                for fate in {status.fate for status in statuses if status}:
-                    numbers = [self._number(one, fate) for one in statuses]
-                    by_fate[fate].append(np.array(numbers)[rows])
-        result = None
-        for numbers_of_rows in (*by_fate["not_sold"], *by_fate["refunded"]):
-            result = (
-                numbers_of_rows if result is None else np.where(result, result, numbers_of_rows)
-            )
-        return result
+    def of(self, planned: Planned, batch: Batch, column: int, rows: Mask, prices: Floats) -> Ints:
+        """Give the number of each of these rows' values in a column."""
+        texts, text_of_row = batch.texts(column)
+        places = text_of_row[rows]
+        numbers = [self._number(planned, text, False) for text in texts]
+        if planned.role == "entry_type":
+            numbers += [self._number(planned, text, True) for text in texts]
+            places = places + len(texts) * (prices < 0)
+        return np.array(numbers, dtype=np.intp)[places]
 
-    def _number(self, status: Status | None, fate: Fate) -> int:
-        if status is None or status.fate != fate:
-            return SOLD
-        return self.found.setdefault(status, len(self.found) + 1)
+    def _number(self, planned: Planned, text: str, is_negative: bool) -> int:
+        role, value = planned.role, clean(text)
+        fate = None if role == "listed_status" else fate_of(text, role, is_negative)
+        if (
+            role == "no_sale_flag"
+            and planned.reason != "name"
+            and fate is None
+            and re.search("[1-9]", value)
+        ):
+            fate = "not_sold"  # such as the id of the line that this one is a part of
+        is_sold = (
+            self._layout.says_sold(planned.asked_as or planned.name, value)
+            if self._layout
+            else None
+        )
+        names = {squeezed(planned.name), squeezed(planned.asked_as or planned.name)}
+        is_sold = (
+            False if any((name, folded(value)) in self._no_sale for name in names) else is_sold
+        )
+        if is_sold is not None and not (is_sold and fate == "returned"):
+            fate = "sold" if is_sold else "not_sold"
+        if fate in ("sold", None) and (role in _FLAGS or (not value and role != "status")):
+            return NO_STATUS
+        if fate is None and role == "listed_status":
+            return NO_STATUS
+        status = Status(planned.name, _FLAGS.get(role, value), fate)
+        if status not in self._numbers and fate in ("sold", None):
+            self._unknown[planned.name] = self._unknown.get(planned.name, 0) + 1
+            if self._unknown[planned.name] > MOST_UNKNOWN:
+                status = Status(planned.name, OTHER_VALUES, None)
+        return self._numbers.setdefault(status, len(self._numbers))
 
-    def with_fate(self, *fates: Fate) -> Mask:
-        """For each number, this says whether its status has one of these fates."""
-        return np.array([False, *(status.fate in fates for status in self.found)])
+    def listed(self) -> list[Status]:
+        """List the statuses by their numbers. A column with too many values has just one."""
+        crowded = {name for name, count in self._unknown.items() if count > MOST_UNKNOWN}
+        return [
+            one._replace(value=OTHER_VALUES)
+            if one.column in crowded and one.fate in ("sold", None)
+            else one
+            for one in self._numbers
+        ]
+
+    def with_fate(self, fate: Fate) -> Mask:
+        """Tell for each number whether its status has this fate."""
+        return np.array([status.fate == fate for status in self._numbers])
+
+    @property
+    def is_blank(self) -> Mask:
+        """For each number, whether its cell says nothing."""
+        return np.array([not status.value for status in self._numbers])
+
+    def add(self, column: str, value: str) -> int:
+        """Number a reason for leaving rows out that no cell states."""
+        return self._numbers.setdefault(Status(column, value, "not_sold"), len(self._numbers))
 
 
-def _status(planned: Planned, text: str, is_negative: bool = False) -> Status | None:
-    fate = fate_of(text, planned.named_like, is_negative)
-    value = _MEANING_OF_A_MARK.get(planned.named_like or "", clean(text))
-    return None if fate is None else Status(planned.name, value, fate)
+def in_order_of_asking(columns: Iterable[Planned]) -> list[Planned]:
+    """Sort columns of statuses, so that a row is left out for the same reason in any file."""
+    statuses = (one for one in columns if one.role in STATUSES)
+    return sorted(statuses, key=lambda one: (STATUSES.index(one.role), one.name))

@@ -62,8 +62,6 @@ class LazySource(MemorySource):
         self._keys: dict[int, str] = {}
         self._counted = self._head
         self._more: tuple[list[str], list[nw.Expr]] = [], []
-        # The columns whose unread cells have been counted, which is done only once.
-        self._looked_at: set[Planned] = set()
         self._streams, self._open_streams = False, ExitStack()
 
     def sources(self) -> Generator[Source]:
@@ -197,7 +195,6 @@ class LazySource(MemorySource):
                 [nw.col(name).sum() for name in sums.values() if name in summed],
             )
             yield from joined._cells(wanted, sums, values)
-            self._looked_at.update(wanted)
             if joined._rows_counted() != rows or joined._counted["cell"].null_count:
                 raise DataError("the frame's rows changed while they were read. Try again.")
 
@@ -206,6 +203,7 @@ class LazySource(MemorySource):
     ) -> Iterator[Cells]:
         at = {planned: int(locate(planned, self) or 0) for planned in wanted}
         columns, first = Columns(self, at, replace(self._options, where=()), PooledProof(self)), 0
+        uncounted = values.not_yet_counted(wanted)
         with columns.batches as batches:
             for batch in batches:
                 some, first = slice(first, first + batch.size), first + batch.size
@@ -216,6 +214,6 @@ class LazySource(MemorySource):
                     for (name, _), part in sums.items():
                         measures[name].append(self._numbers(part, some)[usable])
                     keys = values.read(wanted, columns, batch, usable)
-                    new = {one: keys[one] for one in keys if one not in self._looked_at}
+                    new = {one: keys[one] for one in keys if one in uncounted}
                     values.count_unread(new, self._numbers("repeats", some)[usable])
                     yield Cells(numbers[usable].astype(np.intp), measures, keys)

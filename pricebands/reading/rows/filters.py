@@ -13,7 +13,7 @@ from pricebands.core.errors import DataError, UsageError, flag
 from pricebands.core.group_names import folded
 from pricebands.core.model import DAY_SECONDS, NO_DATE, Floats, Ints, Mask
 from pricebands.core.patterns import lazy_pattern
-from pricebands.core.plan import CellType
+from pricebands.core.roles import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts
 from pricebands.reading.cells.counts import PERCENT, parse_number

@@ -66,6 +66,7 @@ NO_ORDER = Reason(
 FILTERED = Reason("filtered", cause="the conditions left out all {rows}", option="--where")
 NOT_SOLD = Reason("not_sold")
 SUPERSEDED = Reason("superseded")
+REPEATED = Reason("repeated")
 _REASONS = BLANK, UNREADABLE, TOTALS, ZERO_WEIGHT, BLANK_WEIGHT, NO_QUANTITY, NO_ORDER, FILTERED
 
 
@@ -154,7 +155,7 @@ class Ledger:
         return [
             reason.kind.says(
                 f"{fate} {counted(self._skipped[reason], 'row')} {reason.phrase}.",
-                f"See {', '.join(self._examples[reason])}.",
+                f"See {', '.join(self._examples[reason])}." if self._examples[reason] else "",
             )
             for reason in _REASONS
             if reason.kind and self._skipped[reason]

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from pricebands.core.model import Json, LeftOut, RowCounts
+from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan
+from pricebands.core.revenue import ByStatus
 from pricebands.core.wording import tidy
 from pricebands.results.bands import Bands
 from pricebands.results.growth.span import Span
@@ -90,7 +91,7 @@ class Growth(Result):
     columns: Plan
     fit: Bands
     input: RowCounts
-    left_out: Sequence[LeftOut]
+    left_out: Sequence[ByStatus]
     then: Period
     now: Period
     effects: Effects

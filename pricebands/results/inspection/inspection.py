@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pricebands.core.model import Json, LeftOut, RowCounts
+from pricebands.core.errors import DataError
+from pricebands.core.model import Json, ReadSettings, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.outline import ColumnSample, FileFormat, FormatKind
 from pricebands.core.plan import Kind, Plan, PriceIs
+from pricebands.core.revenue import ByStatus, Statement, revenue_to_dict, why_no_revenue
 from pricebands.core.wording import counted, quoted
 from pricebands.results.inspection.roles import described
+from pricebands.results.report.statement import kept_tables, steps_tables
 from pricebands.results.report.understanding import understanding
 from pricebands.results.result import Result
 from pricebands.results.table import Column, Row, Table
@@ -29,6 +32,7 @@ _SKIPPED = {
     "filtered": "A condition fails, or a quantity or an order is missing",
     "totals": "It is a row of totals",
     "not_sold": "Its status says that it was no sale",
+    "repeated": "Its order stands in another file too",
     "superseded": "A later snapshot replaces it",
 }
 
@@ -42,10 +46,12 @@ class Inspection(Result):
     samples: Sequence[ColumnSample]
     columns: Plan | None = None
     input: RowCounts | None = None
-    left_out: Sequence[LeftOut] = ()
+    statement: Statement = field(default_factory=Statement)
+    reading: ReadSettings = field(default_factory=ReadSettings)
     # These say the same outright: to `pricebands.report`, and to a POSIX shell.
     keywords: Mapping[str, Any] = field(default_factory=dict)
     command: str | None = None
+    layout_file: str | None = None  # the text of one
     # Why no column could be taken for the price.
     doubt: str | None = None
     notices: tuple[Notice, ...] = ()
@@ -64,6 +70,11 @@ class Inspection(Result):
     def price_is(self) -> PriceIs | None:
         """It is None without a quantity, or where nothing shows it."""
         return self.columns.meaning.price_is if self.columns else None
+
+    @property
+    def left_out(self) -> Sequence[ByStatus]:
+        """The rows that were no sales, by their status."""
+        return self.statement.left_out
 
     @property
     def candidates(self) -> list[str]:
@@ -99,9 +110,15 @@ class Inspection(Result):
                 for roles, reasons in [self._described(one)]
             ],
             "input": self.input.to_dict(of_a_report=True) if self.input else None,
-            "left_out": [line._asdict() for line in self.left_out],
+            **revenue_to_dict(self.columns or Plan(()), self.statement),
             "notices": [notice.to_dict() for notice in self.notices],
         }
+
+    def to_layout(self) -> str:
+        """Give the text of a layout file that reads later exports in the same way."""
+        if self.layout_file is None:
+            raise DataError(f"there is no layout to write, because {self.doubt}")
+        return self.layout_file
 
     def rows(self) -> list[Json]:
         """The CSV has a row for each column of the file."""
@@ -120,7 +137,10 @@ class Inspection(Result):
         """The tables go from the file to its columns, its rows and the command."""
         tables = [self._file_table(), *self._column_tables()]
         if self.input and self.columns:
-            tables += [*self._row_tables(self.input), self._command_table(self.columns)]
+            tables += self._row_tables(self.input)
+            for account in kept_tables, steps_tables:
+                tables += account(self.columns, self.statement, self.reading)
+            tables.append(self._command_table())
         return tables
 
     def _file_table(self) -> Table:
@@ -133,7 +153,8 @@ class Inspection(Result):
             "Decimal mark": _MARKS.get(decimal or ""),
         }
         known = tuple((name, value) for name, value in facts.items() if value)
-        return Table("Inspection", self.name, lead=[self.understanding], facts=known)
+        lead = [self.understanding, *(why_no_revenue(self.columns) if self.columns else ())]
+        return Table("Inspection", self.name, lead=lead, facts=known)
 
     def _column_tables(self) -> list[Table]:
         used, others = [], []
@@ -164,21 +185,11 @@ class Inspection(Result):
             tables.append(Table("No sales", "", columns, [Row(line) for line in self.left_out]))
         return tables
 
-    def _command_table(self, plan: Plan) -> Table:
-        lead = ["This command guesses nothing, and gives the same figures."]
-        price = quoted(plan.price)
-        if plan.of("qty") and not plan.has_revenue:
-            cure = f"replace --revenue with --weight {quoted(plan.names('qty')[0])}"
-            cure = cure if plan.of("sum_per") else "leave out --revenue"
-            lead.append(
-                f"Check it first: it takes {price} for the whole line, and so calls its sum "
-                f"revenue. If {price} is for one unit, {cure}."
-            )
-        elif plan.meaning.kind == "sales" and not plan.has_revenue:
-            lead.append(
-                "Check it first: it takes each row for one sale, and so calls the sum of "
-                f"{price} revenue."
-            )
+    def _command_table(self) -> Table:
+        lead = [
+            "This command guesses nothing, and gives the same figures. To keep the reading as a "
+            "layout file instead, add -o shop.toml."
+        ]
         if self.command and self.tables_have_command:
             lead.append(self.command)
         return Table("Command", lead=lead)

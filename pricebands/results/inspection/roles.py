@@ -1,28 +1,15 @@
 """Each column's role, and the reason for it, are put in plain words."""
 
-from pricebands.core.plan import Plan, Planned, Role
+from pricebands.core.plan import Plan, Planned
+from pricebands.core.roles import DEDUCTIONS, ROLES, STATUSES, TAKINGS, Role
 
-_ROLES: dict[Role, str] = {
-    "price": "price",
-    "weight": "weight",
-    "divide_by": "divides the price",
-    "sum_per": "order to add up",
-    "qty": "quantity",
-    "revenue": "revenue",
-    "sum": "added up",
-    "mean": "averaged",
-    "status": "status",
-    "date": "date",
-    "across": "splits the report",
-    "order": "order",
-    "product": "product",
-    "title": "product's name",
-    "count": "counted",
-}
 _BY_EVIDENCE: dict[Role, str] = {
+    "qty": "The price times it makes a total.",
+    "outside": "Revenue is already net of it, or it says the same as another column.",
     "divide_by": "The price is for the whole line.",
     "weight": "The price is for one unit.",
-    "revenue": "It is price × quantity, less discounts.",
+    **dict.fromkeys(TAKINGS, "It says what was paid for the goods."),
+    **dict.fromkeys(DEDUCTIONS, "It has not been taken off yet."),
 }
 _NAMED_LIKE = {
     "sold": "a count of units sold",
@@ -33,9 +20,6 @@ _NAMED_LIKE = {
     "listing_id": "a listing's id",
     "order": "an order number",
     "title": "a product's name",
-    "cancelled_at": "a cancellation",
-    "price_type": "a type of charge",
-    "entry_type": "a type of transaction",
     "price": "a price",
     "date": "a date",
     "period": "a period",
@@ -44,17 +28,17 @@ _NAMED_LIKE = {
     "brand": "a brand",
     "category": "a category",
     "currency": "a currency",
-    "status": "a status",
-    "refunded": "a mark of a refund",
 }
 
 
 def described(plan: Plan, column: str) -> tuple[list[str], list[str]]:
     """This gives a column's roles, and a sentence for each different reason."""
-    planned = [one for one in plan.of(*_ROLES) if one.name == column]
+    planned = [one for one in plan.of(*ROLES) if one.name == column and ROLES[one.role].title]
     if any(one.role == "product" for one in planned):
         planned = [one for one in planned if one.role != "title"]
-    roles, reasons = [_ROLES[one.role] for one in planned], [_reason(one) for one in planned]
+    roles, reasons = [ROLES[one.role].title for one in planned], [_reason(one) for one in planned]
+    if column in plan.meaning.per_order:
+        reasons.append("It belongs to the whole order, and counts once.")
     if column == plan.meaning.snapshot_column:
         roles.append("date of snapshot")
         reasons.append("The same products stand on several of its dates.")
@@ -68,11 +52,15 @@ def _reason(planned: Planned) -> str:
         case "obvious":
             return "It is called price, or is the only column."
         case "layout":
-            return "Shopify's export has it there."
+            return "This kind of export has it there."
+        case "layout_file":
+            return "The layout names it."
         case "evidence":
             return _BY_EVIDENCE.get(planned.role, "Its cells show it.")
     if planned.role == "price":
         return "Its name and its cells fit a price best."
+    if planned.role in STATUSES:
+        return "Its name and its values are those of a status."
     like = planned.named_like or planned.role
     looks = "It looks like" if like == "sold" else "It is named like"
     return f"{looks} {_NAMED_LIKE.get(like, f'a {like}')}."

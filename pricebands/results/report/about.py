@@ -1,27 +1,17 @@
 """These parts of a report say what was left out, and how the figures were made."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from pricebands.core.model import RowCounts
-from pricebands.core.plan import Role
-from pricebands.core.wording import counted, fraction, group_name, quoted
+from pricebands.core.roles import Role
+from pricebands.core.wording import counted, fraction, quoted
 from pricebands.results.report.measures import decimals_of_sums
 from pricebands.results.report.money import money_column
 from pricebands.results.report.report import Report
+from pricebands.results.report.statement import SKIPPED
 from pricebands.results.table import Column, Row, Table, score_facts
 
-# Each reason follows a number of rows, such as "12 rows".
-SKIPPED = {
-    "not_sold": "whose status shows no sale of goods",
-    "superseded": "replaced by a later row for the same product",
-    "filtered": "outside the chosen conditions",
-    "blank": "with an empty cell where a figure is needed",
-    "unreadable": "with a figure that could not be read",
-    "not_positive": "with a price of zero or less",
-    "totals": "of totals",
-}
 _ROLES: dict[Role, str] = {
     "price": "the price",
     "weight": "the weight",
@@ -33,7 +23,7 @@ _ROLES: dict[Role, str] = {
     "product": "the product",
 }
 # The summary and the list of columns say these already.
-_SAID_ELSEWHERE = ("guessed_column", "quantity_unused", "discount_unused")
+_SAID_ELSEWHERE = ("guessed_column", "no_revenue")
 
 
 def skipped_in_words(taken: RowCounts) -> dict[str, str]:
@@ -61,29 +51,6 @@ def left_out_sentence(report: Report) -> str | None:
 
 def _joined(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-
-
-def left_out_tables(report: Report) -> list[Table]:
-    """Where statuses left rows out, one table leads from the report's figures to the file's."""
-    if not report.left_out:
-        return []
-    lines: list[tuple[str, int, float | None]] = [
-        ("In this report", report.input.used, report.all.amount),
-        *(
-            (f"{one.column}: {group_name(one.value)}", one.rows, one.amount)
-            for one in report.left_out
-        ),
-    ]
-    amounts = [amount for *_, amount in lines if amount is not None]
-    for reason, rows in asdict(report.input.skipped).items():
-        if rows and reason != "not_sold":
-            lines.append((f"Rows {SKIPPED[reason]}", rows, None))
-    lines.append(("All rows", report.input.rows, math.fsum(amounts)))
-    columns = [Column("", "name"), Column("Rows")]
-    if report.columns.has_revenue:
-        columns.append(money_column("Amount", decimals_of_sums(amounts), report.fit.reading))
-    shown = [Row(line[: len(columns)], stands_out=line is lines[-1]) for line in lines]
-    return [Table("What was left out", "", columns, shown)]
 
 
 def closing_tables(report: Report) -> list[Table]:

@@ -95,6 +95,8 @@ def _average(report: Report) -> list[Measure]:
         return [Measure("average", column("Average order"), by_band, total)]
     is_of_lines = report.all.units is None and plan.of("revenue")
     title = "Average per row" if is_of_lines else "Average price"
+    if report.row_is == "order" and report.all.units is None:
+        title = "Average order"
     return [_of_cells(report, "average", column(title), lambda c: share(c.amount, c.volume))]
 
 

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pricebands.core.limits import TRUSTED_ROWS
+from pricebands.core.revenue import why_no_revenue
 from pricebands.core.wording import counted, group_name, listed, money, quoted
 from pricebands.results.report import tables
-from pricebands.results.report.about import closing_tables, left_out_sentence, left_out_tables
+from pricebands.results.report.about import closing_tables, left_out_sentence
 from pricebands.results.report.figures import Cell, share
 from pricebands.results.report.measures import Measure, band_measures, volume_key
 from pricebands.results.report.report import Report
+from pricebands.results.report.statement import statement_tables
 from pricebands.results.report.summary import MOST_FILES_NAMED, Summary, summary_of
 from pricebands.results.report.understanding import understanding
 from pricebands.results.table import Column, Row, Table
@@ -41,7 +43,8 @@ def summary_of_groups(report: Report) -> Summary:
     if report.currencies_differ:
         files = listed(report.files, MOST_FILES_NAMED)
         apart = "The groups are in different currencies, so no amounts are added up over them."
-        sentences = filter(None, (understanding(report.columns), left_out_sentence(report), apart))
+        how = understanding(report.columns), *why_no_revenue(report.columns)
+        sentences = filter(None, (*how, left_out_sentence(report), apart))
         totals = ((report.words.rows, f"{report.all.rows:,}"),)
         title = f"Price bands in {files}" if files else "Price bands"
         return Summary(title, subtitle, list(sentences), [], totals)
@@ -176,7 +179,8 @@ def _section(group: Report, is_brief: bool) -> list[Table]:
     )
     # The notes on counting would be the same under every group.
     notes = bands.notes[: bool(group.fit.names)] if is_brief else bands.notes
-    return [replace(bands, notes=notes), *left_out_tables(group), *asked_tables(group, is_brief)]
+    books = [] if is_brief else statement_tables(group)
+    return [replace(bands, notes=notes), *books, *asked_tables(group, is_brief)]
 
 
 def about_groups(report: Report) -> Table:
@@ -195,7 +199,7 @@ def _tables(report: Report, is_brief: bool) -> list[Table]:
     return [
         overview_table(report, max(MOST_LINES, report.top) if is_brief else None),
         *tier_tables(report),
-        *left_out_tables(report),
+        *statement_tables(report),
         *(table for section in sections for table in section),
     ]
 

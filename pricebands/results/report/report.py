@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, Self
 
 from pricebands.core.limits import TRUSTED_ROWS
-from pricebands.core.model import Json, LeftOut, RowCounts
+from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Kind, Plan
+from pricebands.core.revenue import ByStatus, Statement, revenue_to_dict
 from pricebands.results.bands import Bands
 from pricebands.results.report.figures import (
     BandFigures,
@@ -37,8 +38,7 @@ class Report(Result):
     over_time: OverTime | None
     # For each column, the rows that count in every other figure but have nothing readable in it.
     unread: Mapping[str, int]
-    # The rows that were no sales, by their status.
-    left_out: Sequence[LeftOut]
+    statement: Statement
     percentages: frozenset[str]  # the averaged columns that were written with %
     top: int
     every_was_asked: bool = False
@@ -59,6 +59,11 @@ class Report(Result):
         return self.fit.edges
 
     @property
+    def left_out(self) -> Sequence[ByStatus]:
+        """The rows that were no sales, by their status."""
+        return self.statement.left_out
+
+    @property
     def volume_name(self) -> str:
         """This word says what volume is counted in."""
         return "rows" if self.all.units is None else "units"
@@ -74,9 +79,19 @@ class Report(Result):
         return "revenue" if self.columns.has_revenue else "prices"
 
     @property
+    def row_is(self) -> Literal["order", "product", None]:
+        """What each row is, if the file has one row for each order or for each product."""
+        role: Literal["order", "product"] = "order" if self.kind == "sales" else "product"
+        is_one_each = self.counts.get(self.columns.name(role) or "") == self.all.rows
+        # An order of one product, with its quantity, is still spoken of by its items.
+        return (
+            role if is_one_each and not (role == "order" and self.columns.of("product")) else None
+        )
+
+    @property
     def words(self) -> Words:
         """The figures and tables have the titles that suit the kind of rows."""
-        return words_for(self.columns)
+        return words_for(self.columns, self.row_is)
 
     @property
     def thin(self) -> list[int]:
@@ -132,7 +147,7 @@ class Report(Result):
             "columns": self.columns.to_dict(),
             "edges": self.edges,
             "input": self.input.to_dict(of_a_report=True),
-            "left_out": [line._asdict() for line in self.left_out],
+            **revenue_to_dict(self.columns, self.statement),
             "unread": dict(self.unread),
             "notices": [notice.to_dict() for notice in self.notices],
             "findings": [finding._asdict() for finding in self.findings],

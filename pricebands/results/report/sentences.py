@@ -53,7 +53,9 @@ def _spoken(period: str) -> str:
 def _items(report: Report, number: int) -> str:
     """A band is the subject of its sentence, as in `Items under $20`."""
     band = next(band for band in report.bands if band.band == number)
-    things, at = ("Orders", "of") if report.fit.reading.sum_per else ("Items", "at")
+    things, at = ("Products" if report.row_is == "product" else "Items"), "at"
+    if report.fit.reading.sum_per or (report.row_is == "order" and report.all.units is None):
+        things, at = "Orders", "of"
     if number == 0:
         is_free = band.median == 0 and not band.largest_row
         return f"Free {things.lower()}" if is_free else f"{things} {at} zero or less"
@@ -65,6 +67,8 @@ def _items(report: Report, number: int) -> str:
 
 
 def _row(report: Report) -> str:
+    if report.row_is and report.kind != "listings":
+        return report.row_is
     if report.kind == "sales":
         return "order line" if report.columns.of("order", "qty") else "sale"
     return "listing" if report.kind == "listings" else "item"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pricebands.core.revenue_advice import how_to_get_revenue
+from pricebands.core.revenue import why_no_revenue
 from pricebands.core.wording import counted, listed
 from pricebands.results.report.about import left_out_sentence
 from pricebands.results.report.measures import band_measures
@@ -40,9 +40,7 @@ def summary_of(report: Report) -> Summary:
     if report.over_time:
         days = dict.fromkeys((report.over_time.first_day, report.over_time.last_day))
         parts.append(" to ".join(days))
-    discounts = (one.message for one in report.notices if one.code == "discount_unused")
-    advice = how_to_get_revenue(plan)
-    sentences = understanding(plan), advice, *discounts, left_out_sentence(report)
+    sentences = understanding(plan), *why_no_revenue(plan), left_out_sentence(report)
     measures = (one for one in band_measures(report) if one.total is not None)
     return Summary(
         title=f"Price bands in {files}" if files else "Price bands",

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from pricebands.core.wording import group_name
 from pricebands.results.band_tables import price_decimals
-from pricebands.results.report.about import closing_tables, left_out_tables
+from pricebands.results.report.about import closing_tables
 from pricebands.results.report.figures import BandFigures, Line, OverTime, share
 from pricebands.results.report.measures import Measure, band_measures, volume_key
 from pricebands.results.report.money import Money, money_column
 from pricebands.results.report.report import Report
+from pricebands.results.report.statement import statement_tables
 from pricebands.results.report.summary import summary_of
 from pricebands.results.table import Column, Row, Table
 
@@ -20,7 +21,7 @@ MOST_BANDS_WITH_REVENUE = 4
 
 def all_tables(report: Report) -> list[Table]:
     """This lists the report's tables in the order in which they are read."""
-    tables = [summary_of(report).table(), band_table(report), *left_out_tables(report)]
+    tables = [summary_of(report).table(), band_table(report), *statement_tables(report)]
     return [*tables, *split_tables(report), *closing_tables(report)]
 
 
@@ -36,7 +37,7 @@ def split_tables(report: Report) -> list[Table]:
 
 def brief_tables(report: Report) -> list[Table]:
     """Under its summary, a terminal shows the bands and one table for each column and for time."""
-    tables = [band_table(report, is_brief=True), *left_out_tables(report)]
+    tables = [band_table(report, is_brief=True), *statement_tables(report)]
     tables += (across_table(report, column, is_brief=True) for column in report.across)
     if report.over_time:
         tables.append(time_table(report, report.over_time, is_brief=True))

@@ -1,6 +1,8 @@
 """One sentence says how a file was understood: what its rows are, and what revenue is."""
 
-from pricebands.core.plan import Kind, Plan, Role
+from pricebands.core.plan import Kind, Plan
+from pricebands.core.revenue import formula_of
+from pricebands.core.roles import MONEY, Role
 from pricebands.core.wording import quoted
 
 _KINDS: dict[Kind, str] = {
@@ -15,6 +17,7 @@ def understanding(plan: Plan, subject: str = "The rows") -> str:
     clauses = [
         f"{subject} are read as {_KINDS[plan.meaning.kind]}, {_sign(plan)}",
         _revenue(plan),
+        _tax(plan),
         _snapshots(plan),
         _variants(plan),
     ]
@@ -34,6 +37,8 @@ def _sign(plan: Plan) -> str:
     match plan.meaning.sign:
         case "option":
             return "as the options say"
+        case "layout":
+            return f"by the layout {plan.meaning.layout}"
         case "order":
             return f"because they have {named('an order number', 'order')}"
         case "sale_date":
@@ -53,20 +58,11 @@ def _sign(plan: Plan) -> str:
 def _revenue(plan: Plan) -> str:
     """This says what the price is for, how that is known, and what revenue is."""
     meaning, price, qty = plan.meaning, _name(plan, "price"), _name(plan, "qty")
-    if meaning.kind == "catalogue":
-        return ""
     if not plan.has_revenue:
-        if plan.of("qty"):
-            doubt = f"nothing shows whether {price} is for one unit or for the whole line"
-        else:
-            doubt = "the quantities could not be read"
-        return f"{doubt}, so no revenue is given"
+        return ""
     revenue_is = "revenue is estimated as" if meaning.kind == "listings" else "revenue is"
-    if plan.of("shared_over"):
-        return f"{revenue_is} each order's {_name(plan, 'revenue')}, shared among its lines"
-    if column := plan.one("revenue"):
-        paid = ", which is what was paid after discounts" if column.reason == "evidence" else ""
-        return f"{revenue_is} {_name(plan, 'revenue')}{paid}"
+    if plan.of(*MONEY):
+        return f"{revenue_is} {formula_of(plan)}"
     if meaning.price_is == "line_total":
         divided = f"{price} ÷ {_name(plan, 'divide_by')}" if plan.of("divide_by") else "line totals"
         banded = "" if plan.of("sum_per") else f" and the bands are of {divided}"
@@ -96,6 +92,12 @@ def _proof(plan: Plan) -> str:
         case "single":
             return " (no row has more than one)"
     return ""
+
+
+def _tax(plan: Plan) -> str:
+    if not (plan.has_revenue and plan.meaning.tax_in_price):
+        return ""
+    return f"the tax in {quoted(plan.meaning.tax_in_price)} is part of the price, and stays in it"
 
 
 def _variants(plan: Plan) -> str:

@@ -38,8 +38,12 @@ _WORDS: dict[Kind, Words] = {
 }
 
 
-def words_for(plan: Plan) -> Words:
-    """The words follow the kind of rows. Sales with an order number are order lines."""
+def words_for(plan: Plan, row_is: str | None = None) -> Words:
+    """Give the words for a kind of rows, each of which may be a whole order or a product."""
     words = _WORDS[plan.meaning.kind]
+    if row_is == "order":
+        return words._replace(rows="Orders")
+    if row_is == "product" and plan.meaning.kind == "catalogue":
+        return words._replace(rows="Products")
     is_of_orders = plan.meaning.kind == "sales" and plan.of("order")
     return words._replace(rows="Order lines") if is_of_orders else words

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pricebands.core.model import Json
+from pricebands.core.revenue import why_no_revenue
 from pricebands.core.wording import amount, counted, money, quoted
 from pricebands.results.report.about import skipped_in_words
 from pricebands.results.report.figures import Finding
@@ -47,6 +48,7 @@ def _understood(versus: Versus) -> Iterator[str]:
     for *others, last in alike.values():
         names = " and ".join(filter(None, [", ".join(side.name for side in others), last.name]))
         yield understanding(last.columns, f"The rows of {names}")
+        yield from why_no_revenue(last.columns)[:1]
 
 
 def _left_out(side: Side) -> str:

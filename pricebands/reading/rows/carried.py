@@ -1,6 +1,5 @@
-"""In Shopify's exports, an order's or a product's fields stand on its first line only."""
+"""In some exports, an order's or a product's fields stand on its first line only."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,42 +13,7 @@ from pricebands.core.model import NO_ID
 from pricebands.core.wording import quoted
 from pricebands.reading.formats.header import Header
 from pricebands.reading.formats.source import Batch, Needs, Source
-
-
-class _Export(NamedTuple):
-    """This describes one of Shopify's exports."""
-
-    key: str  # the column that all of its lines share
-    known_by: tuple[str, ...]
-    on_first_line: str  # a pattern for the names of such columns
-
-
-_PRODUCT_FIELDS = (
-    r"title|body \(html\)|description|vendor|(standard(ized)? |custom )?(product )?(category|type)"
-    r"|tags|published.*|status|option\d name|gift card|seo .*|collection|included / .*"
-    r"|.*\(product\.metafields\..*"
-)
-_ORDERS = _Export("Name", ("Lineitem quantity", "Lineitem price"), r"(?!lineitem |vendor$).*")
-_EXPORTS = (
-    _ORDERS,
-    _Export("Handle", ("Title", "Variant Price"), _PRODUCT_FIELDS),
-    _Export("URL handle", ("Title", "Price"), _PRODUCT_FIELDS),
-)
-
-
-def _is(export: _Export, header: Header) -> bool:
-    return all(map(header.has, (export.key, *export.known_by)))
-
-
-def is_order_export(header: Header) -> bool:
-    """Shopify's export of orders is known by its columns."""
-    return _is(_ORDERS, header)
-
-
-def is_order_field(header: Header, column: int) -> bool:
-    """In Shopify's export of orders, this column speaks for a whole order and not for its line."""
-    name = header.names[column].strip().lower()
-    return is_order_export(header) and bool(re.fullmatch(_ORDERS.on_first_line, name))
+from pricebands.reading.layouts import Layout, recognised
 
 
 class CarriedDown(NamedTuple):
@@ -59,15 +23,23 @@ class CarriedDown(NamedTuple):
     columns: frozenset[int]
 
     @classmethod
-    def among(cls, header: Header, columns: Collection[int]) -> "CarriedDown | None":
-        """It is None if the file is no such export, or none of the columns needs filling."""
-        for export in _EXPORTS:
-            if _is(export, header):
-                key = header.find(export.key, "the export")
-                names = {at: header.names[at].strip().lower() for at in columns if at != key}
-                found = {at for at in names if re.fullmatch(export.on_first_line, names[at])}
-                return cls(key, frozenset(found)) if found else None
-        return None
+    def among(
+        cls, header: Header, columns: Collection[int], asked: Layout | None
+    ) -> "CarriedDown | None":
+        """Find those of some columns that need filling, by the layout asked for or recognised."""
+        layout = asked or (recognised(header.names) if columns else None)
+        if layout is None:
+            return None
+        keys = layout.columns.get("order") or layout.columns.get("parent") or ()
+        key = layout.find(keys[0], header.names) if keys else None
+        found = {
+            at
+            for at in columns
+            if at != key
+            and layout.covers(layout.first_line, header.names[at])
+            and not layout.covers(layout.every_line, header.names[at])
+        }
+        return cls(key, frozenset(found)) if found and key is not None else None
 
     def read(self, source: Source, needs: Needs) -> Iterator[Batch]:
         """A blank cell takes that of the first line above it with the same key."""
@@ -84,7 +56,7 @@ class CarriedDown(NamedTuple):
         for column in self.columns:
             if not filled_cells(batch.cells(column)).all():
                 raise DataError(
-                    f"in Shopify's export, {quoted(source.header.title(column))} stands only on "
+                    f"in this export, {quoted(source.header.title(column))} stands only on "
                     "some lines, and a lazy frame has no order to fill it by. Pass the path "
                     "instead."
                 )

@@ -1,0 +1,627 @@
+"""Small tables whose revenue is known, for each rule and on each side of each threshold.
+
+A table is written as its header and its rows, with spaces between the rows. A revenue of None
+is one that is withheld.
+"""
+
+import random
+import shlex
+
+import numpy as np
+import polars as pl
+import pytest
+
+import pricebands
+from pricebands.reading.meaning import arithmetic, sample, settling, snapshots, votes
+
+LINES = "Order,Product,Unit price,Quantity"
+# Each is a price and a quantity, and together they come to 571.
+GOODS = [(12, 2), (35, 1), (8, 3), (60, 2), (19, 4), (44, 2), (27, 3), (41, 3)]
+
+
+def text_of(header, rows):
+    rows = rows.split() if isinstance(rows, str) else [",".join(map(str, row)) for row in rows]
+    return "\n".join([header, *rows, ""]).replace("_", " ")
+
+
+def goods(more):
+    """Gives rows for LINES, with the cells that `more` makes of a row's number and its worth."""
+    return [
+        [at, f"p{at}", price, units, *(f"{cell:.2f}" for cell in more(at, price * units))]
+        for at, (price, units) in enumerate(GOODS)
+    ]
+
+
+def revenue_in(found):
+    """Gives a report's revenue, after checking that the statement leads to it."""
+    if found["revenue"] is None:
+        assert not found["has_revenue"]
+        return None
+    amount = found["all"]["amount"]
+    assert sum(step["amount"] for step in found["revenue"]["steps"]) == pytest.approx(amount)
+    return round(amount, 2)
+
+
+def statuses(found, key):
+    return {one["value"]: (one["rows"], one["amount"]) for one in found[key]}
+
+
+@pytest.fixture
+def report(file):
+    def of(header, rows, **options):
+        return pricebands.report(file(text_of(header, rows)), edges=[30], **options).to_dict()
+
+    return of
+
+
+@pytest.fixture
+def revenue(report):
+    return lambda header, rows, **options: revenue_in(report(header, rows, **options))
+
+
+# Arithmetic finds the relations, and names label the terms.
+
+
+def test_the_first_basis_that_applies_wins(report):
+    plain, totalled = goods(lambda *_: []), goods(lambda _, worth: [worth])
+    shopify = "Name,Subtotal,Lineitem quantity,Lineitem price"
+    found = (
+        report(shopify, "#1,8,1,10", revenue="Subtotal"),
+        report(shopify, "#1,8,1,10"),
+        report(f"{LINES},Total", totalled),
+        report(LINES, plain),
+    )
+    assert [one["revenue"]["basis"] for one in found] == ["option", "layout", "arithmetic", "name"]
+
+
+def test_a_total_shows_the_price_to_be_for_one_unit_and_its_extras_stay_out(revenue):
+    rows = goods(lambda at, worth: [3 + at, worth * 0.08, worth * 1.08 + 3 + at])
+    assert revenue("Order,Product,Sold For,Quantity,Shipping,Tax,Total", rows) == 571
+
+
+def test_a_total_shows_which_column_is_the_quantity(report):
+    found = report("Order,Product,Unit price,Boxes,Total", goods(lambda _, worth: [worth]))
+    assert (found["columns"]["qty"], found["all"]["units"], revenue_in(found)) == ("Boxes", 20, 571)
+
+
+def test_a_total_shows_a_discount_to_be_for_each_unit(revenue):
+    rows = goods(lambda at, worth: [3, 20 + at, worth - 3 * GOODS[at][1] + 20 + at])
+    assert revenue(f"{LINES},Discount,Shipping,Total", rows) == 511
+
+
+def test_a_discount_shows_which_price_is_after_it(revenue):
+    rows = goods(lambda at, _: [10, GOODS[at][0] * 0.9])
+    assert (
+        revenue("Order,Product,Gross Price,Quantity,Discount %,Net Price", rows, qty="Quantity")
+        == 513.9
+    )
+
+
+@pytest.mark.parametrize(("rows", "price_is"), [(4, "unit"), (5, "line_total")])
+def test_five_rows_overrule_a_plain_name(report, rows, price_is):
+    rows = [[at, 2 * (10 + at), 2, 10 + at] for at in range(rows)]
+    assert report("Order,Unit price,Quantity,x", rows, column="Unit price")["price_is"] == price_is
+
+
+def test_a_name_that_the_products_surely_contradict_is_withheld(revenue):
+    def rows(products):
+        return [[f"{at}-{n}", f"p{at}", (10 + at) * n, n] for at in range(products) for n in (1, 2)]
+
+    assert revenue(LINES, rows(4)) is None
+    assert revenue(LINES, rows(3)) == 165
+
+
+@pytest.mark.parametrize("price", ["Price", "Unit price"])
+def test_a_price_beside_a_small_whole_amount_is_withheld(revenue, price):
+    assert revenue(f"Order,{price},Amount", "1,12.50,2 2,30.00,1 3,8.25,3") is None
+
+
+# What a row says it took is its revenue.
+
+
+def test_takings_count_however_deep_the_discount(revenue):
+    rows = goods(lambda at, worth: [{0: 1, 3: 0.5}.get(at, worth)])
+    assert revenue(f"{LINES},Line total", rows) == 571 - 23 - 119.5
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "amount"),
+    [
+        ("Discount amount", "5", 105),
+        ("Discount amount", "-5", 105),
+        ("Discount per unit", "5", 100),
+        ("Discount", "0.25", 90),
+        ("Discount", "25%", 90),
+        ("Discount %", "25", 90),
+        ("Discount Applied", "0.25", 90),
+        ("Discount Applied", "1", 110),
+    ],
+)
+def test_a_discount_comes_off_in_its_form(revenue, name, cell, amount):
+    assert revenue(f"{LINES},{name}", f"1,Lamp,40,2,{cell} 2,Mug,10,3,0") == amount
+
+
+@pytest.mark.parametrize("name", ["Amount due", "Payout", "Profit"])
+def test_other_money_is_never_takings(revenue, name):
+    rows = goods(lambda at, worth: [worth * (1 - at / 20)])
+    assert revenue(f"{LINES},{name}", rows) == 571
+
+
+@pytest.mark.parametrize(("name", "cell"), [("Cut", "5"), ("Cut", "0.0625"), ("Cut", "6.25%")])
+def test_less_takes_off_amounts_or_rates(revenue, name, cell):
+    assert revenue(f"{LINES},{name}", f"1,Lamp,40,2,{cell} 2,Mug,10,3,0", less=name) == 105
+
+
+# Every column of money is accounted for.
+
+
+def test_a_restated_discount_comes_off_once(revenue):
+    rows = goods(lambda _, worth: [worth / 10, 10])
+    assert revenue(f"{LINES},Discount amount,Discount %", rows) == 513.9
+
+
+def test_a_discount_inside_the_takings_comes_off_once(revenue):
+    rows = goods(lambda _, worth: [2, worth - 2])
+    assert revenue(f"{LINES},Discount amount,Line total", rows) == 555
+
+
+def test_products_show_a_price_to_be_after_its_discount(revenue):
+    rows = "1,Lamp,40,1,0 2,Lamp,30,1,25 3,Mug,10,2,0 4,Mug,9,2,10"
+    assert revenue(f"{LINES},Discount %", rows) == 108
+
+
+def test_a_total_of_small_whole_numbers_must_follow_too(revenue):
+    rows = [[at, f"p{at}", 100, 1, 35 + 7 * at] for at in range(5)]
+    assert revenue(f"{LINES},Total", rows) is None
+
+
+def test_tax_in_the_shelf_price_stays(revenue):
+    rows = goods(lambda _, worth: [worth / 6, worth - worth / 6])
+    assert revenue(f"{LINES},VAT,Net amount", rows) == 571
+
+
+OPEN = {
+    "unit or line": ("Order,Price,Quantity", "1,20,2 2,40,1 3,120,3"),
+    "amount or percent": (f"{LINES},Discount", "1,Lamp,40,2,10 2,Mug,30,3,0"),
+    "a discount of both signs": (f"{LINES},Discount amount", "1,Lamp,40,2,3 2,Mug,30,3,-4"),
+    "sales that do not follow": (f"{LINES},Sales", "1,Lamp,40,2,500.5 2,Mug,30,3,7.25"),
+    "tax inside or not": ("Order,Total,Tax", "1,20.50,1.50 2,30.50,1.75"),
+    "line or order": ("Order ID,Product,Total", "1,Mug,50 1,Lamp,50 2,Rug,120"),
+    "two refunds": (f"{LINES},Refund,Chargeback", "1,Lamp,40,2,12.5,0 2,Mug,30,3,0,7.5"),
+    "units or money": ("Order,Unit price,Amount", "1,12.50,2 2,30.00,1 3,8.25,3"),
+}
+
+
+@pytest.mark.parametrize(("header", "rows"), OPEN.values(), ids=OPEN)
+def test_each_offered_reading_s_options_give_its_sum(cli, file, header, rows):
+    path = file(text_of(header, rows))
+    found = cli.json("report", path)
+    assert revenue_in(found) is None
+    assert len({reading["amount"] for reading in found["readings"]}) > 1
+    for reading in found["readings"]:
+        followed = cli.json("report", path, *shlex.split(reading["options"]))
+        assert revenue_in(followed) == pytest.approx(reading["amount"]), reading
+
+
+# The answer does not depend on the order of rows or columns, or on how they are split.
+
+
+@pytest.fixture
+def small_sample(monkeypatch):
+    monkeypatch.setattr(sample, "ROWS", 20)
+    monkeypatch.setattr(sample, "RARE_ROWS", 5)
+
+
+@pytest.mark.parametrize("files", [1, 2, 7])
+def test_the_sample_is_the_same_in_any_order_and_files(file, monkeypatch, small_sample, files):
+    drawn = []
+
+    def noting(*arguments):
+        lines, facts = sample.sampled(*arguments)
+        drawn.append(sorted(lines.written))
+        return lines, facts
+
+    monkeypatch.setattr(settling, "sampled", noting)
+    rows = [[at // 2, f"p{at}", 10 + at, 2, 3 * (at % 9 == 0)] for at in range(200)]
+    header = f"{LINES},Discount amount".split(",")
+    first = pricebands.report(file(text_of(",".join(header), rows)), edges=[30]).to_dict()
+    random.Random(files).shuffle(rows)
+    backwards = ",".join(header[::-1])
+    parts = [[row[::-1] for row in rows[at::files]] for at in range(files)] + [[]]
+    paths = [file(text_of(backwards, part), f"day{at}.csv") for at, part in enumerate(parts)]
+    second = pricebands.report(paths, edges=[30]).to_dict()
+    assert revenue_in(first) == revenue_in(second) == 43_800 - 69
+    assert drawn[0] == drawn[1] and 20 <= len(drawn[0]) <= 30
+
+
+@pytest.mark.parametrize("place", [0, 700, 1499])
+def test_a_discount_on_one_row_of_many_is_seen(revenue, small_sample, place):
+    rows = [[at, f"p{at}", 10, 2, 7 if at == place else ""] for at in range(1500)]
+    assert revenue(f"{LINES},Discount amount", rows) == 29_993
+
+
+# The books balance in view.
+
+
+def test_the_statement_lists_each_step_and_each_status(report):
+    rows = "1,Mug,10,2,0,Paid 2,Lamp,40,1,4,Frobbed 3,Lamp,40,3,0,Cancelled 4,Mug,10,-1,0,Paid"
+    found = report(f"{LINES},Discount amount,Status", rows)
+    steps = [(one["step"], one["amount"]) for one in found["revenue"]["steps"]]
+    assert steps == [("gross", 60), ("returns", -10), ("discount", -4)]
+    assert statuses(found, "kept") == {"Paid": (2, 10), "Frobbed": (1, 36)}
+    assert statuses(found, "left_out") == {"Cancelled": (1, 120)}
+
+
+@pytest.mark.parametrize("guessing", [[], ["--no-guess", "--kind", "sales", "--qty", "Quantity"]])
+@pytest.mark.parametrize("column", ["Status", "Channel"])
+def test_no_sale_leaves_out_a_value(cli, file, column, guessing):
+    path = file(text_of(f"{LINES},{column}", "1,Mug,10,2,Paid 2,Lamp,40,1,Staff 3,Rug,90,1,Paid"))
+    found = cli.json("report", path, *guessing, "--no-sale", f"{column.lower()}=STAFF")
+    assert revenue_in(found) == 110 and statuses(found, "left_out") == {"Staff": (1, 40)}
+
+
+@pytest.mark.parametrize(("given", "words"), [("Status", "="), ("Channel=Staff", '"Channel"')])
+def test_no_sale_needs_a_column_and_a_value(cli, file, given, words):
+    done = cli("report", file(text_of(f"{LINES},Status", "1,Mug,10,2,Paid")), "--no-sale", given)
+    assert done.status and words in done.err
+
+
+# Orders, refunds, returns and statuses.
+
+# fmt: off
+CASES = {
+    "an order's amount on each line, with the lines apart": (
+        f"{LINES},Order total", "1,Mug,10,2,55 2,Rug,90,1,90 1,Lamp,40,1,55", 145),
+    "an order's amount on its first line": (
+        f"{LINES},Order total", "1,Mug,10,2,55 2,Rug,90,1,90 1,Lamp,40,1,", 145),
+    "an order's discount on each line": (
+        f"{LINES},Order discount amount", "1,Mug,10,2,5 1,Lamp,40,1,5 2,Rug,90,1,0", 145),
+    "a blank order is one of its own": (
+        "Order ID,Product,Order total", "1,Mug,150 1,Lamp,150 ,Rug,20 ,Vase,20 2,Pen,5", 195),
+    "equal lines under a line's name": (
+        "Order,Product,Line total", "1,Shirt,19.99 1,Shirt,19.99 2,Cap,5", 44.98),
+    "a row marked refunded": (
+        f"{LINES},Status", "1,Mug,10,2,Paid 2,Sofa,900,1,Refunded", 20),
+    "reversed in its order": (
+        f"{LINES},Status", "1,Mug,10,2,Paid 2,Sofa,900,2,Refunded 2,Sofa,900,-1,Refunded", 920),
+    "reversed by its amount": (
+        f"{LINES},Status", "1,Mug,10,2,Paid 2,Sofa,900,1,Refunded C7,Sofa,900,-1,Paid", 20),
+    "beside an unrelated negative row": (
+        f"{LINES},Status", "1,Mug,10,2,Paid 1,Coupon,-5,1,Paid 2,Sofa,900,1,Refunded", 15),
+    "refunded amounts": (f"{LINES},Refunded amount", "1,Mug,10,2,0 2,Lamp,40,2,40", 60),
+    "returned units": (f"{LINES},Returned quantity", "1,Mug,10,2,0 2,Lamp,40,2,1", 60),
+    "both come off once": (
+        f"{LINES},Returned quantity,Refunded amount", "1,Mug,10,2,0,0 2,Lamp,40,2,1,40", 60),
+    "a refund with tax in it": (
+        f"{LINES},Tax,Total,Refunded amount",
+        "1,Mug,10,2,2,22,0 2,Lamp,40,2,8,88,44 3,Rug,90,1,9,99,99", 60),
+    "takings that are net of the refund": (
+        f"{LINES},Refunded amount,Net sales",
+        "1,Mug,10,2,0,20 2,Lamp,40,2,40,40 3,Rug,90,2,15,165", 225),
+    "takings that are net of the refund, beside returned units": (
+        f"{LINES},Returned quantity,Refunded amount,Net sales",
+        "1,Mug,10,2,0,0,20 2,Lamp,40,2,1,40,40 3,Rug,90,3,1,90,180", 240),
+    "each value is judged whole": (
+        f"{LINES},Status",
+        "1,Mug,10,2,Credit_card 2,Rug,90,1,Cancelled_-_refund_pending 3,Pen,5,1,Paid", 25),
+    "a flag of voids": (f"{LINES},Void?", "1,Mug,10,2,false 2,Rug,90,1,true", 20),
+    "a flag of tests": (f"{LINES},test", "1,Mug,10,2,false 2,Rug,90,1,true", 20),
+    "a state that is a status": (f"{LINES},state", "1,Mug,10,2,complete 2,Rug,90,1,canceled", 20),
+}
+# fmt: on
+
+
+@pytest.mark.parametrize(("header", "rows", "amount"), CASES.values(), ids=CASES)
+def test_revenue_in_either_order_of_rows(revenue, header, rows, amount):
+    assert revenue(header, rows) == amount
+    assert revenue(header, " ".join(rows.split()[::-1])) == amount
+
+
+@pytest.mark.parametrize("other", ["CA", "OK"])
+def test_a_state_of_tx_is_no_status(report, other):
+    found = report(f"{LINES},state", f"1,Mug,10,2,TX 2,Rug,90,1,{other}")
+    assert (found["columns"]["status"], found["kept"], revenue_in(found)) == ([], [], 110)
+
+
+@pytest.mark.parametrize("cells", ["-1,40", "1,-40", "-1,-40"])
+def test_a_return_falls_in_its_product_s_band(report, cells):
+    found = report(f"{LINES},Total", f"1,Mug,10,2,20 2,Lamp,40,3,120 3,Lamp,40,{cells}")
+    assert [(band["units"], band["amount"]) for band in found["bands"]] == [(2, 20), (2, 80)]
+
+
+def test_a_coupon_is_no_unit(report):
+    found = report(LINES, "1,Mug,10,2 1,Coupon,-5,1")
+    assert (found["all"]["units"], revenue_in(found)) == (2, 15)
+
+
+def test_an_unpaid_order_is_no_sale_and_a_gift_is_one(cli, file):
+    rows = "1,20,20 2,150,150 3,70,0 4,0,0"
+    found = cli.json("report", file(text_of("Order ID,Order total,Amount paid", rows)))
+    assert revenue_in(found) == 170 and statuses(found, "left_out") == {"nothing paid": (1, 70)}
+    assert [(band["band"], band["rows"]) for band in found["bands"]] == [(0, 1), (1, 1), (2, 1)]
+
+
+def till(restarting, others):
+    """Gives receipts of two lines and a total of 50. Some numbers are used on a second day too."""
+    receipts = [(number, 1) for number in range(restarting + others)]
+    receipts += [(number, 2) for number in range(restarting)]
+    return [
+        [number + 1, f"2024-03-0{day}", product, price, 1, 50]
+        for number, day in receipts
+        for product, price in (("Mug", 10), ("Lamp", 40))
+    ]
+
+
+TILL = "Receipt number,Date,Product,Unit price,Quantity,Order total"
+
+
+@pytest.mark.parametrize("is_lazy", [False, True])
+def test_receipt_numbers_may_restart_each_day(file, is_lazy):
+    path = file(text_of(TILL, till(3, 0)))
+    found = pricebands.report(pl.scan_csv(path) if is_lazy else path, edges=[30]).to_dict()
+    assert (found["all"]["counts"]["Receipt number"], revenue_in(found)) == (6, 300)
+
+
+@pytest.mark.parametrize(
+    ("restarting", "others", "orders"), [(1, 0, 1), (2, 1, 5), (2, 2, 4), (300, 0, 600)]
+)
+def test_most_numbers_must_restart(report, restarting, others, orders):
+    assert report(TILL, till(restarting, others))["all"]["counts"]["Receipt number"] == orders
+
+
+def test_an_order_in_two_files_counts_once_and_equal_rows_in_one_all_count(file):
+    shared = "2,Lamp,40,1 2,Pen,5,1 2,Pen,5,1"
+    paths = [
+        file(text_of(LINES, f"1,Mug,10,2 {shared}"), "a.csv"),
+        file(text_of(LINES, f"{shared} 3,Rug,90,1"), "b.csv"),
+    ]
+    found = pricebands.report(paths, edges=[30]).to_dict()
+    assert (revenue_in(found), found["input"]["skipped"]["repeated"]) == (160, 3)
+
+
+@pytest.mark.parametrize("options", [{}, {"status": "Status"}])
+def test_a_catalogue_s_drafts_are_left_out(report, options):
+    found = report("Title,Price,Status", "Mug,10,active Lamp,40,draft Rug,90,archived", **options)
+    assert (found["kind"], found["all"]["rows"]) == ("catalogue", 1)
+    assert set(statuses(found, "left_out")) == {"draft", "archived"}
+
+
+@pytest.mark.parametrize("other", ["Registration date", "Date of birth"])
+def test_the_date_is_never_the_customer_s(report, other):
+    row = "1,Mug,10,2,1990-01-05"
+    assert report(f"{LINES},{other}", row)["columns"]["date"] is None
+    found = report(f"{LINES},{other},Payment date", f"{row},2024-03-01")
+    assert found["columns"]["date"] == "Payment date"
+
+
+@pytest.mark.parametrize(
+    ("names", "product"),
+    [("Product ID,SKU", "SKU"), ("Row ID,Product", "Product"), ("Line number,Row ID", None)],
+)
+def test_the_product_is_the_finest_thing_with_a_price(report, names, product):
+    found = report(f"Order,{names},Unit price,Quantity", "1,1,7,10,2 1,2,8,40,1 2,1,9,12,1")
+    assert found["columns"]["product"] == product
+
+
+@pytest.mark.parametrize(
+    ("date", "counts", "superseded"),
+    [("Scraped at", (5, 6, 7), 4), ("Order date", (5, 6, 7), 0), ("Scraped at", (7, 2, 5), 0)],
+)
+def test_a_date_of_sale_or_a_falling_count_rules_out_snapshots(report, date, counts, superseded):
+    rows = [
+        [product, 10, sold, f"2024-03-0{day}"]
+        for day, sold in enumerate(counts, 1)
+        for product in ("Mug", "Pen")
+    ]
+    found = report(f"Product,Price,Sold,{date}", rows)
+    assert found["input"]["skipped"]["superseded"] == superseded
+
+
+@pytest.mark.parametrize(("orders", "are_lines"), [((1, 2, 3), False), ((1, 1, 2), True)])
+def test_one_row_for_each_order_is_worded_as_orders(cli, file, orders, are_lines):
+    path = file(text_of("Order ID,Total", zip(orders, (10, 25, 140), strict=True)))
+    assert ("order lines" in cli.out("report", path, "-f", "markdown").lower()) == are_lines
+
+
+# Each side of each threshold.
+
+
+def facts_of(units, products=None, **columns):
+    """Gives the facts of rows that are each an order. A column is named after its nature."""
+    size = len(units)
+    return arithmetic.Facts(
+        numbers={name: np.array(cells, float) for name, cells in columns.items()},
+        natures={name: name for name in columns},
+        units=np.array(units, float),
+        weights=np.ones(size),
+        orders=np.arange(size),
+        is_whole=np.ones(size, bool),
+        products=None if products is None else np.array(products, np.uint64) + np.uint64(1),
+    )
+
+
+@pytest.mark.parametrize(("fitting", "holds"), [(90, True), (89, False)])
+def test_a_relation_holds_on_nine_rows_in_ten(fitting, holds):
+    assert arithmetic.mostly(np.arange(100) < fitting) == holds
+
+
+@pytest.mark.parametrize(
+    ("fitting", "rows", "price_is"), [(2, 2, "unit"), (1, 1, None), (4, 12, "unit"), (4, 13, None)]
+)
+def test_arithmetic_needs_two_rows_and_a_third_of_those_that_tell(report, fitting, rows, price_is):
+    telling = [[at, 5 + at, 2, (5 + at) * (2 if at < fitting else 7)] for at in range(rows)]
+    single = [[100 + at, 5 + at, 1, 5 + at] for at in range(20)]
+    assert report("Order,Price,Quantity,Total", telling + single)["price_is"] == price_is
+
+
+@pytest.mark.parametrize(("number", "is_a_count"), [(99, True), (100, False), (2.5, False)])
+def test_a_count_is_whole_and_under_100(number, is_a_count):
+    assert arithmetic.are_counts(np.array([1, number])) == is_a_count
+
+
+@pytest.mark.parametrize(("other", "is_near"), [(10.005, True), (10.006, False)])
+def test_a_rounding_is_half_a_cent(other, is_near):
+    assert arithmetic.are_near(np.array(10), np.array(other)) == is_near
+
+
+@pytest.mark.parametrize(("total", "fits"), [(100, 1), (99, 0)])
+def test_totals_from_100_may_be_rounded_to_whole_units(total, fits):
+    facts = facts_of([1], total=[total])
+    assert arithmetic.explain(facts, np.array([total + 0.4]), "total").fits == fits
+
+
+@pytest.mark.parametrize("place", [59, 60, 299])
+def test_the_search_finds_a_term_within_or_beyond_its_first_rows(place):
+    base, discount = np.arange(300) + 10.5, 3.0 * (np.arange(300) == place)
+    facts = facts_of([1] * 300, discount=discount, total=base - discount)
+    assert [term.column for term in arithmetic.explain(facts, base, "total").terms] == ["discount"]
+
+
+def test_the_search_finds_a_discount_for_each_unit():
+    facts = facts_of([2, 3], discount=[3, 4], total=[18, 63])
+    found = arithmetic.explain(facts, np.array([24.0, 75.0]), "total")
+    assert (found.fits, [term.form for term in found.terms]) == (1, ["each"])
+
+
+@pytest.mark.parametrize("count", [3, 6])
+def test_the_search_finds_more_terms_than_it_keeps_sums_for(count):
+    signs = {"discount": -1, "tax": 1, "shipping": 1, "tip": 1, "fee": 1, "refund": -1}
+    numbers = np.random.default_rng(0).uniform(1, 9, (count, 40)).round(2)
+    terms, base = dict(zip(signs, numbers, strict=False)), np.arange(40) + 50.0
+    total = base + sum(signs[name] * cells for name, cells in terms.items())
+    found = arithmetic.explain(facts_of([1] * 40, total=total, **terms), base, "total")
+    assert (found.fits, len(found.terms)) == (1, count)
+
+
+@pytest.mark.parametrize(
+    ("powers", "vote"),
+    [
+        ([0.29] * 4, ("unit", False)),
+        ([0.31] * 4, None),
+        ([0.71] * 4, ("line_total", False)),
+        ([0.69] * 4, None),
+        ([0.1] * 3, None),
+        ([0.009], ("unit", False)),
+        ([0.011], None),
+        ([0] * 4 + [1] * 2, ("unit", True)),
+        ([0] * 5 + [1] * 3, None),
+    ],
+)
+def test_products_vote_on_the_price(powers, vote):
+    facts = facts_of([1, 4] * len(powers), np.repeat(range(len(powers)), 2))
+    assert votes.vote_on_price(facts, 100 * facts.units ** np.repeat(powers, 2)) == vote
+
+
+@pytest.mark.parametrize(
+    ("rows", "power", "vote"),
+    [(100, 0.14, ("unit", False)), (99, 0.14, None), (100, 0.16, None)],
+)
+def test_with_no_products_a_hundred_rows_must_show_a_flat_price(rows, power, vote):
+    facts = facts_of([1, 3] * rows)
+    assert votes.vote_on_price(facts, 10 * facts.units**power) == vote
+
+
+@pytest.mark.parametrize(("others", "side"), [(3, "before"), (4, None)])
+def test_a_quarter_of_the_pairs_must_agree_on_a_discount(others, side):
+    pairs = 1 + others
+    facts = facts_of([1, 1] * pairs, np.repeat(range(pairs), 2), discount=[0, 5] * pairs)
+    assert votes.vote_on_discount(facts, np.array([40, 40] + [40, 70] * others), "discount") == side
+
+
+@pytest.mark.parametrize(("rows", "side"), [(10, "after"), (9, None)])
+def test_ten_fractions_of_a_cent_show_a_discount_to_be_taken_off(rows, side):
+    facts = facts_of([1] * rows, discount=[0.15] * rows)
+    assert votes.vote_on_discount(facts, (np.arange(rows) + 10.99) * 0.85, "discount") == side
+
+
+@pytest.mark.parametrize(("orders", "amount"), [(10, 1545), (9, None)])
+def test_an_amount_repeated_in_ten_orders_is_the_order_s(revenue, orders, amount):
+    rows = [[at, f"{line}{at}", 150 + at] for at in range(orders) for line in "ab"]
+    assert revenue("Order ID,Product,Total", rows) == amount
+
+
+@pytest.mark.parametrize(("orders", "amount"), [(2, 301), (1, None)])
+def test_two_orders_do_where_the_products_have_no_steady_amount(revenue, orders, amount):
+    rows = [[at, product, 150 + at] for at in range(orders) for product in ("Mug", "Pen")]
+    assert revenue("Order ID,Product,Total", rows) == amount
+
+
+@pytest.mark.parametrize(("rows", "amount"), [(10, 460), (11, None)])
+def test_a_far_lower_total_must_fit_one_row_in_ten(revenue, rows, amount):
+    rows = [[at, f"p{at}", 100, 1, 40 if at else 100] for at in range(rows)]
+    assert revenue(f"{LINES},Total", rows) == amount
+
+
+@pytest.mark.parametrize(("middle", "amount"), [(50.5, 252.5), (49.5, None)])
+def test_a_total_that_never_fits_must_usually_be_half_or_more(revenue, middle, amount):
+    rows = [[at, f"p{at}", 100, 1, middle + 7 * at - 14] for at in range(5)]
+    assert revenue(f"{LINES},Total", rows) == amount
+
+
+@pytest.mark.parametrize(("price", "amount"), [(10, 15), (9.9, None)])
+def test_a_discount_under_1_is_a_fraction_beside_lines_from_10(revenue, price, amount):
+    assert revenue(f"{LINES},Discount", f"1,Mug,{price},1,0.25 2,Pen,{price},1,0.25") == amount
+
+
+@pytest.mark.parametrize(("rows", "amount"), [(5, 200), (4, None)])
+def test_five_round_shares_show_a_discount_to_be_an_amount(revenue, rows, amount):
+    rows = [[at, f"p{at}", 30 + 10 * at, 1, 6 + 2 * at] for at in range(rows)]
+    assert revenue(f"{LINES},Discount", rows) == amount
+
+
+@pytest.mark.parametrize(("rows", "amount"), [(5, 185), (4, None)])
+def test_five_taxes_at_a_round_rate_show_a_total_to_include_them(revenue, rows, amount):
+    worths = [23 + 7 * at for at in range(rows)]
+    rows = [[worth, f"{worth * 1.08:.2f}", f"{worth * 0.08:.2f}"] for worth in worths]
+    assert revenue("Order,Total,Tax", rows) == amount
+
+
+def listed(rows):
+    """Each row is a product, a day and a count sold."""
+    products, days, sold = np.array(rows).T
+    ones = np.ones(len(rows))
+    return [snapshots.Listed(products.astype(np.uint64) + np.uint64(1), days, sold, ones, ones)]
+
+
+@pytest.mark.parametrize(("repeats", "dates"), [(2, 2), (3, 0)])
+def test_snapshots_repeat_under_one_row_in_twenty(repeats, dates):
+    rows = [(product, day, 1) for product in range(20) for day in (1, 2)]
+    assert snapshots.count_dates(listed(rows + rows[:repeats])) == dates
+
+
+@pytest.mark.parametrize(
+    ("days_of_each", "dates"),
+    [
+        ([(1, 2), (1, 2)], 2),
+        ([(1, 2), (1,)], 0),
+        ([(1, 2), (3, 4), (5, 6), (7, 8)], 8),
+        ([(1, 2), (3, 4), (5, 6), (7, 8), (8, 9)], 0),
+    ],
+)
+def test_snapshots_have_a_product_on_two_dates_and_a_quarter_of_all(days_of_each, dates):
+    rows = [(product, day, 1) for product, days in enumerate(days_of_each) for day in days]
+    assert snapshots.count_dates(listed(rows)) == dates
+
+
+@pytest.mark.parametrize(("days", "falls"), [(11, False), (10, True)])
+def test_a_running_count_may_fall_on_one_date_in_ten(days, falls):
+    rows = [(0, day, day or 5) for day in range(days)]
+    assert snapshots.counts_fall(listed(rows)) == falls
+
+
+@pytest.mark.parametrize("limit", [10, 1000])
+def test_snapshots_are_found_within_and_beyond_what_is_held(monkeypatch, limit):
+    monkeypatch.setattr(snapshots, "TESTED_ROWS", limit)
+    monkeypatch.setattr(snapshots, "MERGED_FROM", limit)
+    parts = [listed([(product, day, day) for product in range(30)])[0] for day in (1, 4, 2, 3)]
+    is_latest = snapshots.latest_rows(parts)
+    assert snapshots.count_dates(parts) == 4
+    latest = [is_latest(30 * at, part.products).sum() for at, part in enumerate(parts)]
+    assert latest == [0, 30, 0, 0]
+
+
+@pytest.mark.parametrize(("words", "lines"), [(50, 50), (51, 1)])
+def test_fifty_unknown_statuses_are_listed(report, words, lines):
+    found = report(f"{LINES},Status", [[at, "Mug", 10, 1, f"step{at}"] for at in range(words)])
+    assert len(found["kept"]) == lines
+    assert sum(one["rows"] for one in found["kept"]) == words
