@@ -1,5 +1,6 @@
 """The manual and the examples say what the product does."""
 
+import dataclasses
 import os
 import re
 import shlex
@@ -13,7 +14,9 @@ from support import EXAMPLE, ROOT, csv_of, rows_of
 
 import pricebands
 from pricebands.cli.app import build
+from pricebands.core.roles import ROLES
 from pricebands.methods import METHODS
+from pricebands.reading.layouts import Layout, shipped_names
 
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
 TOP = typer.main.get_command(build())
@@ -117,6 +120,13 @@ def test_every_method_and_function_is_documented():
     assert [name for name in pricebands.__all__ if f"`{name}`" not in text("python.md")] == []
 
 
+def test_every_layout_key_and_role_is_documented():
+    keys = {field.name for field in dataclasses.fields(Layout)} - {"name", "path"}
+    roles = {role for role, use in ROLES.items() if use.meaning}
+    documented = set(re.findall(r"`\[?([\w-]+)\]?`", text("layouts.md")))
+    assert {*shipped_names(), *keys, *roles} - documented == set()
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_and_make_targets_exist(page):
     for link, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text(page)):
@@ -134,7 +144,7 @@ def test_the_readme_links_to_every_page():
 
 def test_the_changelog_starts_with_this_version():
     releases = re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
-    assert releases[0] == pricebands.__version__
+    assert next(one for one in releases if one != "Unreleased") == pricebands.__version__
 
 
 @pytest.mark.parametrize("name", ["orders", "rival", "shop", "shop_2025"])
