@@ -53,7 +53,8 @@ def test_a_group_is_reported_as_it_would_be_alone(cli, file, monkeypatch, seed, 
 
 
 def test_each_group_has_the_sizes_of_its_own_orders(file, monkeypatch):
-    rows, seen = [line for line in lines(0) if line[-1] == "paid"], {}
+    paid = (line for line in lines(0) if line[-1] == "paid")
+    rows, seen = [(order, "2024-01-15", *rest) for order, _, *rest in paid], {}
     monkeypatch.setattr(sums, "PIECE", 50)
     monkeypatch.setattr(groups, "findings_of", lambda of, sizes, *_: seen.update({of.group: sizes}))
     pricebands.report(file(table_text(HEADER, rows)), by="kind")

@@ -1,6 +1,8 @@
+import pandas as pd
 import pytest
 from support import all_prices, read
 
+import pricebands
 from pricebands import DataError
 from pricebands.reading.conventions.currency_header import sign_in_header
 from pricebands.reading.formats import stream
@@ -114,3 +116,15 @@ def test_a_return_that_is_negative_twice_lowers_its_order(file):
 @pytest.mark.parametrize(("rows", "notices"), [(1000, 0), (1001, 1)])
 def test_a_mark_from_a_sample_is_shown_if_the_file_is_longer(file, rows, notices):
     assert len(read(file("litres\tprice\n" + "40,5\t1,799\n" * rows)).notices) == notices
+
+
+@pytest.mark.parametrize("ending", ["csv", "parquet", "xlsx", "json"])
+@pytest.mark.parametrize("first", [[], [7.5]])
+def test_a_first_file_is_passed_over_only_if_it_is_empty(tmp_path, ending, first):
+    writers = {"xlsx": "to_excel", "csv": "to_csv", "parquet": "to_parquet", "json": "to_json"}
+    how = {"orient": "records"} if ending == "json" else {"index": False}
+    for day, prices in enumerate([first, [10.5, 20.5]]):
+        orders = pd.DataFrame({"order": range(len(prices)), "unit price": prices, "qty": 2})
+        orders["order"] += 10 * day
+        getattr(orders, writers[ending])(tmp_path / f"{day}.{ending}", **how)
+    assert pricebands.report(tmp_path).all.amount == 62 + 2 * sum(first)

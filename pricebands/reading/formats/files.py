@@ -38,7 +38,7 @@ class Files(Inputs):
         joins = not self._options.whole_rows and ignored <= DelimitedSource.honours
         for source in self._joined() if joins else self._opened(self._parts):
             is_last = source.name == self._parts[-1].name
-            if not (opened or is_last or self._options.whole_rows or source.has_rows):
+            if source.is_empty and not (opened or is_last or self._options.whole_rows):
                 continue  # an empty day shows nothing to plan by
             ignored, opened = ignored - source.honours, opened + 1
             if is_last and ignored:

@@ -94,6 +94,10 @@ class ParquetSource(Source):
         parts = self._parts([column], BATCH_ROWS, first_group=group)
         return next(islice(parts, first // BATCH_ROWS, None))[column]
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._file.metadata.num_rows
+
     def _first_rows(self) -> list[Row]:
         return []
 

@@ -250,9 +250,9 @@ class Source(ABC):
         return self._filled_cells[column]
 
     @property
-    def has_rows(self) -> bool:
-        """Whether there is anything under the header."""
-        return any(any(row) for row in self._sample)
+    def is_empty(self) -> bool:
+        """Whether it is known, without reading on, that there is nothing under the header."""
+        return False
 
     @property
     def first_rows_of_files(self) -> list[int]:

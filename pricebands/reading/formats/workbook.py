@@ -182,6 +182,10 @@ class WorkbookSource(Source):
     def came_from_excel(self) -> bool:
         return True
 
+    @property
+    def is_empty(self) -> bool:
+        return not any(batch.size for batch in self._rows)
+
     def _first_rows(self) -> list[Row]:
         return self._sheet._first_rows()
 

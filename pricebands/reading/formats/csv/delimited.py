@@ -126,6 +126,10 @@ class DelimitedSource(Source):
                 raise row_limit(f"line {line}{self._of_file}")
 
     @property
+    def is_empty(self) -> bool:
+        return self._is_whole and not self._rest.strip(f" \r\n{self.delimiter}".encode())
+
+    @property
     def can_read_again(self) -> bool:
         return self._stream.part.size is not None
 
