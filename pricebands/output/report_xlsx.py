@@ -33,7 +33,7 @@ def to_report_xlsx(report: Report, title: str | None) -> bytes:
         first = summary_sheet(book, summary_of(report).titled(title))
         shares = book.sheet("Bands")
         shares.table(tables.band_table(report))
-        stacked_chart(first, _colours(report), "bar", _shares(shares, report))
+        stacked_chart(first, _colours(report), "bar", _share_series(shares, report))
         for table in tables.band_table(report, is_brief=True), *statement_tables(report):
             first.table(table)
         for column in report.across:
@@ -68,7 +68,7 @@ def _grouped_xlsx(report: Report, title: str | None) -> bytes:
             sheet = book.sheet(group_name(group.group or ""))
             _open_with(sheet, overview.summary_of_group(group))
             sheet.table(tables.band_table(group))
-            stacked_chart(sheet, _colours(group), "bar", _shares(sheet, group))
+            stacked_chart(sheet, _colours(group), "bar", _share_series(sheet, group))
             for table in *statement_tables(group), *tables.split_tables(group):
                 sheet.table(table)
         book.sheet("About").table(overview.about_groups(report))
@@ -97,7 +97,7 @@ def _colours(report: Report) -> list[str]:
     return [colour_of(band.band, report.fit.k) for band in report.bands]
 
 
-def _shares(sheet: Sheet, report: Report) -> list[Series]:
+def _share_series(sheet: Sheet, report: Report) -> list[Series]:
     """This writes each band's share of what adds up to 100%, and returns the ranges to chart."""
     shown = [
         one

@@ -14,7 +14,7 @@ def to_versus_xlsx(versus: Versus, title: str | None) -> bytes:
     """This writes the comparison as the bytes of a workbook."""
     content = io.BytesIO()
     with workbook(content, title) as book:
-        _shares(summary_sheet(book, summary_of(versus).titled(title)), versus)
+        _share_series(summary_sheet(book, summary_of(versus).titled(title)), versus)
         figures = book.sheet("Figures")
         for table in tables.detail_tables(versus):
             figures.table(table)
@@ -22,7 +22,7 @@ def to_versus_xlsx(versus: Versus, title: str | None) -> bytes:
     return content.getvalue()
 
 
-def _shares(sheet: Sheet, versus: Versus) -> None:
+def _share_series(sheet: Sheet, versus: Versus) -> None:
     top, table, rows = sheet.row, tables.share_table(versus), range(len(versus.bands))
     sheet.row += CHART_ROWS
     placed = sheet.table(table)

@@ -17,7 +17,7 @@ from pricebands.results.report.report import Report
 TAIL = 0.005
 # Whatever its prices, the first or last tier reaches this many times past its edge.
 LEAST_REACH = 1.25
-MOST_TICKS = 6
+MOST_AXIS_TICKS = 6
 # A stretch needs this percentage of the axis to hold its share.
 LABELLED_WIDTH = 9
 
@@ -106,6 +106,6 @@ def _round_prices(low: float, high: float) -> list[float]:
     for digits in range(1, 10), (1, 2, 5), (1, 3), (1,):
         prices = [float(f"{digit}e{power}") for power in powers for digit in digits]
         prices = [price for price in prices if low <= price <= high]
-        if len(prices) <= MOST_TICKS:
+        if len(prices) <= MOST_AXIS_TICKS:
             break
-    return prices[:: math.ceil(len(prices) / MOST_TICKS) or 1]
+    return prices[:: math.ceil(len(prices) / MOST_AXIS_TICKS) or 1]

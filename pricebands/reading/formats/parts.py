@@ -75,11 +75,11 @@ class Parts(ExitStack):
         archive = self.enter_context(zips.opened(self.enter_context(part.open()), part.name))
         if zips.is_workbook(archive):
             return [part]
-        members = zips.members(archive, part.name)
+        inside = zips.members(archive, part.name)
         return [
             replace(member, constants=_named_by_folders(path))
-            for path in self._tables(list(members), part.name)
-            for member in members[path]
+            for path in self._tables(list(inside), part.name)
+            for member in inside[path]
         ]
 
     def _in_folder(self, folder: Path) -> Iterator[Part]:

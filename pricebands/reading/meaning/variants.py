@@ -9,7 +9,7 @@ from pricebands.core.records import record
 
 # Of the rows that repeat a title, this share must repeat a count too, under so many titles.
 AGREEING, FEWEST_TITLES = 0.9, 5
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+from pricebands.reading.cells.fingerprints import mixed
 
 
 @record(eq=False)
@@ -46,5 +46,4 @@ def sharing_of(parts: Iterable[tuple[Fingerprints, Floats, Floats]]) -> Sharing 
 
 
 def _pairs(titles: Fingerprints, sold: Floats) -> Fingerprints:
-    bits = sold.astype(np.float64).view(np.uint64)
-    return (titles + (bits ^ (bits >> np.uint64(32))) * _SPREAD).astype(np.uint64)
+    return mixed(titles, sold.astype(np.float64))

@@ -16,7 +16,7 @@ STAYS_UNDER, GROWS_OVER = 0.3, 0.7
 # So many votes need this majority. Fewer must all agree, and each be exact.
 FEWEST_VOTES, MAJORITY, EXACT = 4, 2 / 3, 0.01
 # With no products, the prices of so many rows of several units must grow by less than this power.
-FEWEST_ROWS, FLAT_UNDER = 100, 0.15
+FEWEST_UNNAMED_ROWS, FLAT_UNDER = 100, 0.15
 # So large a share of a product's pairs of rows must agree on a discount, and twice the others.
 AGREEING_PAIRS = 0.25
 # So many discounted amounts with fractions of a cent must be whole cents before the discount.
@@ -63,7 +63,7 @@ def _powers(products: Fingerprints, units: Floats, prices: Floats) -> Floats:
 def _vote_of_all_rows(units: Floats, prices: Floats) -> Vote | None:
     """A price that does not grow with the quantity, and does not divide by it, is for one unit."""
     several = units > 1
-    if several.sum() < FEWEST_ROWS or units.min() == units.max():
+    if several.sum() < FEWEST_UNNAMED_ROWS or units.min() == units.max():
         return None
     divides = _are_whole_cents(prices[several] / units[several])
     power = np.polyfit(np.log(units), np.log(prices), 1)[0]

@@ -50,15 +50,15 @@ class Condition(NamedTuple):
 def readings(written: str) -> list[Condition]:
     """Each operator gives one reading, since a column's name may hold one: `Price in EUR`."""
     found = []
-    for operator in _OPERATOR.finditer(written):
-        column, rest = Value.of(written[: operator.start()]).text, written[operator.end() :]
-        if operator[0].lower() not in _OPERATORS or not column:
+    for sign in _OPERATOR.finditer(written):
+        column, rest = Value.of(written[: sign.start()]).text, written[sign.end() :]
+        if sign[0].lower() not in _OPERATORS or not column:
             continue
         values = [rest]
-        if operator[0].lower().endswith("in"):
+        if sign[0].lower().endswith("in"):
             rest = re.sub(r"^\((.*)\)$|^\[(.*)\]$", r"\1\2", rest.strip())
             values = _LISTED.findall(rest)[:-1] or [""]
-        test, negated = _OPERATORS[operator[0].lower()]
+        test, negated = _OPERATORS[sign[0].lower()]
         found.append(Condition(written, column, test, negated, tuple(map(Value.of, values))))
     if not found:
         raise UsageError(

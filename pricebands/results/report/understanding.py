@@ -16,7 +16,7 @@ def understanding(plan: Plan, subject: str = "The rows") -> str:
     """This gives the sentence. `subject` is plural, as in `The rows of ours.csv`."""
     clauses = [
         f"{subject} are read as {_KINDS[plan.meaning.kind]}, {_sign(plan)}",
-        _revenue(plan),
+        _how_revenue_follows(plan),
         _tax(plan),
         _snapshots(plan),
         _variants(plan),
@@ -55,7 +55,7 @@ def _sign(plan: Plan) -> str:
     return "because no column shows that anything was bought"
 
 
-def _revenue(plan: Plan) -> str:
+def _how_revenue_follows(plan: Plan) -> str:
     """This says what the price is for, how that is known, and what revenue is."""
     meaning, price, qty = plan.meaning, _name(plan, "price"), _name(plan, "qty")
     if not plan.has_revenue:
