@@ -8,9 +8,9 @@ from timing import pricebands as command
 from timing import race, show
 
 import pricebands
+from pricebands.analyses.fit.tables import FIRM
 from pricebands.core.model import Prices
 from pricebands.engine.firmness import NEAR, Ruler
-from pricebands.results.firmness import FIRM
 
 FRESH_SAMPLES = 10
 METHODS = {"auto": {}, "jenks": {"k": 4}, "quantile": {"k": 4}}

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from pricebands.analyses.fit.options import FitOptions
+from pricebands.analyses.fit.work import fit
 from pricebands.api.results import Bands
 from pricebands.core.errors import UsageError, in_keywords, require
 from pricebands.core.model import Floats, Json, Scale
-from pricebands.jobs.fit import fit
-from pricebands.jobs.fit_options import FitOptions
 from pricebands.methods import METHODS
 from pricebands.reading import Given
 

@@ -4,17 +4,17 @@ import io
 import tempfile
 from typing import Any, Unpack
 
+from pricebands.analyses.fit.result import Bands
 from pricebands.api.keywords import Data, InputKeywords, given
 from pricebands.core.errors import in_keywords, require
 from pricebands.reading import python_columns
-from pricebands.results.bands import Bands
 
 
 @in_keywords
 def label(bands: Bands, frame: Data, **options: Unpack[InputKeywords]) -> Any:
     """This does the work of `Bands.label`."""
-    from pricebands.jobs import label as labelling
-    from pricebands.jobs.label_frames import FrameSink, ordered_labels
+    from pricebands.analyses import label as labelling
+    from pricebands.analyses.label import FrameSink, ordered_labels
 
     data, _ = given(frame, options, InputKeywords)
     require(data.kind != "column", "label takes a frame or a path. For one column, use assign.")

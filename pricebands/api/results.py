@@ -12,15 +12,18 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pricebands.analyses import studies as choice
+from pricebands.analyses import studies as comparison
+from pricebands.analyses.fit import band_file, clusters, drift
+from pricebands.analyses.fit import result as bands
+from pricebands.analyses.growth import result as growth
+from pricebands.analyses.inspect import result as inspection
+from pricebands.analyses.report import result as report
+from pricebands.analyses.result import Result
+from pricebands.analyses.versus import result as versus
 from pricebands.api.labelling import label
 from pricebands.core.errors import in_keywords, require
 from pricebands.reading import python_columns as columns
-from pricebands.results import band_file, bands, choice, clusters, comparison, drift
-from pricebands.results.growth import growth
-from pricebands.results.inspection import inspection
-from pricebands.results.report import report
-from pricebands.results.result import Result
-from pricebands.results.versus import versus
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

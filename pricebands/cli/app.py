@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from pricebands.cli.commands import Handler, commands
-from pricebands.cli.streams import tell
+from pricebands.cli.delivery import tell
 from pricebands.core.errors import DataError, UsageError
 from pricebands.core.version import __version__
 

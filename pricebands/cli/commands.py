@@ -50,7 +50,7 @@ class Command:
 
 
 # The modules that hold the commands, in the order of the help.
-_MODULES = "methods", "report", "inspection", "versus", "growth", "saved_bands", "studies"
+_MODULES = "methods", "reports", "saved_bands", "studies"
 _loaded: dict[str, Command] = {}
 
 

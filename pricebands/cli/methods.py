@@ -4,15 +4,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
+from pricebands.analyses.fit.work import fit
 from pricebands.cli.commands import command
-from pricebands.cli.delivery import check_delivery, deliver
-from pricebands.cli.input_options import InputOptions
+from pricebands.cli.delivery import check_delivery, deliver, opened, resampling_progress
 from pricebands.cli.options import (
     T1,
     T2,
     Edges,
     Fitting,
     Gvf,
+    InputOptions,
     K,
     MaxIter,
     Output,
@@ -23,15 +24,13 @@ from pricebands.cli.options import (
     numbers,
     option,
 )
-from pricebands.cli.streams import opened, resampling_progress
 from pricebands.core.errors import require
-from pricebands.jobs.fit import fit
-from pricebands.methods.base import Method
-from pricebands.methods.choices import (
+from pricebands.methods.base import (
     DEFAULT_PROMINENCE,
     ClassicRule,
     JenksAlgorithm,
     KMeansAlgorithm,
+    Method,
 )
 from pricebands.output.formats import format_of
 

@@ -7,25 +7,31 @@ from typing import Annotated, Literal
 
 from typer import Argument
 
+from pricebands.analyses.fit.band_file import load, load_bands
+from pricebands.analyses.fit.clusters import Clusters
+from pricebands.analyses.fit.options import for_check
 from pricebands.cli.commands import command
-from pricebands.cli.delivery import check_delivery, check_targets, deliver
-from pricebands.cli.input_options import InputOptions
+from pricebands.cli.delivery import (
+    check_delivery,
+    check_targets,
+    deliver,
+    opened,
+    tell_notices,
+    write_out,
+)
 from pricebands.cli.options import (
     BandFile,
+    InputOptions,
     MaxShift,
     Output,
     Tolerance,
     one_column,
     option,
 )
-from pricebands.cli.streams import opened, tell_notices, write_out
 from pricebands.core import atomic
-from pricebands.core.document import to_json
+from pricebands.core.documents import to_json
 from pricebands.core.errors import require
-from pricebands.jobs.saved_reading import for_check
 from pricebands.output.formats import NOT_TEXT
-from pricebands.results.band_file import load, load_bands
-from pricebands.results.clusters import Clusters
 
 USE = "Use saved bands"
 DRIFTED = 3
@@ -62,7 +68,7 @@ def label(source: InputOptions, bands: BandFile, output: Output) -> None:
     -o also writes .tsv, .csv.gz, .xlsx and .parquet. The band file knows the column. A row with no
     price, or one that --where rejects, stays with an empty band.
     """
-    from pricebands.jobs import label as labelling
+    from pricebands.analyses import label as labelling
     from pricebands.output.labelled import TextSink, file_sink
 
     saved = load(bands)
@@ -96,7 +102,7 @@ def check(
     It exits 3 on a change that is large and beyond chance. The saved --weight and --where apply
     again, except for conditions on dates. A --where here replaces them all.
     """
-    from pricebands.jobs import check as checking
+    from pricebands.analyses import check as checking
 
     saved = load_bands(bands)
     limits = checking.limits_of(saved, tolerance, max_shift)
@@ -148,8 +154,7 @@ def export(
 
     Write saved bands as a SQL CASE expression or an Elasticsearch aggregation.
     """
-    from pricebands.output.elasticsearch import to_elasticsearch
-    from pricebands.output.sql import to_sql
+    from pricebands.output.export import to_elasticsearch, to_sql
 
     has_sql_options = dialect is not None or labels
     require(to == "sql" or not has_sql_options, "--dialect and --labels go with --to sql.")

@@ -2,15 +2,16 @@
 
 from typing import Annotated
 
+from pricebands.analyses.studies import ChooseK, Compare
 from pricebands.cli.commands import command
-from pricebands.cli.delivery import check_delivery, deliver
-from pricebands.cli.input_options import InputOptions
+from pricebands.cli.delivery import check_delivery, deliver, opened
 from pricebands.cli.methods import FIND
 from pricebands.cli.options import (
     T1,
     T2,
     Edges,
     Gvf,
+    InputOptions,
     K,
     MaxIter,
     Minimised,
@@ -22,11 +23,8 @@ from pricebands.cli.options import (
     numbers,
     option,
 )
-from pricebands.cli.streams import opened
 from pricebands.core.errors import require
 from pricebands.core.model import Dataset
-from pricebands.jobs.choose_k import ChooseK
-from pricebands.jobs.compare import Compare
 
 WEIGH = "Weigh the choices"
 
@@ -73,7 +71,7 @@ def cluster(
     -k sets the number of clusters, or the radii --t1 and --t2 find it. Otherwise it takes the
     number whose clusters stand furthest apart, by the silhouette score.
     """
-    from pricebands.jobs.cluster import ClusterOptions
+    from pricebands.analyses.cluster import ClusterOptions
 
     rows = numbers(init_rows, int, "--init-rows")
     settings = ClusterOptions(

@@ -1,9 +1,31 @@
-"""A user can act on these failures. Each message names the cause and the cure."""
+"""The failures that a user can act on, and the limits and checks that raise them.
 
+An option of None was not given, and passes. Callers name each option through `flag`.
+"""
+
+import math
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import fields
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from numbers import Integral, Real
+from typing import Any, ParamSpec, TypeVar, get_args
+
+import numpy as np
+
+from pricebands.core.model import Json
+
+MAX_K = 100
+MAX_BANDS = 10_000
+MAX_GROUPS = 10_000
+MAX_ROW_BYTES = 16 << 20
+MAX_PRICE = 1e15
+# A sheet is loaded as a full rectangle. Past this many cells, one in so many must be filled.
+MAX_SPARSE_CELLS, MAX_CELLS_PER_FILLED = 5_000_000, 50
+MAX_JENKSPY_ROWS = 60_000
+# On fewer rows, edges and shares swing by chance. They are reported, but nothing is built on them.
+TRUSTED_ROWS = 30
+
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -62,3 +84,50 @@ def in_keywords(function: Callable[_Arguments, _Result]) -> Callable[_Arguments,
             _CALLED_FROM_PYTHON.reset(outer)
 
     return called_from_python
+
+
+def options_of(settings: Any) -> Json:
+    """This returns the fields of a dataclass that are set, in a form that JSON can hold."""
+    given = {option.name: getattr(settings, option.name) for option in fields(settings)}
+    return {
+        name: np.asarray(value).tolist()
+        for name, value in given.items()
+        if value is not None and value is not False
+    }
+
+
+def check_k(k: int | None, option: str | None = None, least: int = 1) -> None:
+    """A number of bands is whole, and runs from `least` to MAX_K. The option is -k by default."""
+    option = option or flag("-k")
+    whole = isinstance(k, Integral) and least <= int(k) <= MAX_K
+    require(k is None or whole, f"{option} takes a whole number from {least} to {MAX_K}, not {k}.")
+
+
+def check_positive(number: object, option: str) -> None:
+    """The number must be finite and above zero."""
+    positive = isinstance(number, Real) and 0 < float(number) < math.inf
+    require(number is None or positive, f"{option} takes a number above zero, not {number}.")
+
+
+def check_share(share: float | None, option: str, zero: bool = True) -> None:
+    """A share runs from 0 to 1, and may be 0 only if `zero` allows it."""
+    fits = share is None or (isinstance(share, Real) and 0 <= share <= 1 and (zero or share > 0))
+    span = "from 0 to 1" if zero else "above 0 and at most 1"
+    require(fits, f"{option} takes a number {span}, not {share}.")
+
+
+def check_not_both(first: object, second: object, *options: str) -> None:
+    """Of two options that exclude each other, at most one may be given."""
+    require(first is None or second is None, f"give {' or '.join(options)}, not both.")
+
+
+def check_seed(seed: int | None) -> None:
+    """A seed must fit in 32 bits, as scikit-learn requires."""
+    message = f"{flag('--seed')} takes a whole number from 0 to 4294967295."
+    require(seed is None or 0 <= seed < 2**32, message)
+
+
+def check_choice(value: object, choices: Any, option: str) -> None:
+    """The value must be one of those in the Literal type `choices`."""
+    allowed = get_args(choices)
+    require(value is None or value in allowed, f"{option} is one of {', '.join(allowed)}.")

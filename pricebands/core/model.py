@@ -1,8 +1,8 @@
-"""Reading produces these types, and every method consumes them."""
+"""The types that reading produces, and that every method and analysis uses."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -221,3 +221,66 @@ class Points:
     row_numbers: Ints
     input: RowCounts
     notices: tuple[Notice, ...] = ()
+
+
+FormatKind: TypeAlias = Literal["delimited", "workbook", "json", "parquet", "frame"]
+
+
+class FileFormat(NamedTuple):
+    """A file is written in this way. What does not apply to its kind, or is unknown, is None."""
+
+    kind: FormatKind
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    decimal: str | None = None
+
+
+class ColumnSample(NamedTuple):
+    """A column's first different cells show what it holds."""
+
+    name: str
+    cells: tuple[str, ...]
+    may_be_money: bool
+
+
+class PreviousRecord(TypedDict, total=False):
+    """This records whether --previous kept the earlier edges, and what a refit would change."""
+
+    kept: bool
+    gain: float | None
+    rows_moved: int
+    # The observations behind kept edges, which may be older than the saved counts.
+    fitted_on: float
+
+
+class EdgeFirmness(TypedDict):
+    """This says how one edge fared in the resamples."""
+
+    edge: float
+    # The share of resamples in which it came back.
+    returns: float
+    # Nine in ten of the nearest edges lay in this range. It is None if no resample had an edge.
+    low: float | None
+    high: float | None
+
+
+class Firmness(TypedDict):
+    """This records what --firmness found."""
+
+    resamples: int
+    edges: list[EdgeFirmness]
+
+
+class Details(TypedDict, total=False):
+    """The details say how a method reached its edges. Any key may be missing."""
+
+    notes: list[str]
+    not_positive_share: float
+    gvf_with_extremes_clamped: float
+    previous: PreviousRecord
+    firmness: Firmness
+    spellings: list[str]
+    bandwidth: float
+    peaks: list[float]
+    valleys: list[float]

@@ -1,11 +1,80 @@
-"""Edges are compared with those of refits. Two edges are as far apart as the rows between them."""
+"""How far edges move when the rows are resampled."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pricebands.core.details import EdgeFirmness
-from pricebands.core.model import Floats, Prices
+from pricebands.core.model import EdgeFirmness, Floats, Ints, Prices
+from pricebands.engine.edges import bounds_of
+
+# Above this many prices, neighbours are pooled. Each of three rules cuts them into POOLS parts.
+POOLED_ABOVE, POOLS = 5_000, 600
+# Going away from an edge, each pool holds this many times the prices of the one before.
+POOL_GROWTH = 1.15
+# Sums of squares vary in their last digits with the order of rows, so a spread is rounded to a
+# multiple of this. It is irrational so that no tidy spread lies halfway between two multiples.
+SPREAD_STEP = math.pi * 1e-5
+
+
+def resamples(prices: Prices, seed: int = 0) -> Iterator[Prices]:
+    """Each resample draws as many rows as there are, with replacement, each with its weight."""
+    random, rows = np.random.default_rng(seed), prices.rows
+    chances, spreads = prices.counts / rows, _spreads(prices)
+    means, is_whole = prices.weights / prices.counts, not (prices.weights % 1).any()
+    while True:
+        drawn = random.multinomial(rows, chances)
+        at = np.flatnonzero(drawn)
+        counts = drawn[at].astype(np.float64)
+        if prices.squares is None:
+            yield Prices(prices.values[at], counts, counts)
+            continue
+        # The rows at one price may differ in weight. Their sum is then drawn from a gamma
+        # distribution with the mean and the variance that drawing the rows would give it.
+        weights, spread = counts * means[at], spreads[at]
+        if (varies := spread > 0).any():
+            shape = counts[varies] / spread[varies]
+            weights[varies] *= np.maximum(random.standard_gamma(shape) / shape, 1e-6)
+        if is_whole:
+            weights = np.maximum(weights.round(), 1)
+        yield Prices(prices.values[at], counts, weights, weights**2 / counts * (1 + spread))
+
+
+def _spreads(prices: Prices) -> Floats:
+    """At each price, this is the variance of the rows' weights over their squared mean."""
+    if prices.squares is None:
+        return np.zeros(len(prices))
+    spreads = prices.counts * prices.squares / prices.weights**2 - 1
+    return np.maximum(spreads / SPREAD_STEP, 0).round() * SPREAD_STEP
+
+
+def pooled(prices: Prices, edges: Sequence[float]) -> Prices:
+    """Close prices are pooled at their middle row's price, most finely beside the edges."""
+    if len(prices) <= POOLED_ABOVE:
+        return prices
+    starts = _pool_starts(prices, edges)
+    counts = np.add.reduceat(prices.counts, starts)
+    middles = np.searchsorted(prices.counts.cumsum(), counts.cumsum() - counts / 2)
+    if prices.squares is None:
+        return Prices(prices.values[middles], counts, counts)
+    weights, squares = (np.add.reduceat(sums, starts) for sums in (prices.weights, prices.squares))
+    return Prices(prices.values[middles], counts, weights, squares)
+
+
+def _pool_starts(prices: Prices, edges: Sequence[float]) -> Ints:
+    """No pool holds much weight, nor spans much of the linear scale or of the log scale."""
+    values, positive = prices.values, prices.positive().values
+    running = prices.weights.cumsum()
+    starts = [
+        np.searchsorted(running, np.linspace(0, running[-1], POOLS)),
+        np.searchsorted(values, np.linspace(values[0], values[-1], POOLS)),
+    ]
+    if len(positive):
+        starts.append(np.searchsorted(values, np.geomspace(positive[0], positive[-1], POOLS)))
+    steps = (POOL_GROWTH ** np.arange(math.log(len(values), POOL_GROWTH))).astype(np.intp)
+    around = bounds_of(values, edges)[:, None] + np.concatenate((-steps, [0], steps))
+    return np.unique(np.concatenate([*starts, around.ravel()]).clip(0, len(values) - 1))
+
 
 # An edge has come back if no more than this share of the rows lies between it and a refit's edge.
 NEAR = 0.01

@@ -13,10 +13,9 @@ import numpy as np
 from pricebands.core.model import Floats, Prices, Scale, from_scale, to_scale
 from pricebands.core.records import record
 from pricebands.engine.edges import bounds_of
-from pricebands.engine.scores import gvf
+from pricebands.engine.scores import IQR_OF_A_NORMAL, fences, gvf
 from pricebands.engine.solver.optimum import Solver
 from pricebands.engine.solver.prefix_costs import block_bounds, prefix_sums
-from pricebands.engine.statistics import IQR_OF_A_NORMAL, fences
 
 # Distance between two medians over the sum of the two spreads. The halves of a normal
 # distribution have 1.1, and those of a uniform one 1.35.

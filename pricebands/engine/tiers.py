@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pricebands.core.limits import TRUSTED_ROWS
+from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Floats, Ints, Mask, Prices
 from pricebands.core.records import record
 from pricebands.engine.solver.prefix_costs import PrefixCosts

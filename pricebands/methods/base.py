@@ -3,18 +3,24 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import field, replace
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Literal, Self, TypeAlias, cast
 
-from pricebands.core.checks import options_of
-from pricebands.core.details import Details
-from pricebands.core.errors import flag, require
-from pricebands.core.model import Floats, Json, Prices, Scale, to_scale
+from pricebands.core.errors import flag, options_of, require
+from pricebands.core.model import Details, Floats, Json, Prices, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.records import record
 from pricebands.core.wording import counted
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import gvf
 from pricebands.engine.solver.prefix_costs import Loss
+
+JenksAlgorithm: TypeAlias = Literal["fisher", "caspall", "jenkspy"]
+KMeansAlgorithm: TypeAlias = Literal["exact", "lloyd"]
+Init: TypeAlias = Literal["k-means++", "random"]
+Objective: TypeAlias = Literal["kmeans", "kmedoids"]
+ClassicRule: TypeAlias = Literal["headtail", "stddev", "boxplot", "maxbreaks"]
+DEFAULT_PROMINENCE = 0.05
+
 
 FEWER_BANDS = NoticeKind("fewer_bands", in_groups="Too few different prices for more bands")
 

@@ -4,15 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from pricebands.core.checks import check_positive, check_seed
-from pricebands.core.errors import DataError, flag, require
-from pricebands.core.limits import MAX_BANDS, MAX_K
+from pricebands.core.errors import (
+    MAX_BANDS,
+    MAX_K,
+    DataError,
+    check_positive,
+    check_seed,
+    flag,
+    require,
+)
 from pricebands.core.model import Floats, Ints, Json, Prices, Scale, to_scale
 from pricebands.core.records import record
 from pricebands.core.wording import counted, listed, money, rough
 from pricebands.engine.edges import bounds_of, edges_of
+from pricebands.engine.scores import robust_deviation
 from pricebands.engine.solver.prefix_costs import merged, prefix_sums
-from pricebands.engine.statistics import robust_deviation
 from pricebands.methods.base import Cut, Method
 from pricebands.methods.exact import Search
 

@@ -6,17 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from pricebands.core.checks import check_choice, check_k
-from pricebands.core.errors import flag, require
-from pricebands.core.limits import MAX_K
+from pricebands.core.errors import MAX_K, check_choice, check_k, flag, require
 from pricebands.core.model import Floats, Ints, Prices, Scale, from_scale, to_scale
 from pricebands.core.records import record
 from pricebands.core.wording import listed, rough
 from pricebands.engine.edges import roundest
+from pricebands.engine.scores import deviation
 from pricebands.engine.solver.prefix_costs import inner
-from pricebands.engine.statistics import deviation
-from pricebands.methods.base import Cut, Method, fewer_bands
-from pricebands.methods.choices import ClassicRule
+from pricebands.methods.base import ClassicRule, Cut, Method, fewer_bands
 
 DEFAULT_K = 5
 # Head/tail stops once the head is no longer a minority of this size.

@@ -9,9 +9,15 @@ from typing import Self
 
 import numpy as np
 
-from pricebands.core.checks import check_k, check_positive
-from pricebands.core.errors import DataError, flag, require
-from pricebands.core.limits import MAX_BANDS, MAX_PRICE
+from pricebands.core.errors import (
+    MAX_BANDS,
+    MAX_PRICE,
+    DataError,
+    check_k,
+    check_positive,
+    flag,
+    require,
+)
 from pricebands.core.model import Prices, Scale, from_scale, to_scale
 from pricebands.core.records import record
 from pricebands.core.wording import tidy

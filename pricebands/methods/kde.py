@@ -2,19 +2,16 @@
 
 from typing import Literal, TypeAlias
 
-from pricebands.core.checks import check_positive, check_share
-from pricebands.core.errors import DataError, flag, require
-from pricebands.core.limits import MAX_BANDS
+from pricebands.core.errors import MAX_BANDS, DataError, check_positive, check_share, flag, require
 from pricebands.core.model import Prices, Scale, from_scale, to_scale
 from pricebands.core.notices import NoticeKind
 from pricebands.core.records import record
 from pricebands.core.wording import listed, rough
 from pricebands.engine.density import estimate
 from pricebands.engine.edges import bounds_of, edges_of
+from pricebands.engine.scores import robust_deviation
 from pricebands.engine.solver.prefix_costs import merged
-from pricebands.engine.statistics import robust_deviation
-from pricebands.methods.base import Cut, Method
-from pricebands.methods.choices import DEFAULT_PROMINENCE
+from pricebands.methods.base import DEFAULT_PROMINENCE, Cut, Method
 
 Rule: TypeAlias = Literal["scott", "silverman"]
 RULE_FACTORS = {"scott": 1.059, "silverman": 0.9}

@@ -4,13 +4,11 @@ import warnings
 
 import numpy as np
 
-from pricebands.core.checks import check_choice, check_positive, check_seed
-from pricebands.core.errors import flag, require
+from pricebands.core.errors import check_choice, check_positive, check_seed, flag, require
 from pricebands.core.model import Floats, Prices, Scale
 from pricebands.core.records import record
 from pricebands.engine.solver.prefix_costs import merged
-from pricebands.methods.base import Cut
-from pricebands.methods.choices import Init, KMeansAlgorithm
+from pricebands.methods.base import Cut, Init, KMeansAlgorithm
 from pricebands.methods.exact import Exact, Search
 from pricebands.methods.recommend import cut_at_given_or_recommended_k
 

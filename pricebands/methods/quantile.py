@@ -7,9 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from pricebands.core.checks import check_k, check_not_both
-from pricebands.core.errors import flag, require
-from pricebands.core.limits import MAX_K
+from pricebands.core.errors import MAX_K, check_k, check_not_both, flag, require
 from pricebands.core.model import Prices, Scale
 from pricebands.core.records import record
 from pricebands.engine.edges import edges_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pricebands.core.limits import TRUSTED_ROWS
+from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.engine.gaps import find_gaps, plainly_separate
 from pricebands.methods.base import Cut
 from pricebands.methods.exact import DEFAULT_GVF, Search, gvf_by_k, reaches

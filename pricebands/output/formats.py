@@ -4,14 +4,13 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal, NamedTuple, TextIO, TypeAlias, cast
 
+from pricebands.analyses.result import Result
 from pricebands.core import atomic
-from pricebands.core.csv_text import to_csv
-from pricebands.core.document import to_json
+from pricebands.core.documents import to_csv, to_json
 from pricebands.core.errors import require
-from pricebands.results.result import Result
 
 if TYPE_CHECKING:
-    from pricebands.results.inspection.inspection import Inspection
+    from pricebands.analyses.inspect.result import Inspection
 
 TextFormat: TypeAlias = Literal["table", "json", "csv", "tsv", "markdown", "html"]
 Format: TypeAlias = TextFormat | Literal["xlsx", "layout"]
@@ -34,26 +33,26 @@ NOT_TEXT = (".xlsx", ".xls", ".parquet", ".gz", ".bz2", ".zst", ".zip", ".png", 
 class Writers(NamedTuple):
     """A type of result has these writers, each named as `module:function` in this package."""
 
-    terminal: str = "terminal_views:to_terminal"  # takes the result and a stream
+    terminal: str = "terminal:to_terminal"  # takes the result and a stream
     page: str = "html:to_page"  # takes the result and a title, as the workbook's does
     workbook: str = "xlsx:to_xlsx"
 
 
 # A class is given by name, so that it need not be loaded. Any other is written as its tables.
 WRITERS: dict[str, Writers] = {
-    "Bands": Writers("terminal_views:bands_to_terminal", "html.fit:to_fit_page"),
+    "Bands": Writers("terminal:bands_to_terminal", "html.fit:to_fit_page"),
     "Versus": Writers(
-        "versus_views:versus_to_terminal",
-        "html.versus:to_versus_page",
-        "versus_xlsx:to_versus_xlsx",
+        "versus:versus_to_terminal",
+        "versus:to_versus_page",
+        "versus:to_versus_xlsx",
     ),
     "Growth": Writers(
-        "growth:growth_to_terminal", "html.growth:to_growth_page", "growth_xlsx:to_growth_xlsx"
+        "growth:growth_to_terminal", "growth:to_growth_page", "growth:to_growth_xlsx"
     ),
     "Report": Writers(
-        "terminal_report:report_to_terminal",
-        "html.report:to_report_page",
-        "report_xlsx:to_report_xlsx",
+        "report:report_to_terminal",
+        "report:to_report_page",
+        "report:to_report_xlsx",
     ),
 }
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from pricebands.analyses.result import Table
 from pricebands.core.wording import printable
-from pricebands.results.table import Table
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~]|^[#=+-]|(?<=^\d)[.)](?= )|(?<=\w):(?=//)|(?<=www)\.|@")
 

@@ -1,17 +1,92 @@
-"""This module lays out tables for the terminal. Text from a file is never read as markup."""
+"""Tables and histograms for the terminal. Text from a file is never read as markup."""
 
+import io
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TextIO
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple, TextIO, TypeAlias
 
-from rich.cells import cell_len
+import numpy as np
+from rich.cells import cell_len, chop_cells
 
-from pricebands.core.wording import printable
-from pricebands.output.palette import ACCENT, colour_of
-from pricebands.output.panels import panels
-from pricebands.output.terminal_text import Line, Styled, shown, width_of, wrapped, wrapped_line
-from pricebands.results.table import Column, Facts, Row, Table
+from pricebands.analyses.fit.result import Bands
+from pricebands.analyses.result import Column, Facts, Result, Row, Table
+from pricebands.core.model import Prices
+from pricebands.core.wording import money, printable
+from pricebands.output.binning import Bins
+from pricebands.output.style import ACCENT, colour_of, panels
+
+PIPED_WIDTH, LEAST_WIDTH, MOST_WIDTH = 80, 40, 110
+# With one of these set, Rich may colour even a pipe.
+_ASKING_FOR_COLOUR = {"FORCE_COLOR", "TTY_COMPATIBLE"}
+
+
+class Styled(NamedTuple):
+    """This is some text, and the name of the style that Rich shows it in."""
+
+    text: str
+    style: str = ""
+
+
+Line: TypeAlias = Sequence[Styled]
+
+
+def width_of(stream: TextIO | None) -> int:
+    """A page is as wide as its terminal, within limits."""
+    if stream is None or not stream.isatty():
+        return PIPED_WIDTH
+    from rich.console import Console
+
+    return max(min(Console(file=stream).width, MOST_WIDTH), LEAST_WIDTH)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """A line ends between words, and keeps its last spaces. A word that fits no line is cut."""
+    lines = [""]
+    for word, spaces in re.findall(r"(\s*\S+)(\s*)", text):
+        if cell_len(lines[-1] + word) <= width:
+            lines[-1] += word
+        else:
+            lines += chop_cells(word, width)
+        lines[-1] += spaces
+    return list(filter(None, lines)) or [""]
+
+
+def wrapped_line(line: Line, width: int) -> Iterator[Line]:
+    """A styled line is wrapped as its text would be, and loses the spaces at a break."""
+    styles = (part.style for part in line for _ in part.text)
+    for text in wrapped("".join(part.text for part in line), width):
+        letters = list(zip(text, styles, strict=False))[: len(text.rstrip())]
+        runs = groupby(letters, key=itemgetter(1))
+        yield [Styled("".join(letter for letter, _ in run), style) for style, run in runs]
+
+
+def shown(lines: Sequence[Line], stream: TextIO | None) -> str:
+    """The lines become text, in the colours that `stream` can show."""
+    if stream is not None and (stream.isatty() or _ASKING_FOR_COLOUR & os.environ.keys()):
+        texts = _coloured(lines, stream)
+    else:
+        texts = ["".join(part.text for part in line) for line in lines]
+    return "\n".join(map(str.rstrip, texts)).rstrip("\n") + "\n"
+
+
+def _coloured(lines: Sequence[Line], stream: TextIO) -> list[str]:
+    from rich.console import Console
+    from rich.segment import Segment, Segments
+    from rich.style import Style
+
+    segments: list[Segment] = []
+    for line in lines:
+        segments += (Segment(text, Style.parse(style)) for text, style in line)
+        segments.append(Segment.line())
+    console = Console(file=io.StringIO(), force_terminal=Console(file=stream).is_terminal)
+    with console.capture() as capture:
+        console.print(Segments(segments), crop=False)
+    return capture.get().split("\n")
+
 
 MOST_ROWS = 1_000
 NAME_WIDTH, NAME_LINES = 24, 3
@@ -203,3 +278,65 @@ def _listed(items: Sequence[str], joint: str, width: int) -> str:
     if len(lines) > NAME_LINES and len(items) > 5:
         return _listed([*items[:2], "…", items[-1]], joint, width)
     return "\n".join(lines)
+
+
+HISTOGRAM_ROWS = 6
+
+
+def histogram(page: Page, bands: Bands, prices: Prices) -> None:
+    """This adds a histogram to the page, with the edges marked on its axis."""
+    page.gap()
+    width = page.width - 8
+    bins = Bins.over(prices, bands.scale, bands.edges, width)
+    inside = bins.inside(bands.edges)
+    # Each character is a bar. With more bands than characters, the prices are drawn without bands.
+    has_bands = len(inside) < width
+    bars = bins.bars(bands.edges if has_bands else [], one_per_bin=True)
+    heights = bars.heights(prices)
+    eighths = np.ceil(heights / heights.max() * 8 * HISTOGRAM_ROWS - 1e-9).astype(int)
+    of_band = {band: colour_of(band, bands.k) if has_bands else "dim" for band in set(bars.bands)}
+    colours = [of_band[band] for band in bars.bands]
+    for row in reversed(range(HISTOGRAM_ROWS)):
+        blocks = "".join(" ▁▂▃▄▅▆▇█"[level] for level in (eighths - 8 * row).clip(0, 8))
+        page.draw([list(map(Styled, blocks.rstrip(), colours))])
+    marked = inside if has_bands else []
+    places = bars.limits[:-1].searchsorted(marked).clip(max=width - 1)
+    marks = list(zip(places.tolist(), map(money, marked), strict=True))
+    axis = ["─"] * width
+    for at, _ in marks:
+        axis[at] = "┬"
+    page.say("".join(axis), "dim")
+    start, stop = (money(float(f"{limit:.3g}")) for limit in bins.ends)
+    low = f"…{start}" if bins.more_below else money(prices.values[0])
+    high = f"{stop}…" if bins.more_above else money(prices.values[-1])
+    page.say(_labels([*marks, (0, low), (width, high)], width))
+
+
+def _labels(marks: list[tuple[int, str]], width: int) -> str:
+    """Each label is centred on its place. Where two collide, the earlier in the list stays."""
+    line = [" "] * width
+    for at, text in marks:
+        start = max(min(at - len(text) // 2, width - len(text)), 0)
+        if not "".join(line[max(start - 1, 0) : start + len(text) + 1]).strip():
+            line[start : start + len(text)] = text
+    return "".join(line)
+
+
+def to_terminal(result: Result, stream: TextIO | None) -> str:
+    """This shows all of a result's tables."""
+    return with_tables(Page(stream), result.tables()).text()
+
+
+def bands_to_terminal(bands: Bands, stream: TextIO | None) -> str:
+    """Bands without groups also get a histogram."""
+    page = with_tables(Page(stream), bands.tables())
+    if not bands.groups and bands.prices and len(bands.prices) > 1:
+        histogram(page, bands, bands.prices)
+    return page.text()
+
+
+def with_tables(page: Page, tables: Sequence[Table]) -> Page:
+    """This adds the tables to the page, and returns it."""
+    for table in tables:
+        page.table(table)
+    return page

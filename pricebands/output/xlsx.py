@@ -8,14 +8,11 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import IO, Any, NamedTuple
 
-import xlsxwriter
 from rich.cells import cell_len
 
+from pricebands.analyses.result import Column, Money, Result, Row, Table
 from pricebands.core.wording import UNDEFINED, printable
-from pricebands.output.palette import colour_of, heat
-from pricebands.results.report.money import Money
-from pricebands.results.result import Result
-from pricebands.results.table import Column, Row, Table
+from pricebands.output.style import colour_of, heat
 
 _NUMBER_FORMATS = {
     "share": "0.0%",
@@ -50,6 +47,8 @@ class Book:
     def __init__(self, file: IO[bytes], title: str | None = None, streams: bool = False) -> None:
         """With `streams`, rows are written in order and none is kept in memory."""
         options = {"strings_to_formulas": False, "strings_to_urls": False, "remove_timezone": True}
+        import xlsxwriter
+
         self.native = xlsxwriter.Workbook(
             file, options | {"constant_memory": streams, "in_memory": not streams}
         )

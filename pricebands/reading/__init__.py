@@ -3,14 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pricebands.reading.conventions.currency_parts import are_one_currency, readings_by_group
+from pricebands.reading.cells.currencies import are_one_currency, readings_by_group
 from pricebands.reading.options import ReadOptions, ReportRequest, ToldPrice
 from pricebands.reading.python import columns as python_columns
 from pricebands.reading.python.given import Given
 
 if TYPE_CHECKING:
-    from pricebands.reading.cells.date_spans import DateSpan
-    from pricebands.reading.cells.dates import iso_days
+    from pricebands.reading.cells.dates import DateSpan, iso_days
     from pricebands.reading.formats.source import Source
     from pricebands.reading.kept import KeptRows, Measures
     from pricebands.reading.layouts import Layout, layout_text
@@ -40,7 +39,7 @@ __all__ = [
 
 # These are loaded on first use, because a plain list of numbers needs none of them, nor pyarrow.
 _MODULES = {
-    "DateSpan": "cells.date_spans",
+    "DateSpan": "cells.dates",
     "iso_days": "cells.dates",
     "Source": "formats.source",
     **dict.fromkeys(("KeptRows", "Measures"), "kept"),

@@ -10,7 +10,7 @@ from pricebands.core.plan import Plan
 from pricebands.core.revenue import ByStatus, Statement, Step
 from pricebands.core.roles import DEDUCTIONS, ROLES, TAKINGS
 from pricebands.core.wording import tidy
-from pricebands.engine.exact_sums import UNITS, difference, joined, split
+from pricebands.engine.sums import UNITS, difference, joined, split
 from pricebands.reading.lines import Lines
 from pricebands.reading.meaning.statuses import NO_STATUS, Status
 from pricebands.reading.meaning.verdicts import Judged

@@ -1,23 +1,148 @@
 """The planned columns of one file are each read in the way that all of their cells show."""
 
-from collections.abc import Callable, Iterator, Mapping
+import pickle
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
+from itertools import islice
+from typing import IO, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from pricebands.core.model import Floats, Ints, Mask
+from pricebands.core.arrow_arrays import cells_of, filled_cells, take
+from pricebands.core.errors import DataError
+from pricebands.core.model import NO_ID, Floats, Ints, Mask
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Planned
 from pricebands.core.roles import CellType, Role
+from pricebands.core.wording import quoted
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.conventions.base import Convention, PooledProof
 from pricebands.reading.conventions.date_order import DateOrdering
 from pricebands.reading.conventions.decimal_mark import DecimalMark
+from pricebands.reading.formats.header import Header
 from pricebands.reading.formats.source import Batch, Needs, Source
-from pricebands.reading.lookahead import Lookahead
+from pricebands.reading.layouts import Layout, recognised
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.rows.carried import CarriedDown
 from pricebands.reading.rows.where import Where
+
+
+class Lookahead(ExitStack):
+    """To look ahead, a file is read a second time, and a pipe is stored in a temporary file."""
+
+    def __init__(self, read: Callable[[], Iterator[Batch]], can_read_again: bool) -> None:
+        super().__init__()
+        self._read, self._can_read_again = read, can_read_again
+        self._unread = read()
+        self._batches_given = 0
+        self._next: Batch | None = None
+        # A pipe's batches wait in this file, at these offsets, once they have been looked at.
+        self._spool: IO[bytes] | None = None
+        self._spooled_offsets: deque[int] = deque()
+
+    def __iter__(self) -> Iterator[Batch]:
+        while (batch := self._peek()) is not None:
+            self._next, self._batches_given = None, self._batches_given + 1
+            yield batch
+
+    def _peek(self) -> Batch | None:
+        if self._next is None and self._spooled_offsets:
+            self._next = self._load(self._spooled_offsets.popleft())
+        elif self._next is None:
+            self._next = next(self._unread, None)
+        return self._next
+
+    def following(self) -> Iterator[Batch]:
+        """This yields the batches after the one that was last given, and uses none up."""
+        if (batch := self._peek()) is None:
+            return
+        yield batch
+        if self._can_read_again:
+            yield from islice(self._read(), self._batches_given + 1, None)
+            return
+        import tempfile
+
+        for offset in list(self._spooled_offsets):
+            yield self._load(offset)
+        for batch in self._unread:
+            self._spool = self._spool or self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            self._spooled_offsets.append(self._spool.seek(0, 2))
+            pickle.dump(batch, self._spool)
+            yield batch
+
+    def _load(self, offset: int) -> Batch:
+        assert self._spool is not None
+        self._spool.seek(offset)
+        batch: Batch = pickle.load(self._spool)
+        return batch
+
+
+class CarriedDown(NamedTuple):
+    """These columns describe every line of an order or a product, but stand on its first."""
+
+    key: int
+    columns: frozenset[int]
+
+    @classmethod
+    def among(
+        cls, header: Header, columns: Collection[int], asked: Layout | None
+    ) -> "CarriedDown | None":
+        """Find those of some columns that need filling, by the layout asked for or recognised."""
+        layout = asked or (recognised(header.names) if columns else None)
+        if layout is None:
+            return None
+        keys = layout.columns.get("order") or layout.columns.get("parent") or ()
+        key = layout.find(keys[0], header.names) if keys else None
+        found = {
+            at
+            for at in columns
+            if at != key
+            and layout.covers(layout.first_line, header.names[at])
+            and not layout.covers(layout.every_line, header.names[at])
+        }
+        return cls(key, frozenset(found)) if found and key is not None else None
+
+    def read(self, source: Source, needs: Needs) -> Iterator[Batch]:
+        """A blank cell takes that of the first line above it with the same key."""
+        if source.is_in_an_engine:
+            return (self._without_blanks(batch, source) for batch in source.batches(needs))
+        return self._filled(source.batches(replace(needs, columns=needs.columns | {self.key})))
+
+    def starts_afresh(self, batch: Batch, rows: list[int]) -> bool:
+        """Nothing would be carried down onto these rows, since each has a new key."""
+        keys = batch.ids(self.key)
+        return all(row == 0 or keys[row] != keys[row - 1] for row in rows)
+
+    def _without_blanks(self, batch: Batch, source: Source) -> Batch:
+        for column in self.columns:
+            if not filled_cells(batch.cells(column)).all():
+                raise DataError(
+                    f"in this export, {quoted(source.header.title(column))} stands only on "
+                    "some lines, and a lazy frame has no order to fill it by. Pass the path "
+                    "instead."
+                )
+        return batch
+
+    def _filled(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        last_key, firsts = NO_ID, {column: cells_of([""]) for column in self.columns}
+        for batch in batches:
+            keys = batch.ids(self.key)
+            starts = (keys != np.append(last_key, keys[:-1])) | (keys == NO_ID)
+            # Counted from 1, since 0 is the first line that an earlier batch ended under.
+            rows = np.arange(1, batch.size + 1)
+            first_line = np.maximum.accumulate(rows * starts)
+            filled = {}
+            for column in self.columns:
+                cells = batch.cells(column)
+                known = pa.concat_arrays([firsts[column], cells])
+                filled[column] = take(known, np.where(filled_cells(cells), rows, first_line))
+                firsts[column] = take(known, first_line[-1:])
+            last_key = keys[-1]
+            yield batch.filled(filled)
+
 
 _ADDED_UP: tuple[CellType, ...] = ("amount", "count")
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from pricebands.core.arrow_arrays import cells_of
 from pricebands.reading.cells import dates
-from pricebands.reading.cells.counts import parse_count
-from pricebands.reading.cells.currencies import sign_named
-from pricebands.reading.cells.money import CellKind, parse
+from pricebands.reading.cells.currencies import sign_in_header, sign_named
+from pricebands.reading.cells.money import CellKind, parse, parse_count
 from pricebands.reading.cells.names import (
     NAMES,
     Named,
@@ -16,7 +15,6 @@ from pricebands.reading.cells.names import (
     is_surely_a_date,
     words_of,
 )
-from pricebands.reading.conventions.currency_header import sign_in_header
 from pricebands.reading.formats.source import Source
 
 _OF_ANY_CURRENCY = {"code", "iso", "id", "name", "symbol"}

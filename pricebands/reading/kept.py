@@ -1,11 +1,13 @@
 """A report's rows are read once and kept, finished, until their bands are known."""
 
+import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from pricebands.core.model import NO_ID, Dataset, Floats, Ints, Mask
 from pricebands.core.notices import Notice, NoticeKind
@@ -16,7 +18,7 @@ from pricebands.core.wording import counted, quoted
 from pricebands.reading.books import Books, Sums
 from pricebands.reading.formats.source import Source
 from pricebands.reading.lines import Collector, Lines
-from pricebands.reading.meaning.repeats import repeated_lines
+from pricebands.reading.meaning.orders import repeated_lines
 from pricebands.reading.meaning.settling import (
     Survey,
     settled,
@@ -25,15 +27,62 @@ from pricebands.reading.meaning.settling import (
 )
 from pricebands.reading.meaning.statuses import NO_STATUS
 from pricebands.reading.meaning.verdicts import Verdicts
-from pricebands.reading.orders import Orders
 from pricebands.reading.rows import ledger
 from pricebands.reading.scan import Scan
-from pricebands.reading.spool import Spool
+from pricebands.reading.tally import Orders
 from pricebands.reading.values import UNREAD_CELLS, Finished
 from pricebands.reading.worth import Parts, Pricing, Rows
 
 if TYPE_CHECKING:
     from pricebands.reading.python.lazy import LazySource
+
+_Record = TypeVar("_Record")
+
+
+# So many rows are held in memory. With one more, all of them go to the file.
+HELD_ROWS = 500_000
+
+
+class Spool(Generic[_Record]):
+    """Records come back in the order in which they were added, and must not be changed."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._rows = file, 0
+        self._held: list[_Record] = []
+        self._offsets: list[int] = []
+
+    def add(self, record: _Record, rows: int) -> None:
+        """The record, which stands for so many rows, is put at the end."""
+        self._held.append(record)
+        self._rows += rows
+        while self._held and self._rows > HELD_ROWS:
+            self._offsets.append(self._file.seek(0, 2))
+            _NarrowPickler(self._file, pickle.HIGHEST_PROTOCOL).dump(self._held.pop(0))
+
+    def __iter__(self) -> Iterator[_Record]:
+        for offset in self._offsets:
+            self._file.seek(offset)
+            yield pickle.load(self._file)
+        yield from self._held
+
+
+class _NarrowPickler(pickle.Pickler):
+    """Most columns hold small whole numbers, which are kept in two bytes and not eight."""
+
+    def reducer_override(self, array: Any) -> Any:
+        if isinstance(array, pa.Array):  # a copy, since a view would bring a frame's whole column
+            return pa.concat_arrays([array]).__reduce__()
+        if not isinstance(array, np.ndarray):
+            return NotImplemented
+        with np.errstate(invalid="ignore"):
+            narrow = array.astype(np.int16)
+        stored = narrow if np.array_equal(narrow, array) else array
+        return _restored, (stored.tobytes(), stored.dtype.str, array.dtype.str)
+
+
+def _restored(content: bytes, stored_as: str, dtype: str) -> Any:
+    return np.frombuffer(content, stored_as).astype(dtype, copy=False)
+
 
 NO_REVENUE = NoticeKind("no_revenue", when_quiet=True, in_table=True)
 # Each measure of some rows is a few columns that add up exactly. None is a 1 for each row.

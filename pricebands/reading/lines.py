@@ -16,11 +16,9 @@ from pricebands.reading.cells.fingerprints import fingerprints, mixed
 from pricebands.reading.formats.source import Batch, Source
 from pricebands.reading.guess import currency_column
 from pricebands.reading.meaning.statuses import NO_STATUS, Statuses
-from pricebands.reading.orders import Orders, OrderSums
-from pricebands.reading.rows.extremes import Extremes
 from pricebands.reading.rows.groups import Groups
 from pricebands.reading.scan import Judged, Scan
-from pricebands.reading.tally import Tally
+from pricebands.reading.tally import Extremes, Orders, OrderSums, Tally
 from pricebands.reading.values import Finished, among
 
 # Revenue may depend on these in rows that a condition drops, such as an order's other lines.

@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from pricebands.core.checks import check_choice
-from pricebands.core.errors import DataError, UsageError, flag, require
+from pricebands.core.errors import DataError, UsageError, check_choice, flag, require
 from pricebands.core.model import DateOrder, Mark, ReadSettings, Source
 from pricebands.core.plan import Kind
 from pricebands.core.records import record

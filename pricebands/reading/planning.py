@@ -7,7 +7,7 @@ from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Plan, Planned, Reason
 from pricebands.core.roles import Role
 from pricebands.core.wording import quoted
-from pricebands.reading.cells.counts import says_sold
+from pricebands.reading.cells.money import says_sold
 from pricebands.reading.cells.names import NAMES, Named
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import guess

@@ -3,8 +3,16 @@
 from pricebands.core.errors import DataError, flag
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells.money import parse
-from pricebands.reading.cells.money_names import nature_of
-from pricebands.reading.cells.names import NAMES, PRICE, TOTAL, UNIT_PRICE, Named, says, words_of
+from pricebands.reading.cells.names import (
+    NAMES,
+    PRICE,
+    TOTAL,
+    UNIT_PRICE,
+    Named,
+    nature_of,
+    says,
+    words_of,
+)
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import (
     Candidate,

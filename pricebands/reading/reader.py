@@ -10,24 +10,50 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from pricebands.core.errors import DataError
-from pricebands.core.model import Dataset, Floats, Ints, Mask, Points
+from pricebands.core.model import ColumnSample, Dataset, FileFormat, Floats, Ints, Mask, Points
 from pricebands.core.notices import Notice
-from pricebands.core.outline import ColumnSample, FileFormat
 from pricebands.core.plan import Plan
 from pricebands.core.records import record
 from pricebands.reading.formats.files import open_files
 from pricebands.reading.formats.source import Batch, Inputs, Source
+from pricebands.reading.formats.typed import MemorySource
 from pricebands.reading.layouts import Layout
 from pricebands.reading.lines import Collector
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.orders import Orders
 from pricebands.reading.planning import Proposal, price_of, proposed
+from pricebands.reading.price_guess import may_be_money
 from pricebands.reading.rows.groups import group_texts
 from pricebands.reading.scan import Judged, Scan
+from pricebands.reading.tally import Orders
 
 if TYPE_CHECKING:
+    from pricebands.reading.formats.workbook import WorkbookSource
     from pricebands.reading.kept import KeptRows, Spooled
     from pricebands.reading.python.lazy import LazySource
+
+CELLS_SHOWN = 3
+
+
+def format_of(source: Source, options: ReadOptions) -> FileFormat:
+    """A format is known by the options that apply to it, so no other's library is loaded."""
+    encoding = options.encoding or source.detected_encoding()
+    if "--sheet" in source.honours:
+        return FileFormat("workbook", sheet=cast("WorkbookSource", source).sheet_name)
+    if "--delimiter" in source.honours:
+        return FileFormat("delimited", encoding or "utf-8", source.delimiter)
+    if "--encoding" in source.honours:
+        return FileFormat("json", encoding)
+    return FileFormat("frame" if isinstance(source, MemorySource) else "parquet")
+
+
+def samples_of(source: Source) -> list[ColumnSample]:
+    """A column with neither a name nor a cell is only a stray separator."""
+    samples = []
+    for at, name in enumerate(source.header.names):
+        if (cells := source.sample(at)) or name.strip():
+            shown = tuple(dict.fromkeys(cell.strip() for cell in cells))[:CELLS_SHOWN]
+            samples.append(ColumnSample(source.header.title(at), shown, may_be_money(source, at)))
+    return samples
 
 
 @record(eq=False)
@@ -101,15 +127,13 @@ class Reader(ExitStack):
 
     def samples(self) -> list[ColumnSample]:
         """The first source's columns are sampled. Ask for this before any rows."""
-        from pricebands.reading import outline
 
-        return outline.samples_of(self._first)
+        return samples_of(self._first)
 
     def file_format(self) -> FileFormat:
         """This is the first source's format. Its encoding is sure only once the rows are read."""
-        from pricebands.reading import outline
 
-        return outline.format_of(self._first, self._options)
+        return format_of(self._first, self._options)
 
     def doubt_about_price(self) -> str | None:
         """This says why no column can be taken for the price, if none was named and none can."""
@@ -130,7 +154,7 @@ class Reader(ExitStack):
         import tempfile
 
         from pricebands.reading.kept import kept_rows, spooled
-        from pricebands.reading.meaning.repeats import share_an_order
+        from pricebands.reading.meaning.orders import share_an_order
 
         def read(sources: Iterable[Source], compares_cells: bool) -> "Spooled":
             file = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115

@@ -9,28 +9,31 @@ from typing import cast
 import numpy as np
 
 from pricebands.core.arrow_arrays import distinct, filled_cells, take
-from pricebands.core.errors import AllDroppedError, DataError, flag
-from pricebands.core.limits import MAX_PRICE
+from pricebands.core.errors import MAX_PRICE, AllDroppedError, DataError, flag
 from pricebands.core.model import NO_ID, Floats, Ints, Mark, Mask, ReadSettings
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Planned
 from pricebands.core.records import record
 from pricebands.core.roles import DEDUCTIONS, MONEY, SPLITTING, STATUSES, TAKINGS
 from pricebands.core.wording import listed, quoted
-from pricebands.engine.exact_sums import denoised
+from pricebands.engine.sums import denoised
 from pricebands.reading.cells.money import CellKind
-from pricebands.reading.cells.money_names import nature_of
+from pricebands.reading.cells.names import nature_of
 from pricebands.reading.columns import Columns
 from pricebands.reading.conventions.base import PooledProof
 from pricebands.reading.conventions.currency import Currencies
 from pricebands.reading.formats.source import Batch, Inputs, Source
-from pricebands.reading.joining import rightly_joined
-from pricebands.reading.locating import PriceColumn, locate, locate_currencies, unused_quantity
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.planning import Proposal
+from pricebands.reading.pooling import (
+    PriceColumn,
+    locate,
+    locate_currencies,
+    rightly_joined,
+    unused_quantity,
+)
 from pricebands.reading.rows import ledger
-from pricebands.reading.rows.total_labels import mentions_a_total
-from pricebands.reading.rows.total_lines import LineValues
+from pricebands.reading.rows.total_rule import LineValues, mentions_a_total
 from pricebands.reading.rows.totals import Totals
 from pricebands.reading.values import Values, times
 

@@ -1,12 +1,137 @@
-"""Rows are reduced to distinct prices, so that memory follows prices and not rows."""
+"""Rows are reduced to distinct prices or to orders, so that memory follows those and not rows."""
 
 import numpy as np
 
-from pricebands.core.model import Floats, Ints, Prices
-from pricebands.engine import keyed_sums
-from pricebands.engine.exact_sums import UNITS, joined, split
-from pricebands.engine.keyed_sums import KeyedSums, Run
-from pricebands.reading.cent_tables import CentTables
+from pricebands.core.errors import MAX_PRICE, DataError, flag
+from pricebands.core.model import Fingerprints, Floats, Ints, Mask, Prices
+from pricebands.core.records import record
+from pricebands.core.wording import counted
+from pricebands.engine import sums as keyed_sums
+from pricebands.engine.sums import UNITS, KeyedSums, Run, combined, denoised, joined, split
+from pricebands.reading.formats.source import Batch
+
+CENTS, GROUPS = 1 << 18, 12
+_SPARE_CELL = CENTS * GROUPS  # where rows that do not fit are added, to be ignored
+
+
+class CentTables:
+    """These tables sum the rows that have a modest price in whole cents and an early group."""
+
+    def __init__(self) -> None:
+        self._tables: list[Floats] = []  # the rows, and then each sum
+        self._groups_in_use = 1
+
+    def add(self, prices: Floats, groups: Ints | None, sums: list[Floats]) -> Ints | slice:
+        """The rows that fit are added, and the rest are given back. If most do not fit, all are."""
+        cents = prices * 100
+        np.rint(cents, out=cents)
+        fits = (cents / 100 == prices) & (cents >= 0) & (cents < CENTS)
+        if groups is not None:
+            fits &= groups < GROUPS
+            cents += groups * CENTS
+            self._groups_in_use = max(self._groups_in_use, min(int(groups.max()) + 1, GROUPS))
+        rest = np.flatnonzero(~fits)
+        if 2 * len(rest) > len(prices):
+            return slice(None)
+        cents[rest] = _SPARE_CELL
+        cells = cents.astype(np.intp)
+        for index, column in enumerate([1.0, *sums]):
+            if index == len(self._tables):
+                self._tables.append(np.zeros(_SPARE_CELL + 1))  # only pages in use take memory
+            np.add.at(self._tables[index], cells, column)  # type: ignore[arg-type]
+        return rest
+
+    def run(self) -> Run | None:
+        """The sums come out in order of group and price, or as None if nothing was added."""
+        if not self._tables:
+            return None
+        cells = np.flatnonzero(self._tables[0][: CENTS * self._groups_in_use] > 0)
+        groups, cents = np.divmod(cells, CENTS)
+        return Run(groups.astype(np.int16), cents / 100, [table[cells] for table in self._tables])
+
+
+WATCHED = 3
+
+
+class Extremes:
+    """A notice can name the lines of the few dearest and cheapest prices."""
+
+    def __init__(self) -> None:
+        self.places: dict[float, str] = {}
+
+    def watch(self, batch: Batch, prices: Floats, usable: Mask) -> None:
+        """A price keeps the place where it was first seen."""
+        known = sorted(self.places)
+        notable = usable & (prices > 0)
+        if len(known) == 2 * WATCHED:
+            notable &= (prices < known[WATCHED - 1]) | (prices > known[WATCHED])
+        found = np.flatnonzero(notable)
+        if not len(found):
+            return
+        prices = prices[found]
+        ranked = sorted({*known, *_ends(prices)})
+        self.places = {
+            price: self.places.get(price) or batch.place(found[(prices == price).argmax()])
+            for price in {*ranked[:WATCHED], *ranked[-WATCHED:]}
+        }
+
+
+def _ends(values: Floats) -> list[float]:
+    ordered = np.sort(values)
+    distinct = ordered[np.diff(ordered, prepend=0) > 0]
+    return [*distinct[:WATCHED].tolist(), *distinct[-WATCHED:].tolist()]
+
+
+@record(eq=False)
+class Orders:
+    """Each order has a value and a group."""
+
+    ids: Fingerprints  # sorted
+    values: Floats
+    groups: Ints
+    rows_not_positive: int
+
+    def values_of(self, ids: Fingerprints) -> Floats:
+        """Each line gets the value of its order."""
+        order = np.argsort(ids)  # looking up in order spares the cache
+        values = np.empty(len(ids))
+        values[order] = self.values.take(np.searchsorted(self.ids, ids[order]), mode="clip")
+        return values
+
+
+class OrderSums:
+    """The sums are exact, so the order of lines cannot change them."""
+
+    def __init__(self) -> None:
+        self._sums = KeyedSums()
+
+    def add(
+        self, ids: Fingerprints, prices: Floats, groups: Ints | None, repeats: Floats | None
+    ) -> None:
+        """Each line is added to its order, as many times as it stands for."""
+        numbers = np.zeros(len(ids), np.int16) if groups is None else groups.astype(np.int16)
+        lines = np.ones(len(ids)) if repeats is None else repeats
+        sums = [lines, *(part * lines for part in split(prices))]
+        self._sums.add(combined(Run(numbers, ids, sums)))
+
+    def finish(self) -> Orders:
+        """An order must lie in one group."""
+        groups, ids, (lines, *parts) = self._sums.merged()
+        values = denoised(joined(parts))
+        if np.abs(values).max(initial=0) > MAX_PRICE:
+            raise DataError(f"an order's sum is past the limit of 1e15. Check {flag('--sum-per')}.")
+        rows_not_positive = int(lines[values <= 0].sum())
+        if groups.any():
+            order = np.argsort(ids)
+            ids, values, groups = ids[order], values[order], groups[order]
+            if split_orders := len(set(ids[1:][ids[1:] == ids[:-1]].tolist())):
+                raise DataError(
+                    f"the lines of {counted(split_orders, 'order')} lie in several groups, so "
+                    f"their sums belong to none. With {flag('--sum-per')}, give {flag('--by')} a "
+                    "column of the whole order, such as its country."
+                )
+        return Orders(ids, values, groups.astype(np.intp), rows_not_positive)
+
 
 # Most prices are whole cents, which go into tables. Fewer rows in all do not repay their set-up.
 TABLE_FROM_ROWS = 20_000

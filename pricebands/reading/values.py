@@ -8,15 +8,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pricebands.core.arrow_arrays import take
-from pricebands.core.errors import ColumnError, flag
-from pricebands.core.limits import MAX_PRICE
+from pricebands.core.errors import MAX_PRICE, ColumnError, flag
 from pricebands.core.model import NO_DATE, Floats, Mask
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Planned
 from pricebands.core.roles import MONEY, ROLES
 from pricebands.core.wording import counted, quoted
-from pricebands.reading.cells.counts import AT_LEAST, PERCENT
-from pricebands.reading.cells.money import CellKind
+from pricebands.reading.cells.money import AT_LEAST, PERCENT, CellKind
 from pricebands.reading.columns import Columns
 from pricebands.reading.formats.source import Batch
 from pricebands.reading.rows.groups import Groups

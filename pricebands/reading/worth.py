@@ -10,10 +10,10 @@ import numpy as np
 from pricebands.core.model import NO_ID, Fingerprints, Floats, Mask
 from pricebands.core.plan import Plan, Planned
 from pricebands.core.roles import DEDUCTIONS, MONEY, ROLES, STATUSES, TAKINGS
-from pricebands.engine.exact_sums import denoised, difference
+from pricebands.engine.sums import denoised, difference
 from pricebands.reading.lines import Lines
-from pricebands.reading.meaning.order_amounts import OrderAmounts
-from pricebands.reading.orders import Orders
+from pricebands.reading.meaning.orders import OrderAmounts
+from pricebands.reading.tally import Orders
 from pricebands.reading.values import times, unit_prices
 
 # Each call goes through some lines again.

@@ -14,7 +14,10 @@ import pytest
 from support import EXAMPLE, TEN
 
 import pricebands
-from pricebands.api import methods, reporting, results, saved_bands, studies
+from pricebands.api import analyses as reporting
+from pricebands.api import analyses as saved_bands
+from pricebands.api import methods, results
+from pricebands.api import methods as studies
 from pricebands.core.typed_cells import text_cells
 from pricebands.reading.python import lazy
 from pricebands.sklearn import PriceBander

@@ -8,7 +8,7 @@ import sys
 import pytest
 from support import EXAMPLE
 
-from pricebands.cli import streams
+from pricebands.cli import delivery as streams
 from pricebands.cli.app import run
 
 

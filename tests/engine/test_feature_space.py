@@ -4,8 +4,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.metrics import silhouette_score
 
-from pricebands.engine import feature_space
-from pricebands.engine.feature_space import FeatureSpace
+from pricebands.engine import points as feature_space
+from pricebands.engine.points import FeatureSpace
 
 ROWS = st.tuples(st.integers(0, 6), st.integers(-50, 50), st.sampled_from([0, 1, 4]))
 

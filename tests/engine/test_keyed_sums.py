@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pricebands.engine import keyed_sums
-from pricebands.engine.keyed_sums import KeyedSums, Run
+from pricebands.engine import sums as keyed_sums
+from pricebands.engine.sums import KeyedSums, Run
 
 
 def run_of(keys, group=0):

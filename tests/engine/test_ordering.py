@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pricebands.engine.ordering import PACKED_FROM_ROWS, order_of
+from pricebands.engine.sums import PACKED_FROM_ROWS, order_of
 
 KEYS = {
     "cents": lambda rng, n: rng.lognormal(3, 1, n).round(2),

@@ -12,10 +12,14 @@ import pricebands
 from pricebands.core.model import Prices
 from pricebands.engine.scores import band_costs
 from pricebands.engine.solver import programme
-from pricebands.engine.solver.forced_cuts import forced_bottom_band, forced_top_band
-from pricebands.engine.solver.optimum import PRUNE_ABOVE, Solver
+from pricebands.engine.solver.optimum import (
+    PRUNE_ABOVE,
+    Solver,
+    forced_bottom_band,
+    forced_top_band,
+)
 from pricebands.engine.solver.prefix_costs import PrefixCosts
-from pricebands.engine.solver.together import Together
+from pricebands.engine.solver.programme import Together
 
 LOSSES = st.sampled_from(["squared", "absolute"])
 CENTS = st.integers(-300, 3000).map(lambda cents: cents / 100)

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from support import counts, mixture
 
 import pricebands
-from pricebands.core.document import to_json
+from pricebands.analyses.fit.band_file import SCHEMA_PATH
+from pricebands.core.documents import to_json
 from pricebands.methods import METHODS
-from pricebands.results.band_file import SCHEMA_PATH
 
 VARIANTS = {
     "jenks": [

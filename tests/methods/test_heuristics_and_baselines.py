@@ -8,7 +8,7 @@ from oracles import cost, is_optimal
 from support import counts, skewed
 
 import pricebands
-from pricebands.methods.caspall import caspall
+from pricebands.methods.jenks import caspall
 
 
 @given(st.sets(st.integers(0, 500), min_size=4, max_size=20), st.integers(2, 4))

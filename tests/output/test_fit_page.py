@@ -12,8 +12,7 @@ from support import table_text
 
 import pricebands
 from pricebands.core.model import Prices
-from pricebands.output.html.fit import to_fit_page
-from pricebands.output.html.fit_sums import sums_of
+from pricebands.output.html.fit import sums_of, to_fit_page
 
 
 def data_of(page):

@@ -12,9 +12,9 @@ import pytest
 from support import EXAMPLE, rows_of, table_text
 
 import pricebands
-from pricebands.core.document import to_json
+from pricebands.core.documents import to_json
 from pricebands.output.labelled import typed
-from pricebands.output.palette import colour_of
+from pricebands.output.style import colour_of
 from pricebands.reading.formats import stream
 
 COMMANDS = [

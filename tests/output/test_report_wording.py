@@ -8,12 +8,12 @@ import pytest
 from support import ROOT, rows_of
 
 import pricebands
+from pricebands.analyses.report.measures import band_measures
+from pricebands.analyses.report.result import Line
+from pricebands.analyses.report.summary import SKIPPED, statement_tables
+from pricebands.analyses.result import Money
 from pricebands.core.model import Currency, Skipped
 from pricebands.output.formats import WRITERS, Writers, rendered
-from pricebands.results.report.figures import Line
-from pricebands.results.report.measures import band_measures
-from pricebands.results.report.money import Money
-from pricebands.results.report.statement import SKIPPED, statement_tables
 
 SHOP = ROOT / "examples" / "shop.csv"
 ORDERS = """order id,product,unit price,quantity,status,profit,rate

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from pricebands.output.terminal_text import Styled, shown, width_of, wrapped, wrapped_line
+from pricebands.output.terminal import Styled, shown, width_of, wrapped, wrapped_line
 
 WIDTHS = st.integers(2, 20)
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from pricebands.analyses.report.words import understanding
 from pricebands.core.plan import Doubt, Evidence, Meaning, Plan, Planned
 from pricebands.core.revenue import why_no_revenue
-from pricebands.results.report.understanding import understanding
 
 
 def plan(meaning, **names):

@@ -7,7 +7,7 @@ import pytest
 from support import all_prices, read
 
 from pricebands.reading.formats import files
-from pricebands.reading.formats.csv import joined
+from pricebands.reading.formats.csv import delimited as joined
 from pricebands.reading.scan import Scan
 
 HEADER = "item,day,price,qty,currency\n"

@@ -6,9 +6,9 @@ import pytest
 from support import table_text
 
 import pricebands
-from pricebands.reading.meaning import snapshots
-from pricebands.results.report.sentences import worded
-from pricebands.results.report.summary import summary_of
+from pricebands.analyses.report.summary import summary_of
+from pricebands.analyses.report.words import worded
+from pricebands.reading.meaning import listings as snapshots
 
 
 @pytest.fixture

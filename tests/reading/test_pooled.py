@@ -4,7 +4,7 @@ from support import all_prices, read
 
 import pricebands
 from pricebands import DataError
-from pricebands.reading.conventions.currency_header import sign_in_header
+from pricebands.reading.cells.currencies import sign_in_header
 from pricebands.reading.formats import stream
 
 UNITS = "Unit price,Quantity,Brand\n10,2,a\n20,3,b\n"

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pytest
 
 import pricebands
-from pricebands.reading import spool
-from pricebands.reading.formats import memory
+from pricebands.reading import kept as spool
+from pricebands.reading.formats import typed as memory
 
 
 @pytest.mark.parametrize("more", [0, 1])

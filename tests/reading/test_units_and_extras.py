@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 import pricebands
+from pricebands.analyses.growth.words import step_table
+from pricebands.analyses.inspect.result import _NAMED_LIKE
+from pricebands.analyses.report.words import understanding
 from pricebands.reading.cells.names import Named
-from pricebands.results.growth.tables import step_table
-from pricebands.results.inspection.roles import _NAMED_LIKE
-from pricebands.results.report.understanding import understanding
 
 
 def test_every_kind_of_name_has_its_words():

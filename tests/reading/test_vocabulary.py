@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from pricebands.reading import vocabulary
-from pricebands.reading.cells.money_names import nature_of
-from pricebands.reading.cells.names import NAMES, says, spelled_out, words_of
+from pricebands.reading.cells.names import NAMES, nature_of, says, spelled_out, words_of
 from pricebands.reading.cells.status_words import fate_of, status_role
 from pricebands.reading.vocabulary import words
 

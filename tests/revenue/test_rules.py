@@ -12,7 +12,9 @@ import polars as pl
 import pytest
 
 import pricebands
-from pricebands.reading.meaning import arithmetic, sample, settling, snapshots, votes
+from pricebands.reading.meaning import arithmetic, sample, settling
+from pricebands.reading.meaning import arithmetic as votes
+from pricebands.reading.meaning import listings as snapshots
 
 LINES = "Order,Product,Unit price,Quantity"
 # Each is a price and a quantity, and together they come to 571.

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from pricebands.analyses.result import Money, Result, Table
 from pricebands.core.version import __version__
 from pricebands.core.wording import printable
-from pricebands.output import palette
-from pricebands.output.panels import panels
-from pricebands.results.report.money import Money
-from pricebands.results.result import Result
-from pricebands.results.table import Table
+from pricebands.output import style as palette
+from pricebands.output.style import panels
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 # More columns than this would not fit across a sheet of A4. Text and money count as two.
 MOST_COLUMNS = 13
@@ -28,8 +28,10 @@ def _largest(table: Table, column: int) -> float:
 
 
 @cache
-def templates() -> Environment:
+def templates() -> "Environment":
     """This loads the templates, which escape every value that they are given."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,

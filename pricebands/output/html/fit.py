@@ -3,20 +3,171 @@
 import base64
 import hashlib
 import json
+import math
+import shlex
 from dataclasses import asdict, replace
 from importlib.resources import files
+from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
 from jinja2.utils import htmlsafe_json_dumps
 
-from pricebands.core.limits import MAX_K
-from pricebands.core.model import Json
+from pricebands.analyses.fit.result import Bands
+from pricebands.analyses.result import Table
+from pricebands.core.errors import MAX_K
+from pricebands.core.model import Floats, Json, Prices, Scale, from_scale, to_scale
 from pricebands.core.wording import counted, fraction, group_name, printable
-from pricebands.output import palette
+from pricebands.engine.edges import grids, roundest
+from pricebands.output import style as palette
+from pricebands.output.binning import Bins
 from pricebands.output.html import charts, templates
-from pricebands.output.html.fit_command import command_of, in_full, names_files
-from pricebands.output.html.fit_sums import bar_limits, sums_of
-from pricebands.results.bands import Bands
-from pricebands.results.table import Table
+
+# A longer word, or a longer list of files, is left for the reader to fill in.
+LONGEST_WORD, MOST_FILES = 1000, 20
+MOST_OPTIONS = 25
+
+
+class Command(NamedTuple):
+    """A command is in three parts, since the script puts the edges between the last two."""
+
+    start: str
+    rows: str  # the options that pick one group's rows, and its scale
+    names: str
+    scale: Scale
+
+
+def command_of(fit: Bands, group: str | None = None) -> Command:
+    """The command reads the rows that the fit or its group read, and sets aside the same ones."""
+    part, reading = fit if group is None else fit.groups[group], fit.reading
+    options = [
+        ("--column", reading.column),
+        ("--weight", reading.weight),
+        ("--divide-by", reading.divide_by),
+        ("--sum-per", reading.sum_per),
+        *fit.source.options,
+        *(("--where", condition) for condition in reading.where),
+    ]
+    if len(options) > MOST_OPTIONS:
+        options[MOST_OPTIONS:] = [("OTHER_OPTIONS", True)]
+    # No condition picks out blank cells, or orders whose lines are in several groups.
+    if group and reading.sum_per is None:
+        rows = [("--where", f'{reading.by}="{group}"')]
+    else:
+        rows = [] if reading.by is None else [("--by", reading.by)]
+    scale = part.scale
+    if scale == "linear" and part.band_0:  # `fixed` sets prices aside only on the log scale
+        if reading.is_derived or reading.column is None:
+            scale = "log"
+        else:
+            rows.append(("--where", f"{reading.column}>0"))
+    if scale == "log":
+        rows.append(("--scale", "log"))
+    names = fit.names or []
+    can_name = bool(names) and not any("," in name for name in names)
+    return Command(
+        " ".join(
+            [
+                "pricebands fixed",
+                _files(fit.source.files),
+                *(_option(*one) for one in options if one[1]),
+            ]
+        ),
+        " ".join(_option(*one) for one in rows),
+        _option("--names", ",".join(names)) if can_name else "",
+        scale,
+    )
+
+
+def in_full(command: Command, edges: list[float]) -> str:
+    """This writes the command for some edges, as the script does once they have moved."""
+    listed = ",".join(repr(float(edge)).removesuffix(".0") for edge in edges)
+    cut = _option("--edges", listed, longest=len(listed)) if edges else "-k 1"
+    return " ".join(filter(None, (command.start, command.rows, cut, command.names)))
+
+
+def names_files(names: tuple[str, ...]) -> bool:
+    """Two files of one name were in different folders, and one of them must not be read twice."""
+    return 0 < len(set(names)) == len(names) <= MOST_FILES
+
+
+def _files(names: tuple[str, ...]) -> str:
+    if not names_files(names):
+        return "FILE"
+    return shlex.join(f"./{name}" if name.startswith("-") else name for name in names)
+
+
+def _option(flag: str, value: str | bool | None, longest: int = LONGEST_WORD) -> str:
+    if not isinstance(value, str):
+        return flag
+    word = shlex.quote(value)
+    if len(word) > longest:
+        word = "TOO_LONG_TO_SHOW"
+    return f"{flag}{'=' if value.startswith('-') else ' '}{word}"
+
+
+FEWEST_BARS, MOST_BARS = 16, 60
+
+
+def bar_limits(prices: Prices, scale: Scale, edges: list[float]) -> list[float]:
+    """The bars are equally wide, to within the hundredth that makes their limits short numbers."""
+    count = int(np.clip(1.5 * math.sqrt(prices.rows), FEWEST_BARS, MOST_BARS))
+    low, high = Bins.over(prices, scale, edges, count).limits[[0, -1]]
+    slack = (high - low) / count / 200
+    # The ends move outwards, so that the lowest and the highest price lie inside a bar.
+    marks = np.linspace(low - 2 * slack, high + 2 * slack, count + 1)
+    spans = zip(from_scale(marks - slack, scale), from_scale(marks + slack, scale), strict=True)
+    return sorted({roundest(above, up_to) for above, up_to in spans})
+
+
+def sums_of(prices: Prices, scale: Scale, needed: list[float], most: int) -> Json:
+    """A cell holds the prices from its start to the next, so an edge at a start splits no cell.
+
+    Up to `most` distinct prices have a cell each. More share the cells of a grid, which has the
+    `needed` prices in it. The GVF then needs each cell's mean, and the variation inside the cells.
+    """
+    values = prices.values
+    is_grid = len(values) > most
+    starts = _grid(values, needed, most) if is_grid else values
+    cell = np.searchsorted(starts, values, "right") - 1
+
+    def added(numbers: Floats) -> Floats:
+        return np.asarray(np.bincount(cell, numbers, len(starts)), dtype=float)
+
+    weights = added(prices.weights)
+    sums: Json = {
+        "starts": _brief(starts),
+        "counts": _brief(added(prices.counts)),
+    }
+    if (prices.weights != prices.counts).any():
+        sums["weights"] = _brief(weights)
+    if is_grid:
+        points = to_scale(values, scale)
+        points = points - points[len(points) // 2]  # this keeps cents beside a trillion
+        means = added(points * prices.weights) / np.where(weights, weights, 1)
+        within = float(((points - means[cell]) ** 2 * prices.weights).sum())
+        sums |= {"means": _brief(means), "within": within}
+    return sums
+
+
+def _grid(values: Floats, needed: list[float], most: int) -> Floats:
+    """Round numbers come first, and what room is left goes where the prices lie thickest."""
+    round_ones = values[:0]
+    for finer in grids(values):
+        more = np.union1d(round_ones, finer[(values[0] < finer) & (finer <= values[-1])])
+        if len(more) > most * 0.9:
+            break
+        round_ones = more
+    spare = min(most - len(round_ones), most // 4)
+    ranks = np.linspace(1, len(values) - 1, spare + 1).astype(int)
+    between = [roundest(values[low], values[high]) for low, high in pairwise(ranks) if low < high]
+    return np.unique(np.concatenate((values[:1], needed, round_ones, between)))
+
+
+def _brief(numbers: Floats) -> list[float]:
+    """A whole number is written without its `.0`."""
+    return [int(one) if one.is_integer() and abs(one) < 1e15 else one for one in numbers.tolist()]
+
 
 MOST_BYTES = 950_000
 # The page first tries so many groups, and so many rows in a table. It halves both until it fits.

@@ -14,12 +14,12 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
+from pricebands.analyses.label import Sink
 from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.errors import DataError
 from pricebands.core.model import Ints
 from pricebands.core.typed_cells import array_of, cell_text, text_cells
 from pricebands.core.wording import quoted
-from pricebands.jobs.label import Sink
 from pricebands.output.labelled.column_types import DIGITS_KEPT, Column, Piece
 from pricebands.reading import Source, WholeRows
 

@@ -11,22 +11,26 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from pricebands.analyses.fit.clusters import Clusters
+from pricebands.analyses.fit.drift import Drift
+from pricebands.analyses.fit.result import Bands
+from pricebands.analyses.growth.result import Growth
+from pricebands.analyses.report.result import Report
+from pricebands.analyses.result import Result
+from pricebands.analyses.studies import Choice, Comparison
+from pricebands.analyses.versus.result import Versus
 from pricebands.core.errors import UsageError
 from pricebands.core.wording import printable
+from pricebands.output.plots.analyses import (
+    draw_choice,
+    draw_clusters,
+    draw_comparison,
+    draw_drift,
+    draw_growth,
+    draw_report,
+    draw_versus,
+)
 from pricebands.output.plots.bands import draw_bands, draw_distribution
-from pricebands.output.plots.growth import draw_growth
-from pricebands.output.plots.overview import draw_report
-from pricebands.output.plots.studies import draw_choice, draw_clusters, draw_comparison, draw_drift
-from pricebands.output.plots.versus import draw_versus
-from pricebands.results.bands import Bands
-from pricebands.results.choice import Choice
-from pricebands.results.clusters import Clusters
-from pricebands.results.comparison import Comparison
-from pricebands.results.drift import Drift
-from pricebands.results.growth.growth import Growth
-from pricebands.results.report.report import Report
-from pricebands.results.result import Result
-from pricebands.results.versus.versus import Versus
 
 SIZE = (10, 5)
 _PICTURES: dict[type[Result], Callable[[Figure, Any], str]] = {

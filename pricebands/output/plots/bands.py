@@ -2,18 +2,101 @@
 
 import math
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import (
+    FuncFormatter,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+    PercentFormatter,
+)
 
+from pricebands.analyses.fit.result import Bands
 from pricebands.core.model import Prices, from_scale, to_scale
-from pricebands.core.wording import counted, fraction, group_name, listed, money, percent, printable
+from pricebands.core.wording import (
+    counted,
+    fraction,
+    group_name,
+    listed,
+    money,
+    percent,
+    printable,
+    rough,
+)
 from pricebands.engine.density import estimate
 from pricebands.output.binning import Bins
-from pricebands.output.palette import INK, colour_of
-from pricebands.output.plots import parts
-from pricebands.results.bands import Bands
+from pricebands.output.style import INK, colour_of, ink_on
+
+MOST_LABELS = 12
+# Of a character, as a share of the axis.
+CHARACTER_WIDTH = 0.012
+
+
+def price_axis(axes: Axes, bins: Bins, subject: str) -> None:
+    """This sets the scale, ticks and title of an axis of prices."""
+    axes.set_xscale(bins.scale)
+    low, high = bins.prices[[0, -1]]
+    axes.set_xlim(low, high)
+    if bins.scale == "log":
+        steps = (1,) if high / low > 3000 else (1, 2, 5)
+        axes.xaxis.set_major_locator(LogLocator(subs=steps) if high / low > 10 else MaxNLocator(7))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(7))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda price, _: rough(price, 8)))
+    remarks = []
+    if bins.scale == "log":
+        remarks.append("log scale")
+    if bins.more_below or bins.more_above:
+        remarks.append("far tails not shown")
+    axes.set_xlabel(printable(subject) + (f" ({', '.join(remarks)})" if remarks else ""))
+
+
+def share_axis(axes: Axes, of: str) -> None:
+    """This marks the vertical axis in percentages."""
+    axes.set_ylabel(f"share of {printable(of)}")
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+class Strip(NamedTuple):
+    """A strip shows one set of bands as a line of coloured stretches."""
+
+    name: str
+    edges: Sequence[float]
+    texts: Sequence[str]  # one for each band, written where it has room
+    remark: str
+
+
+def draw_strips(axes: Axes, strips: Sequence[Strip], bins: Bins) -> None:
+    """This draws each strip on its own line, all on one axis of prices."""
+    across = axes.get_yaxis_transform()
+    for line, strip in enumerate(strips):
+        ends = np.clip([-math.inf, *strip.edges, math.inf], *bins.prices[[0, -1]])
+        colours = [colour_of(band, len(ends) - 1) for band in range(1, len(ends))]
+        spans = list(zip(ends[:-1], np.diff(ends), strict=True))
+        lines = 1 if len(spans) <= 40 else 0
+        axes.broken_barh(
+            spans, (line - 0.38, 0.76), facecolors=colours, edgecolor="white", lw=lines
+        )
+        places = bins.places(ends)
+        for text, colour, start, stop in zip(
+            strip.texts, colours, places, places[1:], strict=False
+        ):
+            if stop - start > CHARACTER_WIDTH * (len(text) + 1):
+                look = {"color": ink_on(colour), "size": 9, "ha": "center", "va": "center"}
+                axes.text((start + stop) / 2, line, text, look, transform=across)
+        axes.text(1.01, line, strip.remark, transform=across, va="center", size=9)
+    axes.set_yticks(range(len(strips)), [strip.name for strip in strips])
+    axes.set_ylim(len(strips) - 0.4, -0.6)
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+
 
 MOST_GROUPS = 12
 LONGEST_NAME = 28
@@ -33,11 +116,11 @@ def draw_bands(figure: Figure, bands: Bands) -> str:
         draw_distribution(above, bands, bins)
         above.set_xlabel("")
         names = sorted(largest, key=natural_order)
-        parts.draw_strips(below, [_strip(name, bands.groups[name]) for name in names], bins)
+        draw_strips(below, [_strip(name, bands.groups[name]) for name in names], bins)
         for row, name in enumerate(names):
             if ranges := _ranges(bands.groups[name], bins):
                 _draw_ranges(below, ranges, [row + 0.46] * len(ranges))
-        parts.price_axis(below, bins, bands.reading.subject)
+        price_axis(below, bins, bands.reading.subject)
         left_out = len(bands.groups) - len(largest)
         remark = (
             f": the {len(largest)} largest, and {left_out:,} more not shown" if left_out else ""
@@ -54,9 +137,9 @@ def natural_order(name: str) -> list[tuple[float, str]]:
     return keys or [(math.inf, "\uffff")]
 
 
-def _strip(name: str, group: Bands) -> parts.Strip:
+def _strip(name: str, group: Bands) -> Strip:
     name = group_name(name)
-    return parts.Strip(
+    return Strip(
         name=name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…",
         edges=group.edges,
         texts=[f"{band.share:.0%}" for band in group.bands],
@@ -75,7 +158,7 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
     """This draws a histogram in the bands' colours or, without prices, the bands' shares."""
     reading, prices = bands.reading, bands.prices
     weight = reading.weight if reading.sum_per is None else None
-    parts.share_axis(axes, weight or f"{reading.noun}s")
+    share_axis(axes, weight or f"{reading.noun}s")
     if prices is None:  # a band file holds only the shares
         colours = [colour_of(band.band, bands.k) for band in bands.bands]
         shares, labels = [band.share for band in bands.bands], map(printable, bands.labels[1:])
@@ -97,9 +180,9 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
                 fill=True,
                 color=colour_of(band.band, bands.k),
                 # matplotlib hides a label that starts with an underscore.
-                label=re.sub("^_", " _", label) if bands.k <= parts.MOST_LABELS else None,
+                label=re.sub("^_", " _", label) if bands.k <= MOST_LABELS else None,
             )
-    parts.price_axis(axes, bins, reading.subject)
+    price_axis(axes, bins, reading.subject)
     if bands.method == "kde" and bands.details["bandwidth"] > 1e-100:
         _density(axes, bands, prices, bins, unit * bins.usual_width)
     _edges(axes, bands, bins)
@@ -117,9 +200,9 @@ def _edges(axes: Axes, bands: Bands, bins: Bins) -> None:
     for edge in bins.inside(bands.edges):
         text = money(edge, bands.reading.currency)
         at = float(bins.places(edge))
-        half_width = 0.6 * parts.CHARACTER_WIDTH * len(text)
+        half_width = 0.6 * CHARACTER_WIDTH * len(text)
         has_room = at - half_width > taken_until
-        if has_room or bands.k <= parts.MOST_LABELS:
+        if has_room or bands.k <= MOST_LABELS:
             axes.axvline(edge, color=INK, linewidth=0.8, linestyle="--")
         if has_room:
             axes.text(at, 1.01, text, transform=axes.transAxes, ha="center", fontsize=10)

@@ -19,7 +19,7 @@ from pricebands.core.arrow_arrays import (
 )
 from pricebands.core.model import Floats, Ints, Mask
 from pricebands.core.records import record
-from pricebands.engine.exact_sums import denoised
+from pricebands.engine.sums import denoised
 from pricebands.reading.cells.money import CellKind, Money, parse
 
 _ZERO, _ONE, _NINE, _POINT, _MINUS = b"019.-"

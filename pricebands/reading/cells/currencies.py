@@ -1,9 +1,16 @@
-"""These tables hold the words and signs that stand beside a price. Add any new one here."""
+"""The signs and words that stand for currencies, in cells, headers and names of groups."""
 
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from pricebands.core.model import Currency
+from pricebands.core.model import Currency, ReadSettings
+from pricebands.core.patterns import lazy_pattern
+from pricebands.core.plan import Plan
+from pricebands.core.wording import NO_CURRENCY
 
 _CODES = """
 AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BZD
@@ -179,3 +186,64 @@ def sign_named(text: str) -> Sign | None:
 def usual_sign(code: str) -> Sign | None:
     """Labels show this where only a code says what the currency is."""
     return sign_named(USUAL_SIGNS.get(code, code))
+
+
+# These spell a currency, but in a name they are as likely to be a word or an abbreviation.
+_ALSO_WORDS = """
+all amd ang bam bob bsd cop crc cup cve den din dop ern eth gel gip kes lak lei mad mdl mop nad nis
+pen peso pesos php ron sar sos srd ssp stn top try ves won сум
+"""
+_WORD = lazy_pattern(r"[A-Z]{1,3}\$|[^\W\d_]+|[^\w\s\\]")
+
+
+@lru_cache(maxsize=1 << 10)  # it is asked again for each batch and each pooled file
+def sign_in_header(name: str) -> Sign | None:
+    """It is None where the name has no currency, or two, as a rate of exchange does."""
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:200])).strip()
+    words = (
+        "$" if "$" in word and word not in spellings() else word for word in _WORD.findall(text)
+    )
+    signs = [sign for word in words if (sign := sign_named(word)) and _means_money(word, text)]
+    if not signs or not frozenset.intersection(*(sign.codes for sign in signs)):
+        return None
+    return min(signs, key=lambda sign: len(sign.codes))
+
+
+def _means_money(word: str, name: str) -> bool:
+    """A doubtful word counts only where a currency would stand, and spelled as one would be."""
+    if not word.isalpha():
+        return True
+    is_short = len(word) < (3 if word.isascii() else 2)
+    if not is_short and word.lower() not in _ALSO_WORDS.split():
+        return True
+    is_a_code = word.upper() in spellings().get(word.upper(), ())
+    if word not in spellings() or (is_a_code and not word.isupper()):
+        return False
+    is_set_apart = re.search(rf"[(\[] ?{word}\.? ?[)\]]|(?:\b(?i:in|en|em) |, ?){word}\W*$", name)
+    return bool(is_set_apart) or (is_a_code and name.endswith(word) and not name.isupper())
+
+
+def are_one_currency(first: Currency, second: Currency) -> bool:
+    """Two signs, such as $ and USD, are one currency if there is any that both may mean."""
+    one, other = sign_of(first), sign_of(second)
+    return bool(one.codes & other.codes) if one and other else first == second
+
+
+def readings_by_group(
+    reading: ReadSettings, plan: Plan, names: Sequence[str]
+) -> tuple[list[ReadSettings], bool]:
+    """Groups that are currencies each get their own. It also says whether those differ."""
+    own = replace(reading, by=None)
+    if reading.currency_stated or plan.of("by")[0].named_like != "currency":
+        return [own] * len(names), False
+    signs = [sign_named(name) for name in names]
+    codes = [sign.codes for sign in signs if sign]
+    readings = [_in_currency(own, sign.text) if sign else own for sign in signs]
+    return readings, bool(codes) and not frozenset.intersection(*codes)
+
+
+def _in_currency(reading: ReadSettings, code: str) -> ReadSettings:
+    """A sign that the cells have stays on the labels."""
+    if reading.currency == NO_CURRENCY and (sign := usual_sign(code)):
+        reading = replace(reading, currency=sign.display())
+    return replace(reading, currency_code=code)

@@ -1,4 +1,4 @@
-"""This reads one price cell: signs and currency, a number, then multiplier, currency and unit."""
+"""Reads one cell as a price, a count or a percentage."""
 
 import re
 import unicodedata
@@ -14,7 +14,50 @@ from pricebands.reading.cells.currencies import (
     Sign,
     spellings,
 )
-from pricebands.reading.cells.price_words import LEAD_IN, TAX_NOTE
+
+
+def _either(phrases: str) -> str:
+    """It matches any of the phrases, longest first. Their words are joined by underscores."""
+    return "|".join(sorted(phrases.split(), key=len, reverse=True)).replace("_", " ")
+
+
+# These lead up to the price itself. "Save", "Was" and "Up to" lead up to something else.
+_LEADS = """from starting starts_at starting_at starts_from starting_from as_low_as now only just
+price your our sale regular unit special current final offer deal online member
+ab nur jetzt schon preis ihr unser aktueller sonderpreis angebotspreis verkaufspreis stückpreis
+à_partir_de dès prix votre notre seulement maintenant unitaire
+desde a_partir_de precio tu su ahora s[oó]lo pvp preço por apenas agora seu
+da a_partire_da prezzo ora vanaf v\\.a\\. prijs uw onze nu slechts voor
+från fra pris vårt kun endast alkaen alk\\. hinta od już cena teraz tylko nyní de_la preț fiyat
+mulai dari harga từ giá от від цена ціна ваша всего από τιμή"""
+_UNSPACED_LEADS = (
+    "税[込抜]み?|本体|販売|价格|價格|価格|售价|售價|现价|特价|到手价|券后价?|판매가|가격"
+)
+LEAD_IN = lazy_pattern(
+    rf"^(?:(?:(?:{_either(_LEADS)})(?![^\W\d_])|{_UNSPACED_LEADS})[ :!]*)+", re.IGNORECASE
+)
+
+_TAXES = """vat tax taxes sales_tax gst hst mwst mehrwertsteuer ust iva i\\.v\\.a tva btw moms mva
+alv dph pdv áfa kdv ppn impuestos impostos ндс пдв φπα"""
+_BEFORE_A_TAX = """in[ck]l? ex[ck]?l? eks[k]?l including excluding includes inclusive excluded
+inclusive_of exclusive_of inclusive_of_all plus with without before inklusive exklusive zzgl
+zuzüglich mit ohne hors avec con sin más mas com sem c/ s/ più senza inclusief exclusief met
+zonder med utan uden sis z bez s vč včetně cu fără с без вкл включая з με χωρίς"""
+_AFTER_A_TAX = """in[ck]l? excl? included excluded inclusive exclusive extra incluse?s? comprises?
+inclu[ií]d[oa]s? no_incluido inclus[oa] esclusa compresa inbegrepen dahil hariç включ[её]н"""
+_ALONE = """ttc ht htva tvac t\\.t\\.c h\\.t net netto? brutto gross i\\.i"""
+_RATE = r"(?:\d\d?(?:[.,]\d\d?)? ?%)"
+_TAX = rf"(?:{_RATE} ?)?(?:{_either(_TAXES)})\b\.?(?: ?{_RATE})?"
+# A tax's name alone is no note: "$1.20 VAT" is the tax itself.
+TAX_NOTE = lazy_pattern(
+    r",? ?\(?(?:"
+    rf"(?:\+|\b(?:{_either(_BEFORE_A_TAX)})\.?) ?(?:ges(?:etzl)?\. ?)?{_TAX}"
+    rf"|\b{_TAX} (?:{_either(_AFTER_A_TAX)})\b\.?"
+    rf"|\b(?:{_either(_ALONE)})\b\.?"
+    r"|税[込抜]み?|税別|\+ ?税|[不未]?含[税稅]|(?:부가세|VAT) ?(?:포함|별도)"
+    r")\)?(?:,? (?:zzgl\.?|plus|\+) ?(?:versand(?:kosten)?|shipping))?",
+    re.IGNORECASE,
+)
 
 
 class CellKind(IntEnum):
@@ -257,3 +300,55 @@ def _power(word: str, codes: frozenset[str]) -> int | None:
 def is_price(cell: str) -> bool:
     """A cell is a price if it can be read as one amount with either decimal mark."""
     return parse(cell).kind < CellKind.BLANK
+
+
+AT_LEAST, PERCENT = "+", "%"
+_BEFORE = r"x|×|qty:?|sold|(?:已售|已拼|月销|月售|销量|销售):?|terjual|đã bán|ขายแล้ว"
+_AFTER = (
+    r"x|×|pcs?\.?|pieces?|units?|items?|sold|orders?|sales|bought(?: in past month)?|reviews?"
+    r"|ratings?|installs|downloads|stk\.?|stück|verkauft|vendus?|vendid[oa]s?|uds?\.?|unidades"
+    r"|vendut[oi]|verkocht|продано|terjual|шт\.?"
+    r"|人(?:付款|收货|购买|已买|评价)?|条?评[价论]|[件个個笔台点개]|已售|ชิ้น"
+)
+_SOLD = lazy_pattern(
+    r"sold|bought|verkauft|vendu|vendid|verkocht|продано|terjual|đã bán|ขายแล้ว"
+    r"|已售|已拼|月销|月售|人(?:付款|收货|购买|已买)",
+    re.IGNORECASE,
+)
+_COUNT = lazy_pattern(
+    rf"(?:{_BEFORE})? ?(?P<number>.*?\d.*?) ?(?P<unit>[+%])? ?(?:{_AFTER})?", re.IGNORECASE
+)
+# 3M may be three metres, or a size for babies, unless a + or a word of counting goes with it.
+_MILLIONS = lazy_pattern(r"(?<=\d) ?[Mm](?![^\W\d_])")
+_BARE_MILLIONS = lazy_pattern(r"(?:x|×|qty:?)?[-+( ]*[\d.,' ]+m[-)x× ]*", re.IGNORECASE)
+
+
+@lru_cache(maxsize=1 << 16)
+def parse_count(cell: str) -> Money:
+    """A count is a number, but `3M` is one only as `3M+`, `3M sold` or `$3M`."""
+    text = plain_text(cell)
+    if _BARE_MILLIONS.fullmatch(text[:80]):
+        return MUDDLED
+    return parse_number(_MILLIONS.sub("M", text) if _MILLIONS.search(text) else cell)
+
+
+@lru_cache(maxsize=1 << 16)
+def parse_number(cell: str) -> Money:
+    """A number is written like a price, or with a unit: `20%` is 0.2, and `500+` is 500."""
+    money = parse(cell)
+    parts = _COUNT.fullmatch(plain_text(cell)[:80]) if money.kind == CellKind.MUDDLED else None
+    if parts is None:
+        return money
+    money = parse(parts["number"])
+    if parts["unit"] != PERCENT:
+        return money._replace(unit=parts["unit"] or "")
+    if money.kind >= CellKind.BLANK or money.sign or "e" in money.literal:
+        return MUDDLED
+    return money._replace(literal=f"{money.literal}e-2", unit=PERCENT)
+
+
+def says_sold(cells: list[str]) -> bool:
+    """Most of these cells are counts that say what they count, such as `35人付款`."""
+    some = cells[:50]
+    counts = (cell for cell in some if len(cell) < 40 and _SOLD.search(cell))
+    return 2 * sum(parse_count(cell).kind < CellKind.BLANK for cell in counts) > len(some)

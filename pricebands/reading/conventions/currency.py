@@ -12,8 +12,13 @@ from pricebands.core.errors import ColumnError, flag
 from pricebands.core.model import Currency, Mask, ReadSettings
 from pricebands.core.roles import CellType
 from pricebands.core.wording import listed, quoted
-from pricebands.reading.cells.currencies import Sign, sign_named, sign_of, usual_sign
-from pricebands.reading.conventions.currency_header import sign_in_header
+from pricebands.reading.cells.currencies import (
+    Sign,
+    sign_in_header,
+    sign_named,
+    sign_of,
+    usual_sign,
+)
 from pricebands.reading.formats.source import Batch, Source
 
 

@@ -10,11 +10,10 @@ from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.roles import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.amounts import Amounts
-from pricebands.reading.cells.currencies import DECIMAL_COMMA, NO_CENTS
+from pricebands.reading.cells.currencies import DECIMAL_COMMA, NO_CENTS, sign_in_header
 from pricebands.reading.cells.money import CellKind, parse
 from pricebands.reading.cells.names import NAMES, Named
 from pricebands.reading.conventions.base import Convention
-from pricebands.reading.conventions.currency_header import sign_in_header
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Source
 
 _PROOF = {".": CellKind.POINT, ",": CellKind.COMMA}

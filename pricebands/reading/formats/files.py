@@ -9,8 +9,13 @@ from itertools import chain
 from pricebands.core.errors import DataError, UsageError, flag
 from pricebands.core.notices import Notice
 from pricebands.core.patterns import lazy_pattern
-from pricebands.reading.formats.csv.delimited import DelimitedSource
-from pricebands.reading.formats.csv.joined import JOINED_BYTES, Member, member_like, sources_of
+from pricebands.reading.formats.csv.delimited import (
+    JOINED_BYTES,
+    DelimitedSource,
+    Member,
+    member_like,
+    sources_of,
+)
 from pricebands.reading.formats.header import EmptyFileError
 from pricebands.reading.formats.parts import Parts
 from pricebands.reading.formats.source import Inputs, Source
@@ -139,7 +144,7 @@ def _text_source(stream: ByteStream, options: ReadOptions) -> Iterator[Source]:
             f"{stream.name} is JSON with a comment or a ``` line at its top. Remove such lines."
         )
     if _JSON.match(opening) and options.delimiter is None:
-        from pricebands.reading.formats.json_objects import JsonSource
+        from pricebands.reading.formats.json_text import JsonSource
 
         with JsonSource(stream.part, blocks, next(iter(options.columns), None)) as source:
             yield source

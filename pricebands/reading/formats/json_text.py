@@ -1,20 +1,39 @@
-"""JSON text is cut into its outermost objects, without holding all of it in memory."""
+"""JSON Lines or a JSON array is cut into the objects that are its rows.
+
+`{"products": [...], "total": 194}` is a page, and `{"id": 7, "total": 30, "items": [...]}` is an
+order. The keys beside the array tell which. Where they cannot, `--column` must.
+"""
 
 import codecs
 import json
 import pickle
 import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
-from typing import IO, Any, TypeAlias
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import cache
+from itertools import chain, groupby, islice
+from typing import IO, Any, Self, TypeAlias
 
 import pyarrow as pa
 
-from pricebands.core.errors import DataError
-from pricebands.core.limits import MAX_ROW_BYTES
+from pricebands.core.errors import MAX_ROW_BYTES, DataError, flag
 from pricebands.core.model import Json
 from pricebands.core.patterns import lazy_pattern
-from pricebands.reading.formats.json_tables import Piece, flattened, pieces_of, text_with_arrays
+from pricebands.core.typed_cells import cell_text
+from pricebands.core.wording import listed, quoted
+from pricebands.reading.cells.names import NAMES, TOTAL, words_of
+from pricebands.reading.formats.header import EmptyFileError, Header, Row
+from pricebands.reading.formats.json_tables import (
+    Piece,
+    flattened,
+    is_left_out,
+    pieces_of,
+    text_with_arrays,
+)
+from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs, Source
+from pricebands.reading.formats.stream import Part
+from pricebands.reading.formats.typed import ColumnBatch
 
 Objects: TypeAlias = Json | pa.RecordBatch  # one object, or a run of them that Arrow has parsed
 BATCH_OBJECTS = 10_000
@@ -177,3 +196,201 @@ class JsonText:
             f"line {line} of {self._name} does not start a whole JSON object of at most "
             f"{MAX_ROW_BYTES >> 20} MiB. The file may be cut off: copy or export it again."
         )
+
+
+_PAGING = lazy_pattern(
+    r"(?:.* )?(?:pagination|paging|page info|cursor|has more|has next|next page|next link)(?: .*)?"
+    r"|(?:meta |data |links |result )?(?:(?:current |per |total )?pages?(?: size| no| number)?"
+    r"|skip|offset|limit|next|previous)"
+)
+# Any reply may have these keys, and so may an order.
+_OF_ANY_REPLY = lazy_pattern(
+    r"(?:\w+ )?(?:total|count|status|success|ok|code|message|msg|errors?|object)|meta(?:data)? .*"
+)
+
+
+def _flat(objects: Objects) -> Objects:
+    return flattened(objects) if isinstance(objects, dict) else objects
+
+
+def _singly(objects: Iterable[Objects]) -> Iterator[Json]:
+    for some in objects:
+        yield from [some] if isinstance(some, dict) else rows_of(some)
+
+
+def rows_in(
+    objects: Iterator[Objects], in_array: bool, wanted: str | None, file: str
+) -> Iterator[Objects]:
+    """Each row comes with its keys flattened. The first objects decide for the whole file."""
+    outer = map(_flat, objects)
+    first = list(islice(outer, 2))
+    merged = {key: item for one in first for key, item in one.items() if item == []}
+    merged |= {key: item for one in first for key, item in one.items() if item != []}
+    table = _table_key(merged, len(first) == 1 and not in_array, wanted, file)
+    number = 1
+    for one in chain(first, outer if table is None else _singly(outer)):
+        is_single = isinstance(one, dict)
+        if table is None:
+            if is_single and StoredObjects in map(type, one.values()):
+                raise DataError(
+                    f"object {number} of {file} passes the limit of {MAX_ROW_BYTES >> 20} MiB "
+                    "for a row. Give JSON with one object for each row."
+                )
+            yield one
+        elif _is_table(one.get(table)):
+            yield from map(_flat, one[table])
+        else:
+            raise DataError(
+                f"object {number} of {file} has no array of objects called {quoted(table)}, "
+                "as the first has, so a page may be missing. Export it again."
+            )
+        number += 1 if is_single else len(one)
+
+
+def _is_table(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(one, dict) for one in value)
+    return isinstance(value, StoredObjects)
+
+
+def _price_keys(keys: Iterable[str]) -> list[str]:
+    return [key for key in keys if NAMES["price"].rank(key) is not None]
+
+
+def _has(keys: Iterable[str], wanted: str | None) -> bool:
+    return wanted is not None and not wanted.isdigit() and Header(tuple(keys)).has(wanted)
+
+
+def _table_key(outer: Json, is_alone: bool, wanted: str | None, file: str) -> str | None:
+    """This gives the key of the array that holds the rows, or None if the objects are rows."""
+    arrays = {
+        key: [name for one in islice(item, SAMPLED_OBJECTS) for name in flattened(one)]
+        for key, item in outer.items()
+        if _is_table(item)
+    }
+    if not arrays:
+        return None
+    arrays = {key: list(dict.fromkeys(names)) for key, names in arrays.items()}
+    beside = {key: " ".join(words_of(key)) for key in outer if key not in arrays}
+    named = [key for key, names in arrays.items() if _has(names, wanted)]
+    if _has(beside, wanted) and not named:
+        return None
+    priced = named or [key for key, names in arrays.items() if _price_keys(names)]
+    tables = priced or [key for key, names in arrays.items() if names]
+    amounts = _price_keys(beside)
+    is_paged = any(map(_PAGING.fullmatch, beside.values()))
+    own = [key for key, words in beside.items() if not _OF_ANY_REPLY.fullmatch(words)]
+    has_id = any(
+        words == "id" or NAMES["order"].rank(words) is not None for words in beside.values()
+    )
+    has_price = any(NAMES["price"].rank(key) != TOTAL for key in amounts if key in own)
+
+    if is_paged and not has_id and not has_price:
+        is_page = True
+    elif not is_alone and own and (has_id or has_price or not amounts):
+        is_page = False
+    elif amounts and (not is_alone or has_id or has_price):
+        if priced and (not named or _has(beside, wanted)):
+            raise _ambiguous(file, amounts, priced[0], arrays[priced[0]])
+        is_page = bool(named)
+    else:
+        is_page = bool(tables) or not own
+    if is_page and len(tables) > 1:
+        raise DataError(
+            f"{file} holds several arrays that could be the table: {listed(map(quoted, tables))}. "
+            "Save the one that you mean as a file of its own."
+        )
+    return next(iter(tables or arrays)) if is_page else None
+
+
+def _ambiguous(file: str, amounts: list[str], table: str, inside: list[str]) -> DataError:
+    cure = "Save the rows that you mean with nothing around them, and no arrays inside them."
+    outer = [key for key in amounts if not _has(inside, key)]
+    inner = [key for key in _price_keys(inside) if not _has(amounts, key)]
+    if outer and inner:
+        cure = (
+            f"Give {flag('--column', repr(outer[0]))} for the outer ones, "
+            f"or {flag('--column', repr(inner[0]))} for those inside."
+        )
+    return DataError(
+        f"the rows of {file} could be its outer objects, or those in {quoted(table)}. {cure}"
+    )
+
+
+MAX_KEYS = 10_000
+
+
+class JsonSource(Source, ExitStack):
+    """This source stores its rows in a temporary file, since any object may bring a new key."""
+
+    honours = frozenset({"--encoding"})
+
+    def __init__(self, part: Part, blocks: Iterator[bytes], wanted: str | None) -> None:
+        super().__init__()
+        self.name, self._of_file, self._blocks = part.name, part.of_file, blocks
+        self._wanted = wanted
+        self._keys: Json = {}
+
+    def __enter__(self) -> Self:
+        with tempfile.TemporaryFile() as long_arrays, ExitStack() as on_error:
+            spool = on_error.enter_context(tempfile.TemporaryFile())
+            text = JsonText(self.name, self._blocks, long_arrays)
+            rows = rows_in(text.objects(), text.is_array, self._wanted, self.name)
+            try:
+                self._rows = StoredObjects(map(self._note_keys, rows), spool)
+            except RecursionError:
+                raise DataError(
+                    f"{self.name} has values inside each other hundreds of levels deep. "
+                    "Give JSON with one object for each row."
+                ) from None
+            if not self._keys:
+                raise EmptyFileError(self.name)
+            self.push(on_error.pop_all())
+        self.header = Header(tuple(self._keys))
+        return self
+
+    def _note_keys(self, rows: Objects) -> Objects:
+        self._keys.update(rows if isinstance(rows, dict) else dict.fromkeys(rows.schema.names))
+        if len(self._keys) > MAX_KEYS:
+            raise DataError(
+                f"{self.name} has more than {MAX_KEYS:,} keys, which is the limit. "
+                "Give JSON with one object for each row."
+            )
+        return rows
+
+    def _first_rows(self) -> list[Row]:
+        rows: list[Json] = []
+        batches = self._rows.batches()
+        while (wanted := SAMPLED_ROWS - len(rows)) and (some := next(batches, None)):
+            rows += some[:wanted] if isinstance(some, list) else rows_of(some, wanted)
+        return [[cell_text(row.get(key)) for key in self.header.names] for row in rows]
+
+    def _batches(self, needs: Needs) -> Iterator[Batch]:
+        keys, first = self.header.names[: self.own_width], 1
+        for rows in self._rows.batches():
+            column = _columns_of(rows, keys)
+            yield ColumnBatch(
+                size=len(rows),
+                columns={at: column(at) for at in needs.columns},
+                first_row=first,
+                of_file=self._of_file,
+                width=len(keys),
+                fetch=column,
+            )
+            first += len(rows)
+
+
+def _columns_of(rows: list[Json] | pa.RecordBatch, keys: tuple[str, ...]) -> Callable[[int], Any]:
+    """The function gives a column of these rows by its number."""
+    objects = cache(lambda: rows if isinstance(rows, list) else rows_of(rows))
+
+    def column(at: int) -> Any:
+        key = keys[at]
+        if not isinstance(rows, list):
+            if rows.schema.get_field_index(key) < 0:
+                return pa.nulls(len(rows))
+            if not is_left_out(rows[key]):
+                return rows[key]
+        return [row.get(key) for row in objects()]
+
+    return column

@@ -4,19 +4,160 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+import zipfile
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
-from pathlib import Path, PurePath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 from urllib.parse import unquote
 
 from pricebands.core.errors import DataError
 from pricebands.core.notices import Notice, NoticeKind
+from pricebands.core.patterns import lazy_pattern
 from pricebands.core.wording import listed, quoted
-from pricebands.reading.formats.folders import files_in, is_hidden
-from pricebands.reading.formats.stream import Part, kind_of, reading
+from pricebands.reading.formats.stream import (
+    Part,
+    archive_errors,
+    damaged_archive,
+    kind_of,
+    reading,
+)
+
+# Each kind of table keeps a log of its versions, at a path that gives the kind away.
+_LOG = lazy_pattern(
+    r"(?:^|/)(?:(?P<Delta>_delta_log)(?:/|$)|(?P<Hudi>\.hoodie)(?:/|$)"
+    r"|(?P<Iceberg>metadata/(?:v\d+|\d+-[^/]+)(?:\.gz)?\.metadata\.json(?:\.gz)?$))"
+)
+
+
+def is_hidden(name: str) -> bool:
+    """Programs start the names of their own files with these signs."""
+    return name.startswith(("_", ".", "~$")) and "=" not in name
+
+
+def refuse_versioned(paths: Iterable[str | PurePath], container: str, verb: str = "holds") -> None:
+    """Rows that were changed or deleted stay in such a table's files, and would count again."""
+    for path in paths:
+        if log := _LOG.search(path if isinstance(path, str) else path.as_posix()):
+            raise DataError(
+                f"{container} {verb} a table in {log.lastgroup} format, whose files also keep "
+                "rows that were replaced or deleted. Export its current version to one Parquet "
+                "or CSV file, with the program that writes the table, and give that file."
+            )
+
+
+def _refuse_inside_versioned(folder: Path) -> None:
+    for above in folder.resolve().parents:
+        logs = [log for log in (above / "_delta_log", above / ".hoodie") if os.path.isdir(log)]
+        if folder.resolve().is_relative_to(above / "data"):
+            logs += above.glob("metadata/*.metadata.json*")
+        refuse_versioned((log.relative_to(above) for log in logs), str(folder), "is part of")
+
+
+def files_in(folder: Path) -> list[PurePath]:
+    """Links are followed last, so each file is listed once, and by its own path if it can be."""
+    _refuse_inside_versioned(folder)
+    found: list[PurePath] = []
+    seen = set(map(str, folder.resolve().parents))  # a link that leads back up is a loop
+    # Each waits with its path from the folder, and its real one. Text is far quicker than a Path.
+    waiting = deque([("", os.path.realpath(folder))])
+    while waiting:
+        relative, real = waiting.popleft()
+        if real in seen:
+            continue
+        seen.add(real)
+        if os.path.isfile(real) or not os.path.exists(real):  # a broken link must be noticed
+            found.append(PurePath(relative))
+        elif os.path.isdir(real):
+            path = folder / relative
+            if path.is_symlink():
+                _refuse_inside_versioned(path)
+            with os.scandir(path) as entries:
+                inside = sorted(entries, key=attrgetter("name"))
+            name = os.path.basename(real)
+            refuse_versioned((f"{name}/{one.name}" for one in inside), str(folder))
+            for one in inside:
+                if is_hidden(one.name):
+                    continue
+                below = os.path.join(relative, one.name)
+                if one.is_symlink():
+                    waiting.append((below, os.path.realpath(one)))
+                else:
+                    waiting.appendleft((below, os.path.join(real, one.name)))
+    return found
+
+
+_IN_A_WORKBOOK = {"[Content_Types].xml", "mimetype"}
+_NAMED_IN_UTF8 = 0x800
+
+
+def opened(file: IO[bytes], name: str) -> zipfile.ZipFile:
+    """A zip whose list of members cannot be read is an error."""
+    try:
+        return zipfile.ZipFile(file)
+    except archive_errors() as error:
+        raise DataError(
+            f"{name} is a cut-off or damaged zip or workbook. Copy it again."
+        ) from error
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    """A workbook is a zip too, with a member that says so."""
+    return bool(_IN_A_WORKBOOK & set(archive.namelist()))
+
+
+def members(archive: zipfile.ZipFile, name: str) -> dict[PurePath, list[Part]]:
+    """Each path is given with its parts, since a zip may hold one path twice."""
+    refuse_versioned(map(_path_of, archive.infolist()), name)
+    found: dict[PurePath, list[Part]] = {}
+    for member in archive.infolist():
+        if member.filename.endswith(("/", "\\")):
+            continue
+        path = _path_of(member)
+        earlier = found.setdefault(path, [])
+        number = f" ({len(earlier) + 1})" if earlier else ""
+        earlier.append(
+            Part(
+                name=f"{path}{number} in {name}",
+                open=partial(_open_member, archive, member, name),
+                size=member.file_size,
+                is_packed=True,
+                is_optional=True,
+            )
+        )
+    return found
+
+
+@contextmanager
+def _open_member(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str
+) -> Iterator[IO[bytes]]:
+    """Damage may show when a member is opened, or at any later read."""
+    try:
+        file = archive.open(member)
+    except archive_errors(RuntimeError, NotImplementedError) as error:
+        raise DataError(
+            f"{name} has a password, is damaged or is packed in an unusual way. Unpack it first."
+        ) from error
+    try:
+        with file:
+            yield file
+    except archive_errors() as error:
+        raise damaged_archive(name) from error
+
+
+def _path_of(member: zipfile.ZipInfo) -> PurePath:
+    """Many programs write names in UTF-8 without saying so, and some with backslashes."""
+    name = member.filename
+    if not member.flag_bits & _NAMED_IN_UTF8:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return PurePosixPath(name.replace("\\", "/"))
+
 
 OTHER_FILES = NoticeKind("other_files", when_quiet=True)
 _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
@@ -70,12 +211,11 @@ class Parts(ExitStack):
         with part.open() as file:
             if kind_of(file) != "zip":
                 return [part]
-        from pricebands.reading.formats import zips
 
-        archive = self.enter_context(zips.opened(self.enter_context(part.open()), part.name))
-        if zips.is_workbook(archive):
+        archive = self.enter_context(opened(self.enter_context(part.open()), part.name))
+        if is_workbook(archive):
             return [part]
-        inside = zips.members(archive, part.name)
+        inside = members(archive, part.name)
         return [
             replace(member, constants=_named_by_folders(path))
             for path in self._tables(list(inside), part.name)

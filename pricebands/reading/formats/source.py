@@ -22,10 +22,9 @@ from pricebands.core.roles import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts, dates
 from pricebands.reading.cells.amounts import Amounts, Parser
-from pricebands.reading.cells.counts import parse_count, parse_number
 from pricebands.reading.cells.dates import Dates
 from pricebands.reading.cells.fingerprints import fingerprints
-from pricebands.reading.cells.money import parse
+from pricebands.reading.cells.money import parse, parse_count, parse_number
 from pricebands.reading.formats.header import Header, Row
 
 WORKERS = min(4, os.cpu_count() or 1)

@@ -8,7 +8,7 @@ import numpy as np
 from pricebands.core.model import Floats
 from pricebands.core.plan import Plan
 from pricebands.core.roles import DEDUCTIONS, TAKINGS, Form, Role
-from pricebands.reading.cells.money_names import is_a_total
+from pricebands.reading.cells.names import is_a_total
 from pricebands.reading.meaning.arithmetic import (
     EXTRAS,
     Identity,
@@ -16,6 +16,7 @@ from pricebands.reading.meaning.arithmetic import (
     applied,
     are_near,
     mostly,
+    vote_on_discount,
 )
 from pricebands.reading.meaning.known import (
     FEWEST_AGAINST_A_NAME,
@@ -27,7 +28,6 @@ from pricebands.reading.meaning.known import (
     stated_in,
     with_role,
 )
-from pricebands.reading.meaning.votes import vote_on_discount
 
 # Beside lines of this much, a discount under 1 is a fraction and not so many cents.
 FRACTIONS_FROM = 10

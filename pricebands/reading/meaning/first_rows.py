@@ -8,11 +8,9 @@ from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.model import Floats
 from pricebands.core.roles import Role
 from pricebands.reading.cells import amounts
-from pricebands.reading.cells.counts import parse_count
-from pricebands.reading.cells.money import CellKind
-from pricebands.reading.cells.money_names import is_a_total, nature_of
-from pricebands.reading.cells.names import NAMES, UNIT_PRICE, says
-from pricebands.reading.conventions.currency_header import sign_in_header
+from pricebands.reading.cells.currencies import sign_in_header
+from pricebands.reading.cells.money import CellKind, parse_count
+from pricebands.reading.cells.names import NAMES, UNIT_PRICE, is_a_total, nature_of, says
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import guess, holds_amounts, holds_counts
 from pricebands.reading.meaning.arithmetic import (

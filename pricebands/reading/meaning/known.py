@@ -16,9 +16,9 @@ from pricebands.reading.meaning.arithmetic import (
     Facts,
     Term,
     are_counts,
+    has_several_prices,
     units_of,
 )
-from pricebands.reading.meaning.votes import has_several_prices
 from pricebands.reading.vocabulary import words
 
 # Arithmetic must hold on so many rows to overrule a plain name.

@@ -15,9 +15,16 @@ from pricebands.core.errors import flag, require
 from pricebands.core.group_names import squeezed
 from pricebands.core.plan import Doubt, Evidence, Kind, KindSign, Plan, Planned, Reason
 from pricebands.core.roles import COUNTED, MONEY, ROLES, STATUSES, TAKINGS, Role
-from pricebands.reading.cells.counts import says_sold
-from pricebands.reading.cells.money_names import is_a_total, nature_of
-from pricebands.reading.cells.names import NAMES, PRODUCT_NAME, UNIT_PRICE, Named, says
+from pricebands.reading.cells.money import says_sold
+from pricebands.reading.cells.names import (
+    NAMES,
+    PRODUCT_NAME,
+    UNIT_PRICE,
+    Named,
+    is_a_total,
+    nature_of,
+    says,
+)
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import candidates_for, currency_column, holds_counts
 from pricebands.reading.layouts import Layout, recognised

@@ -8,8 +8,7 @@ guess.
 from pricebands.core.model import Floats
 from pricebands.core.plan import Doubt, Evidence, Plan, Planned, Possible, PriceIs
 from pricebands.core.roles import DEDUCTIONS, TAKINGS
-from pricebands.reading.cells.money_names import is_a_total
-from pricebands.reading.cells.names import NAMES, UNIT_PRICE
+from pricebands.reading.cells.names import NAMES, UNIT_PRICE, is_a_total
 from pricebands.reading.meaning.arithmetic import (
     EXTRAS,
     FEWEST_ROWS,
@@ -18,6 +17,7 @@ from pricebands.reading.meaning.arithmetic import (
     Identity,
     explain,
     mostly,
+    vote_on_price,
 )
 from pricebands.reading.meaning.deductions import with_discounts, with_refunds, without_extras
 from pricebands.reading.meaning.known import (
@@ -36,7 +36,6 @@ from pricebands.reading.meaning.takings import (
     with_due,
     with_taught_terms,
 )
-from pricebands.reading.meaning.votes import vote_on_price
 
 
 def with_revenue(plan: Plan, known: Known) -> Plan:

@@ -12,7 +12,7 @@ from pricebands.core.model import NO_ID, Fingerprints, Mask
 from pricebands.core.plan import Plan, Planned
 from pricebands.core.roles import MONEY
 from pricebands.reading.cells.fingerprints import mixed
-from pricebands.reading.cells.money_names import Nature
+from pricebands.reading.cells.names import Nature
 from pricebands.reading.lines import Lines
 from pricebands.reading.meaning.arithmetic import Facts, units_of
 

@@ -9,10 +9,10 @@ from pricebands.core.model import NO_DATE, NO_ID, Fingerprints, Floats, Ints
 from pricebands.core.plan import Doubt, Plan, Planned, Possible
 from pricebands.core.roles import DEDUCTIONS, MONEY, ROLES, STATUSES, TAKINGS
 from pricebands.reading.cells.fingerprints import mixed
-from pricebands.reading.cells.money_names import Nature, is_a_total, nature_of
-from pricebands.reading.cells.names import says
+from pricebands.reading.cells.names import Nature, is_a_total, nature_of, says
 from pricebands.reading.lines import Lines
-from pricebands.reading.meaning import snapshots, variants
+from pricebands.reading.meaning import listings as snapshots
+from pricebands.reading.meaning import listings as variants
 from pricebands.reading.meaning.known import Known
 from pricebands.reading.meaning.revenue import with_revenue
 from pricebands.reading.meaning.sample import sampled

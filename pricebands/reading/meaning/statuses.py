@@ -15,7 +15,7 @@ from pricebands.reading.cells.status_words import Fate, fate_of, status_role
 from pricebands.reading.formats.source import Batch, Source
 from pricebands.reading.layouts import Layout
 from pricebands.reading.options import ReadOptions
-from pricebands.reading.rows.conditions import condition_for
+from pricebands.reading.rows.where import condition_for
 from pricebands.reading.vocabulary import words
 
 NO_STATUS = 0  # the number of a cell that says nothing

@@ -8,7 +8,7 @@ import numpy as np
 from pricebands.core.model import Floats
 from pricebands.core.plan import Plan
 from pricebands.core.roles import DEDUCTIONS, TAKINGS
-from pricebands.reading.cells.money_names import is_a_total
+from pricebands.reading.cells.names import is_a_total
 from pricebands.reading.meaning.arithmetic import (
     EXTRAS,
     MANY_ROWS,

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pricebands.core.errors import UsageError, require
 from pricebands.core.model import Floats, Ints, ReadSettings
-from pricebands.engine.exact_sums import widened
+from pricebands.engine.sums import widened
 from pricebands.reading.options import ReadOptions
 
 _ONE_COLUMN = "give one column: a list, a one-dimensional array or a Series."
@@ -106,7 +106,7 @@ def numbers_of(prices: ArrayLike, saved: ReadSettings) -> Floats:
     if isinstance(column, np.ndarray):
         return np.where(np.isinf(column), np.nan, column)
 
-    from pricebands.reading.formats.memory import MemorySource
+    from pricebands.reading.formats.typed import MemorySource
     from pricebands.reading.reader import Reader
 
     with Reader(MemorySource.of({"price": column}), ReadOptions(saved=(saved,))) as reader:

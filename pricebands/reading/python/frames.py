@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from pricebands.core.errors import require
-from pricebands.reading.formats.memory import MemorySource
+from pricebands.reading.formats.typed import MemorySource
 from pricebands.reading.python.columns import aligned, column_of, is_pandas
 
 

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from pricebands.core.errors import flag, require
-from pricebands.core.limits import MAX_PRICE
+from pricebands.core.errors import MAX_PRICE, flag, require
 from pricebands.core.model import Dataset, Prices, ReadSettings, RowCounts
 from pricebands.core.patterns import lazy_pattern
 from pricebands.reading.options import ReadOptions
@@ -112,7 +111,7 @@ class Given:
             yield reader
 
     def _source(self, options: ReadOptions) -> "Inputs":
-        from pricebands.reading.formats.memory import MemorySource
+        from pricebands.reading.formats.typed import MemorySource
         from pricebands.reading.python.frames import FrameSource
 
         if self.kind == "lazy":

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pricebands.core.errors import ColumnError, flag
+from pricebands.core.errors import MAX_GROUPS, ColumnError, flag
 from pricebands.core.group_names import SavedGroups, clean, folded
-from pricebands.core.limits import MAX_GROUPS
 from pricebands.core.model import Ints, Mask
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import listed, quoted

@@ -12,8 +12,7 @@ from pricebands import DataError
 from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.model import NO_DATE
 from pricebands.reading.cells import dates
-from pricebands.reading.cells.counts import parse_count
-from pricebands.reading.cells.money import CellKind, parse
+from pricebands.reading.cells.money import CellKind, parse, parse_count
 
 
 @pytest.mark.parametrize(

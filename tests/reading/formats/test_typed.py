@@ -11,7 +11,7 @@ import pytest
 from support import all_prices, read, rows_of
 
 from pricebands import DataError
-from pricebands.reading.formats import sheet_size
+from pricebands.reading.formats import sheet_layout as sheet_size
 
 
 @pytest.fixture

@@ -10,8 +10,9 @@ from support import all_prices, csv_of, read, skewed, table_text
 
 from pricebands import DataError
 from pricebands.core.model import Skipped
-from pricebands.engine import keyed_sums
-from pricebands.reading import cent_tables, tally
+from pricebands.engine import sums as keyed_sums
+from pricebands.reading import tally
+from pricebands.reading import tally as cent_tables
 from pricebands.reading.formats import stream
 
 

@@ -19,15 +19,13 @@ from pricebands.core.arrow_arrays import (
     matching,
     take,
 )
-from pricebands.core.errors import DataError, flag
-from pricebands.core.limits import MAX_ROW_BYTES
+from pricebands.core.errors import MAX_ROW_BYTES, DataError, flag
 from pricebands.core.model import Ints
 from pricebands.core.patterns import lazy_pattern
 from pricebands.core.records import record
 from pricebands.reading.cells.money import is_price
 from pricebands.reading.formats.csv.dialect import Dialect
-from pricebands.reading.formats.csv.quoting import properly_quoted
-from pricebands.reading.formats.csv.records import Records, count_lines
+from pricebands.reading.formats.csv.records import Records, count_lines, properly_quoted
 from pricebands.reading.formats.source import Batch, Needs, prepare
 
 _SPLIT_NUMBER = lazy_pattern(r"\D*\d{1,3},(?:\d{3}(?:\.\d+)?|\d\d)\D*")

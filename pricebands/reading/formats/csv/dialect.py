@@ -7,8 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from pricebands.core.arrow_arrays import text_of
-from pricebands.core.errors import DataError, flag
-from pricebands.core.limits import MAX_ROW_BYTES
+from pricebands.core.errors import MAX_ROW_BYTES, DataError, flag
 from pricebands.core.patterns import lazy_pattern
 from pricebands.core.records import record
 from pricebands.core.wording import quoted

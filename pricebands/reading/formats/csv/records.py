@@ -1,17 +1,19 @@
-"""This finds where the records of delimited text begin and end, without a loop over its bytes.
+"""Where the records of delimited text begin and end, however they are quoted.
 
 A run of quotes of even length changes nothing. An odd run at the start of a field opens a quoted
 stretch or closes one, and an odd run anywhere else leaves us outside: it closes a stretch, or is a
 stray inch mark. So the state at any byte follows from the odd runs since the last of that kind.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from pricebands.core.arrow_arrays import Bytes
+from pricebands.core.arrow_arrays import Bytes, cells_over, matching
 from pricebands.core.model import Ints, Mask
+from pricebands.core.patterns import lazy_pattern
 from pricebands.reading.formats.csv.dialect import Dialect
 
 _LF, _CR, _QUOTE, _SPACE, _ZERO, _NINE = b'\n\r" 09'
@@ -159,3 +161,60 @@ def whole_records(text: bytes, dialect: Dialect) -> int:
         if len(records.breaks) and (start == 0 or records.breaks[-1] > records.certain_from()):
             return start + int(records.breaks[-1]) + 1
     return 0
+
+
+# A cell that starts with a quote, and is not a quoted cell that ends on its own line.
+_LOOSE_QUOTE = r'(^|[\t\r\n])"([^"\t\r\n]|"")*([\t\r\n]|"[^"\t\r\n])'
+_STARTS_WITH_A_QUOTE = lazy_pattern(rb'(?<![^\t\r\n])"[^\t\r\n]*')
+_WELL_QUOTED = lazy_pattern(rb'"(?:[^"]|"")*"')
+
+
+def _has(text: bytes, pattern: str) -> bool:
+    return bool(matching(cells_over(text, np.array([0, len(text)])), pattern)[0])
+
+
+def unquoted_lines(text: bytes, width: int, is_last: bool) -> int:
+    """This counts the bytes of whole rows in a TSV whose quotes are only text, or gives 0.
+
+    Unless the file ends here, the last line waits, since it may open a real quoted cell.
+    """
+    lines = text if is_last else text[: max(text.rfind(b"\n"), 0) + 1]
+    if width < 2 or not _has(lines, _LOOSE_QUOTE):
+        return 0
+    rows = lines.splitlines(keepends=True)
+    if any(row.count(b"\t") != width - 1 for row in rows if row.strip()):
+        return 0
+    return len(lines) if is_last else len(lines) - len(rows[-1])
+
+
+def properly_quoted(lines: bytes) -> bytes:
+    """Rows whose quotes are only text are rewritten with standard quoting."""
+
+    def quote(cell: re.Match[bytes]) -> bytes:
+        if _WELL_QUOTED.fullmatch(cell[0]):
+            return cell[0]
+        return b'"' + cell[0].replace(b'"', b'""') + b'"'
+
+    return _STARTS_WITH_A_QUOTE.sub(quote, lines)
+
+
+def uses_backslashes(text: bytes, delimiter: str) -> bool:
+    """Backslashes escape quotes if a quoted cell goes on after a backslash and a quote."""
+    if b"\\" not in text or b'\\"' not in text:
+        return False
+    ends = rf"\x{ord(delimiter):02x}\r\n"
+    return _has(text, rf'(^|[{ends}])"([^"\\]|\\[^"])*\\"([^"{ends}]|"[{ends}])')
+
+
+def has_unusual_quotes(text: bytes, delimiter: str) -> bool:
+    """These quotes may be only text, or follow a backslash or a spaced separator."""
+    if b'"' not in text:
+        return False
+    if b'\\"' in text or delimiter.encode() + b' "' in text:
+        return True
+    return delimiter == "\t" and _has(text, _LOOSE_QUOTE)
+
+
+def with_doubled_quotes(text: bytes) -> bytes:
+    """Each escaped quote becomes a doubled one. Doing this twice changes nothing more."""
+    return re.sub(rb'\\["\\]', lambda pair: b'""' if pair[0] == b'\\"' else pair[0], text)

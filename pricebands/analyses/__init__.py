@@ -1,0 +1,1 @@
+"""Each analysis has a folder, with its work, its result and its words."""

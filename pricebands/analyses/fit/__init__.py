@@ -1,0 +1,1 @@
+"""A method's bands, with their figures, their file and their history."""

@@ -1,0 +1,289 @@
+"""A dataset and a method become `Bands` here, for the command line and the Python API alike."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import Context
+from dataclasses import replace
+from itertools import islice
+
+from pricebands.analyses.fit.options import FitOptions
+from pricebands.analyses.fit.result import Bands, BandSummary, Baseline, band_0_of, describe
+from pricebands.analyses.fit.samples import Decision, Sample, positive_part, samples_of
+from pricebands.core.errors import MAX_GROUPS, DataError, flag
+from pricebands.core.model import Dataset, Firmness, Prices, RowCounts, Scale
+from pricebands.core.notices import Notice, NoticeKind
+from pricebands.core.wording import counted, group_name, listed, money, percent, quoted
+from pricebands.engine.edges import bounds_of
+from pricebands.engine.firmness import NEAR, POOLED_ABOVE, Ruler, pooled, resamples
+from pricebands.engine.scores import band_weights
+from pricebands.methods.base import Cut, Method
+from pricebands.reading import ReadOptions
+
+CROWDED_SHARE = 0.9
+CROWDED = NoticeKind("crowded", in_groups="One band holds 90% or more")
+
+
+def crowding_notices(prices: Prices, cut: Cut, method: Method) -> tuple[Notice, ...]:
+    """A band that holds 90% of the rows or more gets a notice, which names the cause."""
+    if not cut.edges or len(prices) <= 1:
+        return ()
+    bounds = bounds_of(prices.values, cut.edges)
+    weights = band_weights(prices.weights, bounds)
+    band = int(weights.argmax())
+    share = float(weights[band] / weights.sum())
+    if share < CROWDED_SHARE - 1e-12:
+        return ()
+    start, stop = bounds[band : band + 2]
+    inside, below, above = prices[start:stop], prices[:start], prices[stop:]
+    causes = [*above.values[::-1][:3].tolist(), *below.values[:3].tolist()]
+    if len(inside) == 1:
+        cause, causes = f"they all cost {money(inside.values[0])}", []
+    elif causes:
+        others = counted(below.rows + above.rows, "row")
+        such = "" if len(causes) == len(below) + len(above) else "prices such as "
+        cause = f"the cuts only split off {others}, at {such}{listed(map(money, causes), 6)}"
+    else:
+        cause = f"every price is from {money(inside.values[0])} to {money(inside.values[-1])}"
+    cure = "" if method.balances else " `pricebands auto` makes balanced tiers."
+    message = f"Band {band + 1} holds {percent(share)} of the rows: {cause}.{cure}"
+    return (CROWDED.says(message, prices=tuple(causes)),)
+
+
+def with_places(notice: Notice, places: Mapping[float, str]) -> Notice:
+    """A notice about particular prices also says where in the file they are."""
+    found = [f"{money(price)} on {places[price]}" for price in notice.prices if price in places]
+    return replace(notice, detail=f"See {', '.join(found)}.") if found else notice
+
+
+def summarise_groups(groups: Mapping[str, Bands]) -> list[Notice]:
+    """The groups' notices become one of each kind, which lists the groups that have it."""
+    firsts: dict[NoticeKind, Notice] = {}
+    names = defaultdict(list)
+    for name, bands in groups.items():
+        for notice in bands.notices:
+            firsts.setdefault(notice.kind, notice)
+            names[notice.kind].append(group_name(name))
+    notices = []
+    for kind, first in firsts.items():
+        summary = kind.in_groups or first.message.rstrip(".")
+        message = f"{summary} in {counted(len(names[kind]), 'group')}: {listed(names[kind])}."
+        notices.append(NoticeKind(f"group_{kind.code}", kind.when_quiet).says(message))
+    return notices
+
+
+RESAMPLES = 100
+# So many small resamples are prepared together, which lets the exact methods share their work.
+AT_ONCE = 50
+# Pooled prices stand in for the real ones only if pooling moves no edge past this share of rows.
+POOLING_ERROR = NEAR / 5
+
+
+def firmness_of(
+    edges: Sequence[float],
+    prices: Prices,
+    method: Method,
+    scale: Scale | None,
+    on_refit: Callable[[], None],
+) -> Firmness:
+    """The edges in force are measured against fresh fits, whether or not a fresh fit made them."""
+    if not edges:
+        return Firmness(resamples=RESAMPLES, edges=[])
+    source = _stand_in(prices, edges, method, scale)
+    drawn = islice(resamples(source), RESAMPLES)
+    refits = []
+    while batch := list(islice(drawn, AT_ONCE if len(source) <= POOLED_ABOVE else 1)):
+        prepared = method.prepared_for(batch, scale)
+        for resample in batch:
+            refits.append(_edges(prepared, resample, scale))
+            on_refit()
+    return Firmness(resamples=RESAMPLES, edges=Ruler(prices, edges).firmness(refits))
+
+
+def _edges(method: Method, prices: Prices, scale: Scale | None) -> Sequence[float]:
+    """Prices that the method refuses have no edges."""
+    try:
+        return method.cut(prices, scale).edges
+    except DataError:
+        return ()
+
+
+def _stand_in(
+    prices: Prices, edges: Sequence[float], method: Method, scale: Scale | None
+) -> Prices:
+    """Many prices are pooled for speed, unless the method would then cut them differently."""
+    if len(prices) <= POOLED_ABOVE:
+        return prices
+    fresh = _edges(method, prices, scale)
+    fewer = pooled(prices, sorted({*edges, *fresh}))
+    theirs = _edges(method, fewer, scale)
+    if len(theirs) != len(fresh):
+        return prices
+    _, apart = Ruler(prices, fresh).nearest(theirs)
+    return fewer if (apart <= POOLING_ERROR).all() else prices
+
+
+GROUPS_AT_ONCE = 64
+BORROWED = NoticeKind(
+    "borrowed", in_groups="The method could not be applied, so the edges of all rows were used"
+)
+OTHER_COLUMN = NoticeKind("previous_column", when_quiet=True)
+
+
+def fit(
+    dataset: Dataset,
+    method: Method,
+    options: FitOptions,
+    groups_need_names: bool = True,
+    progress: Callable[[float], None] | None = None,
+    read_with: ReadOptions | None = None,
+) -> Bands:
+    """The method finds bands for all rows, and then for each group.
+
+    A group with too few bands for the names is an error if it needs them, and else goes without.
+    `progress` is told what share of the resamples for --firmness has been refitted.
+    `read_with` are the options that gave the dataset, which the command on a page repeats.
+    """
+    bands = _Fit(dataset, options.applied_to(method), options, groups_need_names, progress).bands()
+    return replace(bands, source=read_with.source(dataset.reading)) if read_with else bands
+
+
+class _Fit:
+    """One fit holds what the overall bands and each group's bands have in common."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        method: Method,
+        options: FitOptions,
+        groups_need_names: bool,
+        progress: Callable[[float], None] | None,
+    ) -> None:
+        self._progress, self._refits = progress, 0
+        self._groups_need_names = groups_need_names
+        self._method, self._options, self._saved = method, options, options.saved
+        self._scale = options.scale
+        if self._saved and not method.chooses_scale:
+            self._scale = self._scale or self._saved.scale
+        self._positive_only = method.positive_only or self._scale == "log"
+        self._whole = dataset
+        self._dataset = positive_part(dataset) if self._positive_only else dataset
+        self._file_options = method.options() | options.for_file()
+
+    def bands(self) -> Bands:
+        """This fits all rows first, because a group that cannot be fitted borrows those edges."""
+        dataset = self._dataset
+        everything, samples = samples_of(self._whole, self._positive_only)
+        decision = self._decide(self._method, everything, self._saved)
+        self._require_one_name_each(decision.cut, "these prices")
+        overall = self._bands_of(dataset, decision, everything, self._whole.prices)
+        earlier = self._saved.groups if self._saved else {}
+        absent = [name for name in earlier if name not in dataset.groups]
+        names = sorted([*dataset.groups, *absent[: MAX_GROUPS - len(dataset.groups)]])
+        groups = {}
+        for first in range(0, len(names), GROUPS_AT_ONCE):
+            batch = names[first : first + GROUPS_AT_ONCE]
+            parts = [samples[name].prices for name in batch if name in samples]
+            method = self._method.prepared_for(parts, self._scale)
+            for name in batch:
+                sample, saved = samples.get(name), earlier.get(name)
+                groups[name] = self._group(method, name, sample, saved, overall)
+        notices = (*overall.notices, *self._other_column(), *summarise_groups(groups))
+        return replace(overall, groups=groups, notices=notices)
+
+    def _decide(self, method: Method, sample: Sample, saved: Bands | None) -> Decision:
+        if self._options.previous is None:
+            return Decision(method.cut(sample.prices, self._scale))
+        from pricebands.analyses.fit.previous import keep_or_replace
+
+        return keep_or_replace(method, sample, self._scale, saved, self._options.limits)
+
+    def _group(
+        self, method: Method, name: str, sample: Sample | None, saved: Bands | None, overall: Bands
+    ) -> Bands:
+        dataset = self._dataset
+        prices = dataset.groups.get(name, dataset.prices[:0])
+        try:
+            if sample and len(prices):
+                # An error here becomes a notice, so an empty context keeps its flags plain.
+                decision = Context().run(self._decide, method, sample, saved)
+            else:
+                from pricebands.analyses.fit.previous import keep_for_absent_group
+
+                decision = keep_for_absent_group(saved or overall)
+        except DataError as error:
+            notice = BORROWED.says(str(error))
+            decision = Decision(Cut(overall.edges, overall.scale, notices=(notice,)))
+        if self._groups_need_names:
+            self._require_one_name_each(decision.cut, f"the prices of {quoted(group_name(name))}")
+        earlier = saved.details.get("spellings", ()) if saved else ()
+        if spellings := sorted({*earlier, *dataset.spellings.get(name, ())}):
+            decision = decision._replace(cut=decision.cut.noting(spellings=spellings))
+        part = Dataset(prices, RowCounts(prices.rows), replace(dataset.reading, by=None))
+        return self._bands_of(part, decision, sample, self._whole.groups.get(name, prices))
+
+    def _require_one_name_each(self, cut: Cut, what: str) -> None:
+        names, k = self._options.band_names, len(cut.edges) + 1
+        if names and len(names) != k:
+            raise DataError(
+                f"{what} make {counted(k, 'band')}, so the {counted(len(names), 'name')} would "
+                f"slip. Give {k} {flag('--names')}."
+            )
+
+    def _bands_of(
+        self, part: Dataset, decision: Decision, sample: Sample | None, whole: Prices
+    ) -> Bands:
+        method, cut, prices = self._method, decision.cut, part.prices
+        if sample and sample.not_positive_share:
+            cut = cut.noting(not_positive_share=sample.not_positive_share)
+        if self._options.firmness and len(prices):
+            firmness = firmness_of(cut.edges, prices, method, self._scale, self._count_refit)
+            cut = cut.noting(firmness=firmness)
+        details = cut.details
+
+        def summary() -> BandSummary:
+            names, currency = self._options.band_names, part.reading.currency
+            names = names if names and len(names) == len(cut.edges) + 1 else None
+            bands, scores = describe(prices, cut.edges, cut.scale, method.loss, currency, names)
+            current = Baseline(rows=0, size=0, shares=(), gvf=None, error=0)
+            if sample and len(prices):
+                gvf = details.get("gvf_with_extremes_clamped", scores.gvf)
+                current = Baseline.of(prices, [band.share for band in bands], gvf, scores.sse)
+                current = replace(
+                    current,
+                    not_positive_share=sample.not_positive_share,
+                    unpriced=list(sample.unpriced),
+                    dropped=list(sample.dropped) if sample.dropped[1] else None,
+                )
+            band_0 = band_0_of(whole) if self._positive_only else None
+            return BandSummary(bands, scores, band_0, decision.baseline(current))
+
+        notices = (*cut.notices, *crowding_notices(prices, cut, method))
+        return Bands(
+            method=method.name,
+            options=self._file_options,
+            scale=cut.scale,
+            edges=list(cut.edges),
+            positive_only=self._positive_only,
+            input=part.input,
+            reading=part.reading,
+            describe=summary,
+            details=details,
+            notices=(*part.notices, *(with_places(notice, part.places) for notice in notices)),
+            prices=prices,
+        )
+
+    def _count_refit(self) -> None:
+
+        self._refits += 1
+        if self._progress:
+            self._progress(self._refits / (RESAMPLES * (1 + len(self._dataset.groups))))
+
+    def _other_column(self) -> Iterator[Notice]:
+        if not self._saved:
+            return
+        from pricebands.analyses.fit.options import is_same_measure
+
+        then, now = self._saved.reading, self._dataset.reading
+        if then.column and now.column and not is_same_measure(then, now):
+            message = f"The earlier bands were of {quoted(then.subject)}, and these are of"
+            yield OTHER_COLUMN.says(f"{message} {quoted(now.subject)}.")

@@ -1,0 +1,1 @@
+"""Why revenue moved between two periods."""

@@ -1,0 +1,253 @@
+"""The change of revenue is split into price, volume, mix, and new and dropped products."""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from pricebands.analyses.fit.result import Bands
+from pricebands.analyses.growth.result import (
+    Effects,
+    Mover,
+    ProductCounts,
+    Span,
+    Status,
+    change_of,
+    settled,
+)
+from pricebands.analyses.report.result import Cell
+from pricebands.analyses.report.sums import (
+    AMOUNT,
+    ROWS,
+    SQUARED_AMOUNT,
+    SQUARED_UNITS,
+    UNITS_SOLD,
+    measures_of,
+)
+from pricebands.core.arrow_arrays import distinct, take
+from pricebands.core.group_names import clean
+from pricebands.core.model import NO_ID, Fingerprints, Floats, Ints, Mask
+from pricebands.core.plan import Plan
+from pricebands.core.wording import tidy
+from pricebands.engine.edges import band_of
+from pricebands.engine.sums import denoised, joined, split
+from pricebands.reading import KeptRows, Measures, Rows
+
+_PRICES, _CROSSED = "prices", "amount by units"
+# Products are numbered for at least so many rows at a time.
+WAITING_ROWS = 1 << 19
+
+
+class Sums(NamedTuple):
+    """Each array has a line for the earlier period and one for the later, and a column per item.
+
+    The first items are the rows with no product, one for each band from 0. The rest are products.
+    """
+
+    ids: Fingerprints  # of the items, which is NO_ID for the first ones
+    rows: Floats
+    units: Floats  # the rows, where there is no quantity
+    amounts: Floats
+    prices: Floats  # of the rows, added up
+    squared_units: Floats
+    squared_amounts: Floats
+    crossed: Floats  # each row's amount times its units
+
+
+class _RunningSums:
+    """Each item has two places in a column of sums, one for each period."""
+
+    def __init__(self, bands: int) -> None:
+        self._unnamed = bands + 1
+        self._ids: Fingerprints = np.array([NO_ID])
+        self._columns: dict[str, list[Floats]] = defaultdict(list)
+        self._waiting: list[tuple[Fingerprints, Ints, Ints, Measures]] = []
+        self._waiting_rows = 0
+
+    def add(self, ids: Fingerprints, bands: Ints, periods: Ints, measures: Measures) -> None:
+        """A row of period 2 is in neither, and is added to a place that nothing reads."""
+        self._waiting.append((ids, bands, periods, measures))
+        self._waiting_rows += len(ids)
+        if self._waiting_rows >= max(WAITING_ROWS, len(self._ids)):
+            self._add_waiting()
+
+    def _numbered(self, ids: list[Fingerprints]) -> Ints:
+        """Ids are numbered as they first appear, so those that are known keep their numbers."""
+        known, every = len(self._ids), np.concatenate([self._ids, *ids])
+        array = pa.Array.from_buffers(pa.uint64(), len(every), [None, pa.py_buffer(every)])
+        encoded = array.dictionary_encode()
+        self._ids = np.asarray(np.from_dlpack(encoded.dictionary), np.uint64)
+        return np.from_dlpack(encoded.indices)[known:].astype(np.intp)
+
+    def _add_waiting(self) -> None:
+        numbers = self._numbered([ids for ids, *_ in self._waiting])
+        size = 2 * (self._unnamed + len(self._ids) - 1) + 1
+        for _, bands, periods, measures in self._waiting:
+            own, numbers = numbers[: len(bands)], numbers[len(bands) :]
+            items = np.where(own == 0, bands, own + (self._unnamed - 1))
+            places = np.where(periods == 2, 0, 2 * items + periods + 1)
+            for name, parts in measures.items():
+                columns = self._columns[name]
+                columns += [np.zeros(size) for _ in parts[len(columns) :]]
+                for at, column in enumerate(columns):
+                    if len(column) < size:
+                        columns[at] = np.pad(column, (0, size - len(column)))
+                for column, part in zip(columns, parts, strict=False):
+                    np.add.at(column, places, 1.0 if part is None else part)
+        self._waiting, self._waiting_rows = [], 0
+
+    def finished(self) -> Sums:
+        """Products are sorted by their ids, so that the order of rows leaves no trace."""
+        self._add_waiting()
+        ids = np.concatenate([np.full(self._unnamed, NO_ID), self._ids[1:]])
+        order = np.argsort(ids, kind="stable")
+        sums = {
+            name: joined(columns)[1:].reshape(-1, 2)[order].T
+            for name, columns in self._columns.items()
+        }
+        return Sums(
+            ids=ids[order],
+            rows=sums[ROWS],
+            units=sums.get(UNITS_SOLD, sums[ROWS]),
+            amounts=sums[AMOUNT],
+            prices=sums[_PRICES],
+            squared_units=sums.get(SQUARED_UNITS, sums[ROWS]),
+            squared_amounts=sums[SQUARED_AMOUNT],
+            crossed=sums.get(_CROSSED, sums[AMOUNT]),
+        )
+
+
+def sums_by_product(kept: KeptRows, fit: Bands, spans: tuple[Span, Span]) -> Sums:
+    """This takes a look at the rows, once the periods are known."""
+    [date], product = kept.plan.of("date"), kept.plan.one("product")
+
+    def measure(rows: Rows) -> tuple[Ints, Measures]:
+        more = {_PRICES: split(rows.prices)}
+        if rows.units is not None:
+            more[_CROSSED] = [rows.amounts * rows.units]
+        return band_of(rows.prices, fit.edges, fit.positive_only), {**measures_of(rows), **more}
+
+    sums = _RunningSums(fit.k)
+    for bands, measures, keys in kept.added_up(measure, kept.plan.of("date", "product")):
+        days, periods = keys[date], np.full(len(bands), 2)
+        for period, (first, last) in enumerate(span.numbers for span in spans):
+            periods[(first <= days) & (days <= last)] = period
+        if periods.min() < 2:
+            ids = keys[product] if product else np.full(len(bands), NO_ID)
+            sums.add(ids, bands, periods, measures)
+    return sums.finished()
+
+
+def names_of(kept: KeptRows, ids: Fingerprints) -> list[str]:
+    """This takes another look at the rows. A product with several names gets the first by order."""
+    if not len(ids):
+        return []
+    [product], [title] = kept.plan.of("product"), kept.plan.of("title")
+    found: dict[int, set[str]] = {one: set() for one in ids.tolist()}
+
+    def every_row(rows: Rows) -> tuple[Ints, Measures]:
+        return np.zeros(len(rows.prices), np.intp), {}
+
+    for cells in kept.added_up(every_row, [product, title]):
+        if len(rows := np.flatnonzero(np.isin(cells.keys[product], ids))):
+            texts, text_of_row = distinct(take(cells.keys[title], rows))
+            owners, owner_of_row = np.unique(cells.keys[product][rows], return_inverse=True)
+            for pair in np.unique(owner_of_row * len(texts) + text_of_row).tolist():
+                found[int(owners[pair // len(texts)])].add(clean(texts[pair % len(texts)]))
+    return [min(filter(None, names), default="(no name)") for names in found.values()]
+
+
+THEN, NOW = 0, 1
+
+
+def total(numbers: Floats) -> float:
+    """This sum loses no digits, however many numbers there are."""
+    return math.fsum(numbers.data)
+
+
+def ratio(top: Floats, bottom: Floats) -> Floats:
+    """The ratio is 0 where the bottom is not positive."""
+    return np.asarray(np.divide(top, bottom, out=np.zeros(top.shape), where=bottom > 0))
+
+
+class Bridge:
+    """A bridge gives the cells and the effects of any set of items, such as those of a band."""
+
+    def __init__(self, sums: Sums, plan: Plan, fit: Bands) -> None:
+        self.sums, self._has_units = sums, bool(plan.of("qty"))
+        self.has_products = bool(plan.of("product"))
+        self.is_product: Mask = sums.ids != NO_ID
+        self.everything: Mask = np.ones(len(sums.ids), bool)
+        self._sells = self.is_product & (sums.units > 0) & (sums.amounts > 0)
+        self.continues: Mask = self._sells[THEN] & self._sells[NOW]
+        self.prices = np.where(self._sells, ratio(sums.amounts, sums.units), 0)
+        # The volume effect is that of the continuing products or, with no products, of all rows.
+        self.base = self.continues if self.has_products else self.everything
+        then, now = (total(units[self.base]) for units in sums.units)
+        self.units_change = (now - then) / then if then > 0 else 0.0
+        self.bands = self._bands(plan, fit)
+
+    def _bands(self, plan: Plan, fit: Bands) -> Ints:
+        """A product goes by its earlier price, else its price now, else its rows' mean price."""
+        sums, prices = self.sums, self.prices
+        if plan.meaning.price_is == "line_total" and not plan.of("divide_by"):
+            prices = ratio(sums.prices, sums.rows)  # the bands are not of unit prices
+        listed = ratio(sums.prices.sum(axis=0), sums.rows.sum(axis=0))
+        chosen = np.select(list(self._sells), list(prices), listed)
+        bands = band_of(denoised(chosen), fit.edges, fit.positive_only)
+        return np.where(self.is_product, bands, np.arange(len(bands)))
+
+    def cell(self, period: int, items: Mask | Ints) -> Cell:
+        """These are the sums of some items in one period."""
+        sums = self.sums
+        return Cell(
+            rows=int(sums.rows[period][items].sum()),
+            units=tidy(total(sums.units[period][items])) if self._has_units else None,
+            amount=tidy(total(sums.amounts[period][items])),
+            sums={},
+            squared_volume=float(sums.squared_units[period][items].sum()),
+            squared_amount=float(sums.squared_amounts[period][items].sum()),
+        )
+
+    def effects(self, items: Mask) -> Effects:
+        """The items' volume effect is their part of the whole one, by their earlier revenue."""
+        then, now = self.sums.amounts
+        base, unnamed = items & self.base, items & ~self.is_product
+        comes_or_goes = items & self.is_product & ~self.continues
+        size = float(np.abs(self.sums.amounts[:, items]).sum(axis=1).max())
+        volume = total(then[base]) * self.units_change
+        other = total(now[unnamed]) - total(then[unnamed])
+        if not self.has_products:
+            return Effects(None, settled(volume, size), None, 0, 0, settled(other - volume, size))
+        at_earlier_prices = total(self.sums.units[NOW][base] * self.prices[THEN][base])
+        return Effects(
+            price=settled(total(now[base]) - at_earlier_prices, size),
+            volume=settled(volume, size),
+            mix=settled(at_earlier_prices - total(then[base]) - volume, size),
+            new=settled(total(now[comes_or_goes]), size),
+            dropped=settled(-total(then[comes_or_goes]), size),
+            other=settled(other, size),
+        )
+
+    def counts(self) -> ProductCounts:
+        """A product that sold in neither period is in none of the counts."""
+        both = int(self.continues.sum())
+        then, now = (int(sells.sum()) - both for sells in self._sells)
+        return ProductCounts(continuing=both, new=now, dropped=then)
+
+    def largest_changes(self, most: int) -> Ints:
+        """These products' revenue changed most, up or down."""
+        sizes = np.abs(self.sums.amounts[NOW] - self.sums.amounts[THEN]).round(9) * self.is_product
+        return np.argsort(-sizes, kind="stable")[: min(most, int(np.count_nonzero(sizes)))]
+
+    def mover(self, item: int, name: str) -> Mover:
+        """These are the figures of one product."""
+        then, now = (self.cell(period, np.array([item])) for period in (THEN, NOW))
+        earlier, later = (tidy(price) or None for price in self.prices[:, item].tolist())
+        status: Status = "new" if later else "unsold"
+        if earlier:
+            status = "continuing" if later else "dropped"
+        change = change_of(then, now)
+        return Mover(name, status, int(self.bands[item]), then, now, earlier, later, change)

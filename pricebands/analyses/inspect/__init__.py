@@ -1,0 +1,1 @@
+"""How `report` would read a file, and how to ask for that outright."""

@@ -1,0 +1,126 @@
+"""A report shows these figures for each band, and for each value of a column or period."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from pricebands.analyses.fit.tables import price_decimals
+from pricebands.analyses.report.result import Cell, Report, share
+from pricebands.analyses.result import Column, ColumnKind, money_column
+from pricebands.core.plan import Planned
+from pricebands.core.wording import decimals_of
+
+# From this size a column of sums drops its cents.
+WHOLE_FROM = 10_000
+
+
+class Measure(NamedTuple):
+    """A measure is one figure, such as revenue, for each band and for all of them."""
+
+    # As in the CSV (rows, units, amount, sum:NAME, mean:NAME, count:NAME), average or margin:NAME.
+    key: str
+    column: Column
+    by_band: Sequence[float | None]
+    total: float | None
+    # The bands' shares are of this. It is None where no shares are shown.
+    whole: float | None = None
+    # This gives the figure of any cell. Different values are counted for bands alone.
+    of: Callable[[Cell], float | None] | None = None
+
+    @property
+    def shares(self) -> list[float | None]:
+        """Each band has its share of the whole."""
+        return [share(part or 0, self.whole or 0) for part in self.by_band]
+
+
+def decimals_of_sums(sums: Sequence[float]) -> int:
+    """Sums are written with cents only if they have any and are small."""
+    largest = max(map(abs, sums))
+    decimals = min(max(map(decimals_of, sums)), 2 if largest >= 1 else 8)
+    return 0 if largest >= WHOLE_FROM or not decimals else max(decimals, 2)
+
+
+def volume_key(report: Report) -> str:
+    """This is the key of the measure that lines are split by."""
+    return "rows" if report.all.units is None else "units"
+
+
+def band_measures(report: Report) -> list[Measure]:
+    """The measures come in the order of their interest. A sum of prices is never one of them."""
+    plan, words = report.columns, report.words
+    rows = _added(report, "rows", words.rows)
+    has_units = report.all.units is not None
+    measures = [_added(report, "units", words.units) if has_units else rows]
+    if plan.has_revenue:
+        measures.append(_added(report, "amount", words.revenue, is_money=True))
+    measures += _average(report)
+    for name in report.all.sums:
+        measures += _summed(report, [one for one in plan.of("sum") if one.name == name])
+    measures += (_mean(report, name) for name in report.all.means)
+    measures += [rows._replace(whole=None)] if has_units else []
+    # A count that nobody asked for is not shown if it is nothing, or only repeats the rows.
+    guessed = {one.name for one in plan.of("product", "order") if one.is_guess}
+    idle = {name for name in guessed if report.counts.get(name) in (0, report.all.rows)}
+    return measures + [_counted(report, name) for name in report.counts if name not in idle]
+
+
+def _of_cells(
+    report: Report, key: str, column: Column, of: Callable[[Cell], float | None]
+) -> Measure:
+    return Measure(key, column, [of(band.cell) for band in report.bands], of(report.all), of=of)
+
+
+def _added(report: Report, key: str, title: str, is_money: bool = False) -> Measure:
+    cells = [report.all, *(band.cell for band in report.bands)]
+    decimals = decimals_of_sums([cell.measures[key] for cell in cells])
+    column = Column(title, decimals=decimals)
+    if is_money:
+        column = money_column(title, decimals, report.fit.reading)
+    measure = _of_cells(report, key, column, lambda cell: cell.measures[key])
+    return measure._replace(whole=measure.total)
+
+
+def _average(report: Report) -> list[Measure]:
+    """There is no average where it is unknown what the price is for."""
+    plan, reading = report.columns, report.fit.reading
+    if not plan.has_revenue and (report.kind != "catalogue" or report.all.units is not None):
+        return []
+    column = partial(money_column, decimals=price_decimals(report.fit.bands), reading=reading)
+    if (order := plan.name("sum_per")) is not None and order in report.counts:
+        by_band = [share(band.cell.amount, band.counts[order]) for band in report.bands]
+        total = share(report.all.amount, report.counts[order])
+        return [Measure("average", column("Average order"), by_band, total)]
+    is_of_lines = report.all.units is None and plan.of("revenue")
+    title = "Average per row" if is_of_lines else "Average price"
+    if report.row_is == "order" and report.all.units is None:
+        title = "Average order"
+    return [_of_cells(report, "average", column(title), lambda c: share(c.amount, c.volume))]
+
+
+def _summed(report: Report, planned: Sequence[Planned]) -> list[Measure]:
+    """A summed column is also a share of revenue, which for a profit is the margin."""
+    name, is_profit = planned[0].name, any(one.named_like == "profit" for one in planned)
+    measures = [_added(report, f"sum:{name}", name, is_money=is_profit)]
+    if report.columns.has_revenue:
+        title = "Margin" if is_profit else f"{name} as % of {report.words.revenue.lower()}"
+        column = Column(title, "share")
+        measures.append(
+            _of_cells(report, f"margin:{name}", column, lambda c: share(c.sums[name], c.amount))
+        )
+    return measures
+
+
+def _mean(report: Report, name: str) -> Measure:
+    """An average is a percentage where its column was, and otherwise has three digits or more."""
+    size = abs(report.all.means[name] or 1)
+    kind: ColumnKind = "share" if name in report.percentages else "number"
+    column = Column(f"Average {name}", kind, decimals=max(2, 2 - math.floor(math.log10(size))))
+    return _of_cells(report, f"mean:{name}", column, lambda cell: cell.means[name])
+
+
+def _counted(report: Report, name: str) -> Measure:
+    """A product in two bands counts in each, so its shares are of the bands' counts added up."""
+    by_band, total = [band.counts[name] for band in report.bands], report.counts[name]
+    whole = sum(by_band) if name == report.columns.name("product") else total
+    return Measure(f"count:{name}", Column(report.count_name(name)), by_band, total, whole)

@@ -1,0 +1,403 @@
+"""`Report` says what sells in each band, who sells there, and how that is changing."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
+
+from pricebands.analyses.fit.result import Bands
+from pricebands.analyses.result import Result, Table, rows_by_group
+from pricebands.core.errors import TRUSTED_ROWS
+from pricebands.core.model import Json, RowCounts
+from pricebands.core.notices import Notice
+from pricebands.core.plan import Kind, Plan
+from pricebands.core.revenue import ByStatus, Statement, revenue_to_dict
+from pricebands.core.wording import tidy
+
+Every: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell holds the sums of some rows, such as those of one brand in one band."""
+
+    rows: int
+    units: float | None  # None without a quantity
+    amount: float  # revenue or, without a quantity, the sum of the prices
+    sums: Mapping[str, float]
+    # For each averaged column: the sum of its values by their weights, and of the weights.
+    mean_sums: Mapping[str, float] = field(default_factory=dict)
+    mean_weights: Mapping[str, float] = field(default_factory=dict)
+    # Sums of squares, by which a difference is told from chance.
+    squared_volume: float = field(default=0, compare=False)
+    squared_amount: float = field(default=0, compare=False)
+
+    @property
+    def means(self) -> dict[str, float | None]:
+        """Each is an average over units, or else rows. It is None where no cell was a number."""
+        parts = {
+            name: share(total, self.mean_weights[name]) for name, total in self.mean_sums.items()
+        }
+        return {name: None if mean is None else tidy(mean) for name, mean in parts.items()}
+
+    @property
+    def volume(self) -> float:
+        """Volume is the units or, without a quantity, the rows."""
+        return self.rows if self.units is None else self.units
+
+    @property
+    def observations(self) -> float:
+        """This is Kish's effective size: 1,000 units on one row count as one observation."""
+        return (
+            self.volume**2 / self.squared_volume if min(self.volume, self.squared_volume) > 0 else 0
+        )
+
+    @property
+    def measures(self) -> Json:
+        """Each figure has the key that names its column in the CSV."""
+        sums = {f"sum:{name}": total for name, total in self.sums.items()}
+        return {"rows": self.rows, "units": self.units, "amount": self.amount} | sums
+
+    def added(self, cells: Iterable["Cell"]) -> "Cell":
+        """This adds up cells that have the same measures as this one, which is not itself added."""
+        parts = list(cells)
+
+        def total(numbers: Iterable[float]) -> float:
+            return tidy(math.fsum(numbers))
+
+        return Cell(
+            rows=sum(part.rows for part in parts),
+            units=None if self.units is None else total(part.units or 0 for part in parts),
+            amount=total(part.amount for part in parts),
+            sums={name: total(part.sums[name] for part in parts) for name in self.sums},
+            mean_sums={
+                name: total(one.mean_sums[name] for one in parts) for name in self.mean_sums
+            },
+            mean_weights={
+                name: total(one.mean_weights[name] for one in parts) for name in self.mean_sums
+            },
+            squared_volume=sum(part.squared_volume for part in parts),
+        )
+
+    def less(self, part: "Cell") -> "Cell":
+        """This is what remains of the rows, units and amount without some of the rows."""
+        return Cell(
+            rows=self.rows - part.rows,
+            units=None if self.units is None else tidy(self.units - (part.units or 0)),
+            amount=tidy(self.amount - part.amount),
+            sums={},
+            squared_volume=self.squared_volume - part.squared_volume,
+        )
+
+    def to_dict(self) -> Json:
+        """This gives the cell as the JSON has it."""
+        figures = {"rows": self.rows, "units": self.units, "amount": self.amount}
+        return figures | {"sums": dict(self.sums), "means": self.means}
+
+
+class PricePoint(NamedTuple):
+    """A price point is one price, with how much was sold at it."""
+
+    price: float
+    rows: int
+    weight: float
+
+
+@dataclass(frozen=True)
+class BandFigures:
+    """These figures say what sells in one band."""
+
+    band: int
+    label: str
+    range: str
+    cell: Cell
+    median: float | None
+    counts: Mapping[str, int]
+    top_prices: Sequence[PricePoint]
+    largest_row: float | None  # the amount furthest from zero
+
+    def to_dict(self) -> Json:
+        """This gives the band as the JSON has it."""
+        return {
+            "band": self.band,
+            "label": self.label,
+            "range": self.range,
+            **self.cell.to_dict(),
+            "median": self.median,
+            "counts": dict(self.counts),
+            "top_prices": [point._asdict() for point in self.top_prices],
+            "largest_row": self.largest_row,
+        }
+
+
+class Line(NamedTuple):
+    """A line splits one value of a column, or one period, over the bands."""
+
+    name: str | None  # None for the rows that have no date
+    by_band: dict[int, Cell]  # only those with rows
+    total: Cell
+    is_part: bool = False  # of a period
+    first_day: int = 0  # of a period, in days since 1970
+
+    def share_in(self, band: int) -> float | None:
+        """This is the share of the line's volume that is in the band, if it has rows there."""
+        return share(self.by_band[band].volume, self.total.volume) if band in self.by_band else None
+
+
+class OverTime(NamedTuple):
+    """This class splits each period over the bands."""
+
+    column: str
+    every: Every
+    periods: Sequence[Line]  # those with no rows too
+    first_day: str
+    last_day: str
+    # The same months of the year before, and the latest months, where the rows have both.
+    year_apart: tuple[Line, Line] | None = None
+
+
+class Finding(NamedTuple):
+    """Something stands out: `values` has its figures by key, and `message` says it in words."""
+
+    code: str
+    message: str
+    values: Json
+
+
+def share(part: float, whole: float) -> float | None:
+    """This divides a part by its whole. A whole that nets to zero or less has no shares."""
+    return part / whole if whole > 0 else None
+
+
+class Words(NamedTuple):
+    """These are the titles of a report's figures and tables. `{}` takes a column or a period."""
+
+    rows: str
+    units: str
+    revenue: str
+    bands: str
+    across: str
+    over_time: str
+
+
+_SALES = Words(
+    rows="Rows",
+    units="Units",
+    revenue="Revenue",
+    bands="What sells in each band",
+    across="Where each {} sells",
+    over_time="The mix by {}",
+)
+_WORDS: dict[Kind, Words] = {
+    "sales": _SALES,
+    "listings": _SALES._replace(rows="Listings", units="Units sold", revenue="Estimated revenue"),
+    "catalogue": Words(
+        rows="Items",
+        units="Units",
+        revenue="Value",  # only where an option names a quantity or a total
+        bands="What is on offer in each band",
+        across="What each {} offers",
+        over_time="The range by {}",
+    ),
+}
+
+
+def words_for(plan: Plan, row_is: str | None = None) -> Words:
+    """Give the words for a kind of rows, each of which may be a whole order or a product."""
+    words = _WORDS[plan.meaning.kind]
+    if row_is == "order":
+        return words._replace(rows="Orders")
+    if row_is == "product" and plan.meaning.kind == "catalogue":
+        return words._replace(rows="Products")
+    is_of_orders = plan.meaning.kind == "sales" and plan.of("order")
+    return words._replace(rows="Order lines") if is_of_orders else words
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Report(Result):
+    """A report holds the figures of each band, split by other columns and by period."""
+
+    files: Sequence[str]
+    columns: Plan
+    # The edges, with the scores and the prices of these rows.
+    fit: Bands
+    input: RowCounts
+    bands: Sequence[BandFigures]  # band 0 first, if it has rows
+    all: Cell
+    counts: Mapping[str, int]
+    across: Mapping[str, Sequence[Line]]  # the largest first
+    over_time: OverTime | None
+    # For each column, the rows that count in every other figure but have nothing readable in it.
+    unread: Mapping[str, int]
+    statement: Statement
+    percentages: frozenset[str]  # the averaged columns that were written with %
+    top: int
+    every_was_asked: bool = False
+    findings: Sequence[Finding] = ()
+    notices: tuple[Notice, ...] = ()
+    # With --by, each value has a report on its own bands, which knows its name as `group`.
+    groups: Mapping[str, Self] = field(default_factory=dict)
+    group: str | None = None
+    # The groups are in different currencies, so the whole has no bands, and its amounts are NaN.
+    currencies_differ: bool = False
+
+    def __repr__(self) -> str:
+        return f"Report(edges={self.edges}, rows={self.all.rows})"
+
+    @property
+    def edges(self) -> list[float]:
+        """These are the prices at which one band ends and the next starts."""
+        return self.fit.edges
+
+    @property
+    def left_out(self) -> Sequence[ByStatus]:
+        """The rows that were no sales, by their status."""
+        return self.statement.left_out
+
+    @property
+    def volume_name(self) -> str:
+        """This word says what volume is counted in."""
+        return "rows" if self.all.units is None else "units"
+
+    @property
+    def kind(self) -> Kind:
+        """The rows are sales, listings with a count sold, or a catalogue."""
+        return self.columns.meaning.kind
+
+    @property
+    def amount_kind(self) -> Literal["revenue", "totals", "prices"]:
+        """The amount counts as revenue only where it is known to be that."""
+        return "revenue" if self.columns.has_revenue else "prices"
+
+    @property
+    def row_is(self) -> Literal["order", "product", None]:
+        """What each row is, if the file has one row for each order or for each product."""
+        role: Literal["order", "product"] = "order" if self.kind == "sales" else "product"
+        is_one_each = self.counts.get(self.columns.name(role) or "") == self.all.rows
+        # An order of one product, with its quantity, is still spoken of by its items.
+        return (
+            role if is_one_each and not (role == "order" and self.columns.of("product")) else None
+        )
+
+    @property
+    def words(self) -> Words:
+        """The figures and tables have the titles that suit the kind of rows."""
+        return words_for(self.columns, self.row_is)
+
+    @property
+    def thin(self) -> list[int]:
+        """These tiers have too few rows for their figures to say much."""
+        return [band.band for band in self.bands if band.band and band.cell.rows < TRUSTED_ROWS]
+
+    @property
+    def tier_names(self) -> list[str]:
+        """These are the names that the tiers of the groups share, if they have any."""
+        named = (one.fit.names for one in self.groups.values() if one.fit.names)
+        return self.fit.names or next(named, [])
+
+    @property
+    def tiers(self) -> dict[str, Cell]:
+        """Each name adds up its tier over the groups that fill the names, in one currency."""
+        if self.currencies_differ or not self.groups:
+            return {}
+        bands = [band for one in self.groups.values() if one.fit.names for band in one.bands]
+        return {
+            name: self.all.added(band.cell for band in bands if band.band == number)
+            for number, name in enumerate(self.tier_names, 1)
+        }
+
+    def count_name(self, column: str) -> str:
+        """This is the title under which a column's different values are counted."""
+        titles = {self.columns.name("product"): "Products", self.columns.name("order"): "Orders"}
+        return titles.get(column, column)
+
+    def tables(self) -> list[Table]:
+        """The tables start with the summary, and end with how the figures were made."""
+        from pricebands.analyses.report.overview import grouped_tables
+        from pricebands.analyses.report.tables import all_tables
+
+        return grouped_tables(self) if self.groups else all_tables(self)
+
+    def to_dict(self) -> Json:
+        """The JSON has every figure, with all the values of a column and not only the top ones."""
+        over_time = None
+        if self.over_time:
+            periods = self.over_time.periods
+            over_time = {
+                "column": self.over_time.column,
+                "every": self.over_time.every,
+                "first_day": self.over_time.first_day,
+                "last_day": self.over_time.last_day,
+                "part_periods": [line.name for line in periods if line.is_part],
+                "cells": _cells(periods, "period"),
+            }
+        return {
+            "kind": self.kind,
+            "price_is": self.columns.meaning.price_is,
+            "has_revenue": self.columns.has_revenue,
+            "columns": self.columns.to_dict(),
+            "edges": self.edges,
+            "input": self.input.to_dict(of_a_report=True),
+            **revenue_to_dict(self.columns, self.statement),
+            "unread": dict(self.unread),
+            "notices": [notice.to_dict() for notice in self.notices],
+            "findings": [finding._asdict() for finding in self.findings],
+            "bands": [band.to_dict() for band in self.bands],
+            "all": self.all.to_dict() | {"counts": dict(self.counts)},
+            "across": {column: _cells(lines, "name") for column, lines in self.across.items()},
+            "over_time": over_time,
+            "scale": self.fit.scale,
+            "scores": asdict(self.fit.scores),
+        } | self._of_groups()
+
+    def _of_groups(self) -> Json:
+        if self.group is not None:
+            return {"thin": self.thin, "has_names": bool(self.fit.names)}
+        if not self.groups:
+            return {}
+        found: Json = {"by": self.columns.name("by"), "currencies_differ": self.currencies_differ}
+        if self.currencies_differ:
+            unknown = {"amount": None, "sums": dict.fromkeys(self.all.sums)}
+            found["all"] = self.all.to_dict() | unknown | {"counts": dict(self.counts)}
+        found["tiers"] = [{"name": name, **cell.to_dict()} for name, cell in self.tiers.items()]
+        return found | {"groups": {name: one.to_dict() for name, one in self.groups.items()}}
+
+    def rows(self) -> list[Json]:
+        """The CSV has a row for every cell of the report or, with groups, of each group's."""
+        if self.groups:
+            return rows_by_group(self.groups)
+        thin = self.thin
+        labels = {band.band: band.label for band in self.bands}
+        count_keys = {name: f"count:{name}" for name in self.counts}
+
+        def row(place: Any, band: int | None, cell: Cell, counts: Mapping[str, int]) -> Json:
+            part, column, name = place
+            label = "All" if band is None else labels[band]
+            found = {"part": part, "column": column, "name": name, "band": band, "label": label}
+            found |= cell.measures
+            for counted, key in count_keys.items():
+                found[key] = counts.get(counted)
+            if cell.mean_sums:
+                found |= {f"mean:{averaged}": mean for averaged, mean in cell.means.items()}
+            if self.group is not None:
+                found["thin"] = band in thin if part == "bands" else None
+            return found
+
+        rows = [row(("bands", None, None), b.band, b.cell, b.counts) for b in self.bands]
+        rows.append(row(("all", None, None), None, self.all, self.counts))
+        parts = [("across", column, lines) for column, lines in self.across.items()]
+        if self.over_time:
+            parts.append(("over_time", self.over_time.column, self.over_time.periods))
+        for part, column, lines in parts:
+            for line in lines:
+                for band, cell in line.by_band.items():
+                    rows.append(row((part, column, line.name), band, cell, {}))
+        return rows
+
+
+def _cells(lines: Sequence[Line], key: str) -> list[Json]:
+    return [
+        {key: line.name, "band": band, **cell.to_dict()}
+        for line in lines
+        for band, cell in line.by_band.items()
+    ]

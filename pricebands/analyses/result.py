@@ -1,0 +1,180 @@
+"""What every result gives, and the `Table` in which it speaks to people."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from pricebands.core.model import Currency, Json, ReadSettings, RowCounts, Scale
+from pricebands.core.notices import Notice
+from pricebands.core.records import record
+from pricebands.core.wording import (
+    NO_CURRENCY,
+    UNDEFINED,
+    amount,
+    counted,
+    figure,
+    fraction,
+    money,
+    percent,
+    printable,
+    rough,
+)
+from pricebands.engine.scores import Scores
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A `name` comes from the user's data and may be long. `prices` and `words` hold lists.
+ColumnKind: TypeAlias = Literal[
+    "text", "name", "words", "prices", "number", "rough", "figure", "score", "share", "points"
+]
+Facts: TypeAlias = tuple[tuple[str, str], ...]
+_WORDING: dict[str, Callable[[float], str]] = {
+    "rough": rough,
+    "figure": figure,
+    "score": fraction,
+    "share": percent,
+}
+_TEXTUAL = ("text", "name", "words", "prices")
+
+
+@record()
+class Column:
+    """A column has a title, and a kind that says how its values are written."""
+
+    title: str
+    kind: ColumnKind = "number"
+    decimals: int | None = 0  # of a number; None shows all that it has
+    # Writers that can may draw its values as bars, or shade its cells by them.
+    drawn: Literal["bars", "heat"] | None = None
+    # The band that the whole column is about, whose colour it takes.
+    band: int | None = None
+    # It explains the column before it, and stays with that one if the table is split.
+    follows: bool = False
+
+    @property
+    def is_text(self) -> bool:
+        """Text is set to the left, and figures to the right."""
+        return self.kind in _TEXTUAL
+
+    def items(self, value: Any) -> list[str]:
+        """This writes each item of a cell that holds a list."""
+        return [money(item) if self.kind == "prices" else printable(item) for item in value]
+
+    def text(self, value: Any) -> str:
+        """This writes one value as people read it."""
+        if value is None:
+            return UNDEFINED
+        if isinstance(value, str):
+            return printable(value)
+        match self.kind:
+            case "prices":
+                return " / ".join(self.items(value)) or UNDEFINED
+            case "words":
+                return ", ".join(self.items(value))
+            case "points":
+                return f"{value:+z.1f}".replace("-", "−")
+            case "number":
+                return amount(value, self.decimals)
+        return _WORDING[self.kind](value)
+
+
+@record()
+class Row:
+    """A row has one value for each column."""
+
+    cells: Sequence[Any]
+    band: int | None = None  # whose colour it takes
+    stands_out: bool = False  # a total, or the one to choose
+
+
+@record()
+class Table:
+    """A table has a heading and rows, with any sentences and named figures around them."""
+
+    title: str
+    subtitle: str = ""
+    columns: Sequence[Column] = ()
+    rows: Sequence[Row] = ()
+    lead: Sequence[str] = ()  # sentences above the rows
+    facts: Facts = ()
+    notes: Sequence[str] = ()
+    conclusion: str = ""
+    # How many bands there are, which sets their colours. None for clusters, which have no order.
+    bands: int | None = 1
+
+    @property
+    def heading(self) -> str:
+        """The heading is the title and the subtitle on one line."""
+        return printable(f"{self.title}: {self.subtitle}" if self.subtitle else self.title)
+
+
+def subtitle(what: str, taken: RowCounts, scale: Scale = "linear") -> str:
+    """A subtitle says what is shown, from how many rows, and whether the scale is logarithmic."""
+    rows = counted(taken.rows, "row")
+    parts = [what, rows if taken.used == taken.rows else f"{taken.used:,} of {rows}"]
+    if scale == "log":
+        parts.append("log scale")
+    return ", ".join(parts)
+
+
+def score_facts(scores: Scores) -> Facts:
+    """This names and writes each score, to go under a table."""
+    return (
+        ("GVF", fraction(scores.gvf)),
+        ("Silhouette", fraction(scores.silhouette)),
+        ("Calinski-Harabasz", figure(scores.calinski_harabasz)),
+        ("SSE", figure(scores.sse)),
+        ("SAD", figure(scores.sad)),
+    )
+
+
+@record()
+class Money(Column):
+    """Its figures carry the sign that the file's prices had."""
+
+    currency: Currency = NO_CURRENCY
+
+    def text(self, value: Any) -> str:
+        """A minus stands before the currency's sign."""
+        if not isinstance(value, int | float):
+            return super().text(value)
+        digits = amount(value, self.decimals)
+        size = digits.removeprefix("−")
+        return f"{digits.removesuffix(size)}{self.currency.prefix}{size}{self.currency.suffix}"
+
+
+def money_column(title: str, decimals: int | None, reading: ReadSettings) -> Money:
+    """A currency that is known only by its code stands in the title."""
+    if reading.currency == NO_CURRENCY and reading.currency_code:
+        title = f"{title} ({reading.currency_code})"
+    return Money(title, decimals=decimals, currency=reading.currency)
+
+
+class Result(ABC):
+    """A job returns a result, which any writer can show."""
+
+    notices: tuple[Notice, ...]
+
+    @abstractmethod
+    def to_dict(self) -> Json:
+        """This gives the result's JSON."""
+
+    @abstractmethod
+    def rows(self) -> list[Json]:
+        """This gives the rows of the result's CSV."""
+
+    @abstractmethod
+    def tables(self) -> list[Table]:
+        """This gives the tables that people read."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        """This gives the rows of the CSV as a pandas DataFrame."""
+        import pandas as pd
+
+        return pd.DataFrame(self.rows())
+
+
+def rows_by_group(groups: Mapping[str, Result]) -> list[Json]:
+    """This lists the CSV rows of every group, with the group's name first."""
+    return [{"group": name, **row} for name, group in groups.items() for row in group.rows()]

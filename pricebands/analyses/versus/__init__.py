@@ -1,0 +1,1 @@
+"""Where one range is thin or thick beside others."""

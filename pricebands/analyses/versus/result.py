@@ -1,0 +1,141 @@
+"""`Versus` puts several files side by side on common bands."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from pricebands.analyses.fit.result import median_of
+from pricebands.analyses.report.result import Cell, Finding
+from pricebands.analyses.result import Result, Table
+from pricebands.core.model import Currency, Json, Prices, ReadSettings, RowCounts, Scale
+from pricebands.core.notices import Notice
+from pricebands.core.plan import Kind, Plan
+
+Counted: TypeAlias = Literal["units", "products", "rows", "orders"]
+
+
+class CommonBand(NamedTuple):
+    """All sides share this band."""
+
+    band: int
+    label: str
+    range: str
+
+
+@dataclass(frozen=True)
+class SideBand:
+    """These are one side's figures in one band."""
+
+    cell: Cell
+    counts: Mapping[str, int]  # the different values of each counted column
+    count: float  # in the measure that is compared
+
+
+@dataclass(frozen=True, kw_only=True)
+class Side:
+    """A side is one file or frame, read in its own way and split over the common bands."""
+
+    name: str
+    columns: Plan
+    reading: ReadSettings
+    input: RowCounts
+    prices: Prices  # weighted in the measure that is compared
+    bands: Sequence[SideBand]  # one for each common band
+    all: Cell
+    counts: Mapping[str, int]
+    count: float
+    # The side is worth so many independent observations.
+    observations: float
+
+    @property
+    def kind(self) -> Kind:
+        """The rows are sales, listings with a count sold, or a catalogue."""
+        return self.columns.meaning.kind
+
+    @property
+    def median(self) -> float:
+        """Half of the measure is at this price or under it."""
+        return median_of(self.prices)
+
+    @property
+    def shares(self) -> list[float]:
+        """The shares add up to 1, even where a product counts in two bands."""
+        whole = math.fsum(band.count for band in self.bands)
+        return [band.count / whole for band in self.bands]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Versus(Result):
+    """This holds each side's figures in the same bands. The first side is set against the rest."""
+
+    sides: Sequence[Side]
+    measure: Counted
+    edges: list[float]
+    bands: Sequence[CommonBand]  # band 0 first, if any side has rows there
+    scale: Scale
+    currency: Currency
+    pooled: Prices  # the prices in bands from 1 up, with each side weighing the same
+    verdict: str | None  # that of `auto`, if it found the edges
+    notes: Sequence[str]  # on how the bands were made
+    findings: Sequence[Finding] = ()
+    notices: tuple[Notice, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"Versus(sides={[side.name for side in self.sides]}, edges={self.edges})"
+
+    @property
+    def k(self) -> int:
+        """There are so many bands, not counting band 0."""
+        return len(self.edges) + 1
+
+    def gaps(self, side: Side) -> list[float]:
+        """In each band, this is the side's share less that of the first side."""
+        return [own - first for own, first in zip(side.shares, self.sides[0].shares, strict=True)]
+
+    def tables(self) -> list[Table]:
+        """The tables start with the summary, and end with how the figures were made."""
+        from pricebands.analyses.versus.words import all_tables
+
+        return all_tables(self)
+
+    def to_dict(self) -> Json:
+        """The JSON has every side's figures in every band."""
+        return {
+            "edges": self.edges,
+            "scale": self.scale,
+            "verdict": self.verdict,
+            "measure": self.measure,
+            "findings": [finding._asdict() for finding in self.findings],
+            "notices": [notice.to_dict() for notice in self.notices],
+            "sides": [self._side_to_dict(side) for side in self.sides],
+        }
+
+    def _side_to_dict(self, side: Side) -> Json:
+        parts = zip(self.bands, side.bands, side.shares, self.gaps(side), strict=True)
+        return {
+            "name": side.name,
+            "kind": side.kind,
+            "has_revenue": side.columns.has_revenue,
+            "columns": side.columns.to_dict(),
+            "input": side.input.to_dict(of_a_report=True),
+            "median": side.median,
+            "all": side.all.to_dict() | {"counts": dict(side.counts), "count": side.count},
+            "bands": [
+                band._asdict()
+                | own.cell.to_dict()
+                | {"counts": dict(own.counts), "count": own.count, "share": part, "gap": gap}
+                for band, own, part, gap in parts
+            ],
+        }
+
+    def rows(self) -> list[Json]:
+        """The CSV has a row for each side in each band."""
+        return [
+            {"side": side["name"], "band": band["band"], "label": band["label"]}
+            | {"measure": self.measure}
+            | {key: band[key] for key in ("count", "share", "gap", "rows", "units")}
+            | {"revenue": band["amount"] if side["has_revenue"] else None}
+            for side in map(self._side_to_dict, self.sides)
+            for band in side["bands"]
+        ]

@@ -1,0 +1,332 @@
+"""The commands that report on rows, and the options that they share."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from pricebands.analyses.report.result import Every
+from pricebands.cli.commands import command
+from pricebands.cli.delivery import check_delivery, deliver, opened, tell_notices, write_out
+from pricebands.cli.options import (
+    Edges,
+    InputOptions,
+    K,
+    Naming,
+    Output,
+    numbers,
+    one_column,
+    option,
+)
+from pricebands.core.plan import Kind
+from pricebands.core.records import record
+from pricebands.core.wording import printable
+from pricebands.reading import ReportRequest, ToldPrice
+
+if TYPE_CHECKING:
+    from pricebands.analyses.report.options import ReportOptions
+
+_PANEL = "What the rows are"
+_Names = list[str] | None
+
+
+def _column(name: str, help: str) -> object:
+    return option(name, help=help, metavar="COLUMN", panel=_PANEL)
+
+
+@record()
+class ReportColumns:
+    """Every command that reports on rows takes these."""
+
+    layout: Annotated[
+        str | None,
+        option(
+            "--layout",
+            panel=_PANEL,
+            metavar="FILE|NAME",
+            help="Read the rows as this layout says, and guess nothing. `inspect -o shop.toml` "
+            "writes one.",
+        ),
+    ] = None
+    kind: Annotated[
+        Kind | None,
+        option(
+            "--kind",
+            panel=_PANEL,
+            help="Say what each row is. By default the columns show it.",
+        ),
+    ] = None
+    qty: Annotated[
+        _Names, _column("--qty", "This column holds the units sold. Returns are negative.")
+    ] = None
+    revenue: Annotated[
+        _Names, _column("--revenue", "This column holds what was paid for each line.")
+    ] = None
+    less: Annotated[
+        _Names, _column("--less", "Take these amounts or rates off revenue. You can repeat it.")
+    ] = None
+    per_order: Annotated[
+        _Names,
+        _column(
+            "--per-order", "This belongs to the whole order, and counts once. You can repeat it."
+        ),
+    ] = None
+    price_is: Annotated[
+        ToldPrice | None,
+        option("--price-is", panel=_PANEL, help="Say what the price is for."),
+    ] = None
+    role: Annotated[
+        _Names,
+        option(
+            "--role",
+            panel=_PANEL,
+            metavar="ROLE=COLUMN",
+            help="Give a column a role of a layout file, such as refund. You can repeat it.",
+        ),
+    ] = None
+    product: Annotated[_Names, _column("--product", "This column tells products apart.")] = None
+    order: Annotated[_Names, _column("--order", "This column tells orders apart.")] = None
+    date: Annotated[
+        _Names,
+        _column("--date", "This column holds the day of each sale, or of a saved catalogue."),
+    ] = None
+    status: Annotated[
+        _Names,
+        _column(
+            "--status",
+            "Leave out the rows that this column calls cancelled or refunded. You can repeat it.",
+        ),
+    ] = None
+    no_sale: Annotated[
+        _Names,
+        option(
+            "--no-sale",
+            panel=_PANEL,
+            metavar="COLUMN=VALUE",
+            help="Leave out the rows with this status too. You can repeat it.",
+        ),
+    ] = None
+    sum: Annotated[_Names, _column("--sum", "Also add up this column. You can repeat it.")] = None
+    mean: Annotated[
+        _Names, _column("--mean", "Also average this rate or rating. You can repeat it.")
+    ] = None
+    count: Annotated[
+        _Names, _column("--count", "Also count this column's different values. You can repeat it.")
+    ] = None
+    across: Annotated[
+        _Names,
+        _column(
+            "--across",
+            "Show how each value of this column is spread over the bands. You can repeat it.",
+        ),
+    ] = None
+    no_guess: Annotated[
+        bool,
+        option("--no-guess", panel=_PANEL, help="Use no column but the price unless you name it."),
+    ] = False
+    reconcile: Annotated[
+        bool,
+        option(
+            "--reconcile",
+            panel=_PANEL,
+            help="With --no-guess, still apply the rules for returns, blank totals and orders that "
+            "two files repeat.",
+        ),
+    ] = False
+
+    @property
+    def reads_dates(self) -> bool:
+        """Whether a column of dates is named, or may be found."""
+        return bool(self.date or self.layout) or not self.no_guess
+
+    def request(self) -> ReportRequest:
+        """Check the options, and put them as the reader takes them."""
+        for name in "qty", "revenue", "product", "order", "date":
+            one_column(getattr(self, name), f"--{name}")
+        return ReportRequest.of(vars(self))
+
+
+SavedBands = Annotated[
+    Path | None,
+    option("--bands", help="Use the bands that are saved in this file.", metavar="FILE.json"),
+]
+
+
+def report_options(
+    columns: ReportColumns,
+    naming: Naming,
+    k: int | None,
+    bands: Path | None,
+    edges: str | None,
+    top: int | None = None,
+    every: Every | None = None,
+) -> "ReportOptions":
+    """The options are checked, and put as the job takes them."""
+    from pricebands.analyses.report.options import ReportOptions
+
+    return ReportOptions(
+        k=k,
+        names=naming.names,
+        scale=naming.scale,
+        bands=bands,
+        edges=numbers(edges, float, "--edges"),
+        top=top,
+        every=every,
+        columns=columns.request(),
+    )
+
+
+@command("Understand a market")
+def report(
+    source: InputOptions,
+    columns: ReportColumns,
+    naming: Naming,
+    output: Output,
+    k: K = None,
+    bands: SavedBands = None,
+    edges: Edges = None,
+    top: Annotated[
+        int | None,
+        option("--top", help="Show this many values or groups. The default is 10.", metavar="N"),
+    ] = None,
+    every: Annotated[
+        Every | None,
+        option(
+            "--every",
+            help="Show the mix for each such period. The default gives about 6 to 24 periods.",
+        ),
+    ] = None,
+) -> None:
+    """pricebands report orders.csv -o report.html
+
+    Say what sells in each band, who sells there, and how that is changing.
+
+    The bands are those of `auto`, unless --bands or --edges gives them. The date, order, product,
+    category and brand columns are guessed from their names. --by gives each value of a column its
+    own bands.
+    """
+    from pricebands.analyses.report import work as reporting
+
+    options = report_options(columns, naming, k, bands, edges, top, every)
+    reading = options.grouped_reading(source.options(reads_dates=columns.reads_dates))
+    check_delivery(output, [*reading.files, bands] if bands else reading.files)
+    with opened(reading, output.quiet) as reader:
+        result = reporting.report(reader, options, reading.files)
+    deliver(result, output)
+
+
+@command("Understand a market", without=("plot",))
+def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> None:
+    """pricebands inspect orders.csv
+
+    Show how `report` would read a file, and a command that guesses nothing.
+
+    It shows the format, each column's role with the reason for it, and the rows that would be
+    skipped. If the price is unclear, it shows the columns that could be meant. With
+    -o shop.toml, it writes a layout file for --layout.
+    """
+    from pricebands.analyses.inspect import work as inspection
+    from pricebands.analyses.report.options import ReportOptions
+
+    request = columns.request()
+    given = source.options(reads_dates=columns.reads_dates)
+    reading = ReportOptions(columns=request).grouped_reading(given)
+    check_delivery(output, reading.files, writes_layouts=True)
+    with opened(reading, output.quiet) as reader:
+        result = inspection.inspect(reader, reading, request, reading.files)
+    # A table would wrap the command, which must stay one line to be copied.
+    line = result.command or ""
+    if line and output.format in (None, "table") and not output.file and _is_safe_to_show(line):
+        deliver(replace(result, tables_have_command=False, notices=()), output)
+        write_out(f"\n{line}\n".encode(errors="replace"))
+        tell_notices([one for one in result.notices if not one.kind.in_table], output.quiet)
+    else:
+        deliver(result, output)
+
+
+def _is_safe_to_show(line: str) -> bool:
+    """A control character in a column's name must not reach a terminal."""
+    return printable(line) == line
+
+
+@command("Understand a market", without=("by", "across"))
+def versus(
+    source: InputOptions,
+    columns: ReportColumns,
+    naming: Naming,
+    output: Output,
+    sides: Annotated[
+        str | None,
+        option("--sides", help="Give the files these names in the result.", metavar="Us,Them"),
+    ] = None,
+    k: K = None,
+    bands: SavedBands = None,
+    edges: Edges = None,
+) -> None:
+    """pricebands versus ours.csv theirs.csv -o versus.html
+
+    Show where one range is thin or thick beside others, on common bands.
+
+    It takes two to eight files, and sets the first against the rest. Each file has its own
+    columns. Give -c once for all of them, or once for each.
+    """
+    from pricebands.analyses.versus import work as comparing
+    from pricebands.analyses.versus.work import side_columns, side_names, side_reading
+
+    options = report_options(columns, naming, k, bands, edges)
+    given = source.options(several_columns=True, reads_dates=columns.reads_dates)
+    names = side_names(given.files, None if sides is None else sides.split(","))
+    each = zip(names, given.files, side_columns(given.columns, len(names)), strict=True)
+    readers = {
+        name: opened(
+            side_reading(options, replace(given, files=(file,), columns=own)), output.quiet
+        )
+        for name, file, own in each
+    }
+    check_delivery(output, [*given.files, bands] if bands else given.files)
+    deliver(comparing.versus(readers, options), output)
+
+
+@command("Understand a market", without=("by", "sum_per", "sum", "mean", "count", "across"))
+def growth(
+    source: InputOptions,
+    columns: ReportColumns,
+    naming: Naming,
+    output: Output,
+    now: Annotated[
+        str | None,
+        option(
+            "--now", help="This is the later period, such as 2024-01..2024-09.", metavar="PERIOD"
+        ),
+    ] = None,
+    then: Annotated[
+        str | None,
+        option(
+            "--then",
+            help="This is the earlier period. By default it is a year before.",
+            metavar="PERIOD",
+        ),
+    ] = None,
+    k: K = None,
+    bands: SavedBands = None,
+    edges: Edges = None,
+    top: Annotated[
+        int | None, option("--top", help="List this many products. The default is 10.", metavar="N")
+    ] = None,
+) -> None:
+    """pricebands growth orders.csv -o growth.html
+
+    Say why revenue moved: price, volume, mix, and new and dropped products.
+
+    Unless periods are named, the latest whole months, up to twelve, are set against the same months
+    a year earlier. The rows are read, and the bands found, as by `report`.
+    """
+    from pricebands.analyses.growth import work as growing
+    from pricebands.analyses.growth.periods import GrowthOptions
+
+    report = report_options(columns, naming, k, bands, edges)
+    options = GrowthOptions(report=report, then=then, now=now, top=top)
+    reading = options.reading(source.options(reads_dates=True))
+    check_delivery(output, [*reading.files, bands] if bands else reading.files)
+    with opened(reading, output.quiet) as reader:
+        result = growing.growth(reader, options, reading, named=True)
+    deliver(result, output)

@@ -1,1 +1,0 @@
-"""The work that the command line and the Python API share."""

@@ -1,0 +1,71 @@
+"""What all writers share: the colours, and how a table that is too wide is split."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pricebands.analyses.result import Table
+
+# From cheap to dear. Each is darker than the last, so the order shows in grey and to any eye.
+_RAMP = ("#f2c14e", "#8fc46d", "#2fa39a", "#2f74b0", "#52479b")
+# Clusters have no order. These are told apart with any kind of colour blindness.
+_UNORDERED = (
+    "#3b8fd0",
+    "#e69f00",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+    "#9a8fd8",
+    "#b5a800",
+)
+GREY, ACCENT, INK = "#a3a9b0", _RAMP[3], "#1f2933"
+
+
+def colour_of(band: int, bands: int | None) -> str:
+    """This gives a band's colour among so many. Band 0 is grey, and None stands for clusters."""
+    if band == 0:
+        return GREY
+    if bands is None:
+        return _UNORDERED[(band - 1) % len(_UNORDERED)]
+    if bands == 1:
+        return ACCENT
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in _RAMP]).T
+    places = np.linspace(1, bands, len(_RAMP))
+    return "#" + bytes(round(float(np.interp(band, places, part))) for part in stops).hex()
+
+
+def ink_on(colour: str) -> str:
+    """This picks dark or white text, whichever can be read on the colour."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#ffffff"
+
+
+def heat(colour: str, share: float) -> str:
+    """This lays the colour over white by a cell's share, and stays pale enough for dark text."""
+    strength, parts = 0.06 + 0.56 * min(max(share, 0), 1), bytes.fromhex(colour[1:])
+    return "#" + bytes(round(255 + (part - 255) * strength) for part in parts).hex()
+
+
+def panels(table: Table, widths: Sequence[int], most: int) -> list[Table]:
+    """This splits the table so that no part is wider than `most`, in the units of `widths`."""
+    blocks: list[list[int]] = []
+    for index, column in enumerate(table.columns[1:], 1):
+        if column.follows and blocks:
+            blocks[-1].append(index)
+        else:
+            blocks.append([index])
+    parts = [[0]]
+    for block in blocks:
+        if len(parts[-1]) > 1 and sum(widths[index] for index in parts[-1] + block) > most:
+            parts.append([0])
+        parts[-1] += block
+    return [
+        replace(
+            table,
+            columns=[table.columns[index] for index in part],
+            rows=[replace(row, cells=[row.cells[index] for index in part]) for row in table.rows],
+        )
+        for part in parts
+    ]

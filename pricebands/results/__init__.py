@@ -1,1 +1,0 @@
-"""Jobs return these plain results. They hold figures, and know nothing of writers."""

@@ -1,1 +1,0 @@
-"""These are the figures, tables and sentences that say why revenue moved."""

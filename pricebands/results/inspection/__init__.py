@@ -1,1 +1,0 @@
-"""An inspection shows how `report` understands a file."""

@@ -1,1 +1,0 @@
-"""A report is made of the figures, sentences and tables in this folder."""

@@ -1,1 +1,0 @@
-"""The figures, sentences and tables of `versus` are in this folder."""
