@@ -1,6 +1,7 @@
 """The `cluster` command groups rows on several columns, by k-means or k-medoids."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,7 +20,6 @@ from pricebands.core.errors import (
 )
 from pricebands.core.model import Floats, Ints, Points, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.records import record
 from pricebands.core.wording import counted, percent, quoted, rough, tidy
 from pricebands.engine.points import Distance, FeatureSpace, WeightedPoints
 from pricebands.methods.base import FEWER_BANDS, Init, Objective
@@ -37,7 +37,7 @@ CHOSE_K = NoticeKind("chose_k")
 ONE_COLUMN_DECIDES = NoticeKind("one_column_decides")
 
 
-@record()
+@dataclass(frozen=True)
 class ClusterOptions:
     """These options say how to cluster, and where k and the starting centres come from."""
 

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from pricebands.core.model import Currency, Json, ReadSettings, RowCounts, Scale
 from pricebands.core.notices import Notice
-from pricebands.core.records import record
 from pricebands.core.wording import (
     NO_CURRENCY,
     UNDEFINED,
@@ -38,7 +38,7 @@ _WORDING: dict[str, Callable[[float], str]] = {
 _TEXTUAL = ("text", "name", "words", "prices")
 
 
-@record()
+@dataclass(frozen=True)
 class Column:
     """A column has a title, and a kind that says how its values are written."""
 
@@ -79,7 +79,7 @@ class Column:
         return _WORDING[self.kind](value)
 
 
-@record()
+@dataclass(frozen=True)
 class Row:
     """A row has one value for each column."""
 
@@ -88,7 +88,7 @@ class Row:
     stands_out: bool = False  # a total, or the one to choose
 
 
-@record()
+@dataclass(frozen=True)
 class Table:
     """A table has a heading and rows, with any sentences and named figures around them."""
 
@@ -129,7 +129,7 @@ def score_facts(scores: Scores) -> Facts:
     )
 
 
-@record()
+@dataclass(frozen=True)
 class Money(Column):
     """Its figures carry the sign that the file's prices had."""
 

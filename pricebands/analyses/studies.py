@@ -14,7 +14,6 @@ from pricebands.analyses.result import Column, Result, Row, Table, rows_by_group
 from pricebands.core.errors import DataError, check_choice, check_k, check_share, flag
 from pricebands.core.model import Dataset, Json, Prices, RowCounts, Scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.records import record
 from pricebands.core.wording import counted, fraction, group_name, money, percent
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import Scores, band_weights, bic, measure
@@ -225,7 +224,7 @@ class Comparison(Study):
         return Table(title, what, columns, rows, notes=[self.summary] if self.summary else [])
 
 
-@record()
+@dataclass(frozen=True)
 class ChooseK:
     """These options say which numbers of bands to try, and how to judge them."""
 
@@ -287,7 +286,7 @@ MATCHED_UP_TO = 12
 LEFT_OUT = NoticeKind("left_out")
 
 
-@record()
+@dataclass(frozen=True)
 class Compare:
     """These options give the k to compare at, and the fixed bands that are in use today."""
 

@@ -2,16 +2,14 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import is_dataclass
+from dataclasses import dataclass, is_dataclass
 from importlib import import_module
 from typing import Any, TypeAlias
-
-from pricebands.core.records import record
 
 Handler: TypeAlias = Callable[..., int | None]
 
 
-@record()
+@dataclass(frozen=True)
 class Command:
     """A command has a function, a panel in the help, and the shared options that it leaves out."""
 

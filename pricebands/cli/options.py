@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -12,7 +13,6 @@ from pricebands.analyses.fit.options import FitOptions
 from pricebands.cli import delivery as streams
 from pricebands.core.errors import UsageError, require
 from pricebands.core.model import DateOrder, Mark, Scale
-from pricebands.core.records import record
 from pricebands.methods.base import Init, Objective
 from pricebands.output.formats import TextFormat
 from pricebands.reading import ReadOptions
@@ -110,7 +110,7 @@ Tolerance = Annotated[
 ]
 
 
-@record()
+@dataclass(frozen=True)
 class Naming:
     """Every method takes these options, for the scale and the names of the bands."""
 
@@ -122,7 +122,7 @@ class Naming:
         return FitOptions(**vars(self))
 
 
-@record()
+@dataclass(frozen=True)
 class Fitting(Naming):
     """The commands that only find bands can also say how firm the edges are."""
 
@@ -135,7 +135,7 @@ class Fitting(Naming):
     ] = False
 
 
-@record()
+@dataclass(frozen=True)
 class Shaping(Fitting):
     """`auto` and the exact methods also take these options, which constrain the edges."""
 
@@ -166,7 +166,7 @@ class Shaping(Fitting):
     max_shift: MaxShift = None
 
 
-@record()
+@dataclass(frozen=True)
 class Output:
     """These options say where a result goes, and in what form."""
 
@@ -218,7 +218,7 @@ def one_column(names: list[str] | None, option: str) -> str | None:
 _input = partial(option, panel="Input")
 
 
-@record()
+@dataclass(frozen=True)
 class InputOptions:
     """These options say which files to read, and how to read them."""
 

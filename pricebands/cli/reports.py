@@ -1,6 +1,6 @@
 """The commands that report on rows, and the options that they share."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,7 +18,6 @@ from pricebands.cli.options import (
     option,
 )
 from pricebands.core.plan import Kind
-from pricebands.core.records import record
 from pricebands.core.wording import printable
 from pricebands.reading import ReportRequest, ToldPrice
 
@@ -33,7 +32,7 @@ def _column(name: str, help: str) -> object:
     return option(name, help=help, metavar="COLUMN", panel=_PANEL)
 
 
-@record()
+@dataclass(frozen=True)
 class ReportColumns:
     """Every command that reports on rows takes these."""
 

@@ -4,11 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from pricebands.core.patterns import lazy_pattern
-
 _BOOLEANS = (("true", "t", "1"), ("false", "f", "0"))
-_NUMBER = lazy_pattern(r"(-?(?:0|[1-9]\d*))(?:\.(\d*?)0*)?")
-_ISO_DAY = lazy_pattern(r"(\d{4}-\d\d-\d\d)(?:[ t]00:00:00)?")
+_NUMBER = re.compile(r"(-?(?:0|[1-9]\d*))(?:\.(\d*?)0*)?")
+_ISO_DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ t]00:00:00)?")
 # A database shows a number with as many decimals as its column has.
 _DECIMALS = (0, 1, 2, 3, 4, 6)
 

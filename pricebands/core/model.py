@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pricebands.core.notices import Notice
-from pricebands.core.records import record
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
@@ -36,7 +35,7 @@ def from_scale(points: Floats, scale: Scale) -> Floats:
     return np.exp(points) if scale == "log" else points
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Prices:
     """A price column is its sorted distinct values, with the rows and the weight at each."""
 
@@ -191,7 +190,7 @@ class Source(NamedTuple):
     options: tuple[tuple[str, str | bool], ...] = ()
 
 
-@record()
+@dataclass(frozen=True)
 class Dataset:
     """A dataset is one price column that has been read."""
 
@@ -210,7 +209,7 @@ class Dataset:
     dropped: tuple[int, int] = (0, 0)
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Points:
     """Several numeric columns have been read, with one row of `values` for each usable row."""
 

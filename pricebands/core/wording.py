@@ -1,17 +1,17 @@
 """Numbers, labels and other people's text are worded here as a reader should see them."""
 
 import math
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
 from pricebands.core.model import Currency
-from pricebands.core.patterns import lazy_pattern
 
 NO_CURRENCY = Currency()
 NOT_POSITIVE_LABEL = "Zero or less"
 UNDEFINED = "–"
-_CONTROL = lazy_pattern("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 
 def tidy(number: float) -> float:

@@ -5,14 +5,13 @@ Every test is held to one false alarm in a thousand, shared among the tests of i
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from pricebands.core.model import Fingerprints, Floats, Ints, Mask, Prices
-from pricebands.core.records import record
 from pricebands.engine.solver.prefix_costs import inner, prefix_sums
 
 FALSE_ALARMS = 0.001
@@ -55,7 +54,7 @@ class Clusters:
         return inner(self._weights, self._weights)
 
 
-@record()
+@dataclass(frozen=True)
 class OrderSizes:
     """Lines of one order may all be alike, so together they count as one observation."""
 

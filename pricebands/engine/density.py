@@ -1,13 +1,13 @@
 """A Gaussian kernel density is estimated by binning and FFT, and gives its peaks and valleys."""
 
 import math
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Floats, Ints
-from pricebands.core.records import record
 from pricebands.engine.solver.prefix_costs import prefix_sums
 
 STEPS = 10  # grid points to a bandwidth
@@ -16,7 +16,7 @@ MAX_GRID = 1 << 23
 NOISE = 1e-9  # of the highest peak: below this, heights are the FFT's rounding
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Density:
     """A density has a height at each point of a grid."""
 

@@ -6,12 +6,12 @@ has a valley: a stretch far emptier than the groups on both sides, by more than 
 """
 
 import math
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
 from pricebands.core.model import Floats, Prices, Scale, from_scale, to_scale
-from pricebands.core.records import record
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import IQR_OF_A_NORMAL, fences, gvf
 from pricebands.engine.solver.optimum import Solver
@@ -33,7 +33,7 @@ PLAN_SHARE, PLAN_RATIO, TWO_PLAN_RATIO = 0.9, 1.8, 2.5
 SAME_LADDER = 3.5  # price points further apart than this ratio are not steps of one ladder
 
 
-@record()
+@dataclass(frozen=True)
 class Gaps:
     """The gaps are the nearly empty stretches of price that show on one scale."""
 

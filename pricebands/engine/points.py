@@ -6,7 +6,6 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 
 from pricebands.core.model import Floats, Ints, Mask, Scale, from_scale, to_scale
-from pricebands.core.records import record
 
 Distance: TypeAlias = Literal["euclidean", "manhattan"]
 _ROWS_AT_ONCE = 1 << 14
@@ -72,7 +71,7 @@ class FeatureSpace:
 DENSITY_ROWS = 2_000
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class WeightedPoints:
     """Each point is a row of coordinates, and counts as many times as its weight."""
 

@@ -5,7 +5,7 @@ rules and all, and a dynamic programme adds one band at a time.
 """
 
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ import numpy as np
 
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Floats, Ints, Mask, Prices
-from pricebands.core.records import record
 from pricebands.engine.solver.prefix_costs import PrefixCosts
 
 # A band over this share is split, unless its 90th percentile is within TIGHT_RATIO of its 10th.
@@ -35,7 +34,7 @@ class Tiers(NamedTuple):
     crowding: float  # 0 if no band is too large, or a narrow one for a single price
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class TierSearch:
     """A search picks edges among the candidates, for the least crowding and then the best fit."""
 

@@ -1,7 +1,7 @@
 """`auto` finds tiers that a shop can publish, and makes every choice that the user leaves open."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from typing import Self
 
@@ -10,7 +10,6 @@ import numpy as np
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Floats, Json, Prices, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.records import record
 from pricebands.core.wording import counted, money, percent
 from pricebands.engine.edges import bounds_of, grids, is_publishable, roundest
 from pricebands.engine.gaps import Gaps, find_gaps
@@ -151,7 +150,7 @@ _VERDICTS = {
 }
 
 
-@record()
+@dataclass(frozen=True)
 class Auto(Exact):
     """`auto` follows real gaps where there are any, and otherwise cuts round, balanced tiers."""
 

@@ -2,13 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, Self, TypeAlias, cast
 
 from pricebands.core.errors import flag, options_of, require
 from pricebands.core.model import Details, Floats, Json, Prices, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.records import record
 from pricebands.core.wording import counted
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import gvf
@@ -25,7 +24,7 @@ DEFAULT_PROMINENCE = 0.05
 FEWER_BANDS = NoticeKind("fewer_bands", in_groups="Too few different prices for more bands")
 
 
-@record()
+@dataclass(frozen=True)
 class Cut:
     """A cut is a method's answer: the edges, their scale, and what it has to say about them."""
 
@@ -49,7 +48,7 @@ class Cut:
         return replace(self, notes=(*notes, *self.notes), workings=workings | self.workings)
 
 
-@record()
+@dataclass(frozen=True)
 class Method(ABC):
     """The fields of a subclass are its options, and go into the band file."""
 

@@ -1,6 +1,6 @@
 """A canopy holds the prices within T1 of its centre, and no centre starts within T2 of another."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from pricebands.core.errors import (
     require,
 )
 from pricebands.core.model import Floats, Ints, Json, Prices, Scale, to_scale
-from pricebands.core.records import record
 from pricebands.core.wording import counted, listed, money, rough
 from pricebands.engine.edges import bounds_of, edges_of
 from pricebands.engine.scores import robust_deviation
@@ -27,7 +26,7 @@ NOISE_SHARE = 0.01
 MOST_LISTED = 1_000
 
 
-@record()
+@dataclass(frozen=True)
 class Canopy(Method):
     """This method finds the number of bands from two radii."""
 

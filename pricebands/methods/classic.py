@@ -1,14 +1,13 @@
 """The map maker's classic rules give the same classes here as in mapclassify."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from pricebands.core.errors import MAX_K, check_choice, check_k, flag, require
 from pricebands.core.model import Floats, Ints, Prices, Scale, from_scale, to_scale
-from pricebands.core.records import record
 from pricebands.core.wording import listed, rough
 from pricebands.engine.edges import roundest
 from pricebands.engine.scores import deviation
@@ -22,7 +21,7 @@ DEVIATIONS = (-2, -1, 1, 2)
 WHISKER = 1.5
 
 
-@record()
+@dataclass(frozen=True)
 class Classic(Method):
     """This method cuts by head/tail breaks, standard deviations, a box plot or the widest gaps."""
 

@@ -1,7 +1,7 @@
 """The exact methods share one search for the best k bands, shaped by the same options."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,7 +9,6 @@ import numpy as np
 
 from pricebands.core.errors import check_k, check_share, flag, require
 from pricebands.core.model import Floats, Ints, Prices, Scale, to_scale
-from pricebands.core.records import record
 from pricebands.core.wording import percent
 from pricebands.engine.edges import edges_of, grids
 from pricebands.engine.scores import band_costs, gvf
@@ -172,7 +171,7 @@ def reaches(fit: float, target: float) -> bool:
     return fit >= target - (1e-12 if target < 1 else 0)
 
 
-@record()
+@dataclass(frozen=True)
 class Exact(Method):
     """An exact method finds the best bands, and can be held to round edges and a minimum share."""
 

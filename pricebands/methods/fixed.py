@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Self
@@ -19,7 +19,6 @@ from pricebands.core.errors import (
     require,
 )
 from pricebands.core.model import Prices, Scale, from_scale, to_scale
-from pricebands.core.records import record
 from pricebands.core.wording import tidy
 from pricebands.methods.base import Cut, Method, fewer_bands
 
@@ -29,7 +28,7 @@ def _require_one_rule(is_met: bool) -> None:
     require(is_met, f"give one of {step}, {edges} or {k}.")
 
 
-@record()
+@dataclass(frozen=True)
 class Fixed(Method):
     """This method cuts at the multiples of a step, at given edges, or into k equal widths."""
 

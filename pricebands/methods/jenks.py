@@ -1,7 +1,7 @@
 """Jenks natural breaks have the least squared deviation from the band means."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Self
 
@@ -17,7 +17,6 @@ from pricebands.core.errors import (
     flag,
 )
 from pricebands.core.model import Floats, Ints, Prices, Scale
-from pricebands.core.records import record
 from pricebands.engine.solver.prefix_costs import merged, prefix_sums
 from pricebands.methods.base import Cut, JenksAlgorithm
 from pricebands.methods.exact import DEFAULT_GVF, Exact, gvf_by_k, reaches
@@ -76,7 +75,7 @@ def caspall(values: Floats, weights: Floats, k: int) -> Ints:
     return bounds
 
 
-@record()
+@dataclass(frozen=True)
 class Jenks(Exact):
     """This method finds k bands, or the fewest that reach a GVF."""
 

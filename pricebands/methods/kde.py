@@ -1,11 +1,11 @@
 """`kde` cuts at the valleys of a Gaussian density."""
 
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from pricebands.core.errors import MAX_BANDS, DataError, check_positive, check_share, flag, require
 from pricebands.core.model import Prices, Scale, from_scale, to_scale
 from pricebands.core.notices import NoticeKind
-from pricebands.core.records import record
 from pricebands.core.wording import listed, rough
 from pricebands.engine.density import estimate
 from pricebands.engine.edges import bounds_of, edges_of
@@ -18,7 +18,7 @@ RULE_FACTORS = {"scott": 1.059, "silverman": 0.9}
 ONE_MODE = NoticeKind("one_mode", in_groups="One peak, so one band")
 
 
-@record()
+@dataclass(frozen=True)
 class Kde(Method):
     """This method makes one band for each prominent peak of the density."""
 

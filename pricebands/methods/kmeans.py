@@ -1,12 +1,12 @@
 """k-means minimises the squared error, exactly or by Lloyd's iteration."""
 
 import warnings
+from dataclasses import dataclass
 
 import numpy as np
 
 from pricebands.core.errors import check_choice, check_positive, check_seed, flag, require
 from pricebands.core.model import Floats, Prices, Scale
-from pricebands.core.records import record
 from pricebands.engine.solver.prefix_costs import merged
 from pricebands.methods.base import Cut, Init, KMeansAlgorithm
 from pricebands.methods.exact import Exact, Search
@@ -15,7 +15,7 @@ from pricebands.methods.recommend import cut_at_given_or_recommended_k
 DEFAULT_MAX_ITER = 300
 
 
-@record()
+@dataclass(frozen=True)
 class KMeans(Exact):
     """This method finds the k bands with the least squared deviation from their means."""
 

@@ -1,13 +1,14 @@
 """k-medoids minimises the absolute deviation. Each centre is a price that occurs."""
 
+from dataclasses import dataclass
+
 from pricebands.core.model import Prices, Scale
-from pricebands.core.records import record
 from pricebands.methods.base import Cut
 from pricebands.methods.exact import Exact
 from pricebands.methods.recommend import cut_at_given_or_recommended_k
 
 
-@record()
+@dataclass(frozen=True)
 class KMedoids(Exact):
     """This method finds the k bands with the least absolute deviation from their medians."""
 

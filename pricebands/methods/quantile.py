@@ -1,7 +1,7 @@
 """Quantile bands hold equal counts or given shares, as nearly as whole prices allow."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
 
@@ -9,7 +9,6 @@ import numpy as np
 
 from pricebands.core.errors import MAX_K, check_k, check_not_both, flag, require
 from pricebands.core.model import Prices, Scale
-from pricebands.core.records import record
 from pricebands.engine.edges import edges_of
 from pricebands.engine.solver.prefix_costs import merged, prefix_sums
 from pricebands.methods.base import Cut, Method, fewer_bands
@@ -17,7 +16,7 @@ from pricebands.methods.base import Cut, Method, fewer_bands
 DEFAULT_K = 4
 
 
-@record()
+@dataclass(frozen=True)
 class Quantile(Method):
     """This method cuts into k equal counts, or at the percentiles in `at`."""
 

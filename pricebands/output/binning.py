@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from pricebands.analyses.versus.result import Versus
 from pricebands.core.model import Floats, Ints, Prices, Scale, from_scale, to_scale
-from pricebands.core.records import record
 from pricebands.engine.chance import size_of_average
 from pricebands.engine.edges import band_of
 from pricebands.engine.scores import quantiles
@@ -19,7 +19,7 @@ from pricebands.output.style import INK, colour_of
 NARROWEST = 0.5
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Bars:
     """Every edge is a limit between two bars, so each bar holds the prices of one band alone."""
 
@@ -38,7 +38,7 @@ class Bars:
         return np.asarray(self.weights(prices) / prices.weights.sum() / self.widths)
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Bins:
     """The bins are equally wide on their scale. They set the axis, and a bar's usual width."""
 

@@ -4,7 +4,7 @@ import re
 import string
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -17,7 +17,6 @@ from pricebands.core.documents import plain
 from pricebands.core.errors import UsageError, flag
 from pricebands.core.group_names import folded, typed_spellings
 from pricebands.core.model import Json
-from pricebands.core.records import record
 from pricebands.core.wording import NOT_POSITIVE_LABEL
 from pricebands.engine.edges import float32_edge
 from pricebands.reading import iso_days
@@ -95,7 +94,7 @@ or order range right row rows select set table then to true union user using val
 with"""
 
 
-@record()
+@dataclass(frozen=True)
 class Habits:
     """These say how one engine's SQL is written. `{}` stands for a column or an expression."""
 

@@ -1,7 +1,7 @@
 """The usable rows of each batch are finished, and then reduced to distinct prices."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,6 @@ from pricebands.core.arrow_arrays import cells_of, take
 from pricebands.core.group_names import squeezed
 from pricebands.core.model import NO_DATE, NO_ID, Dataset, Fingerprints, Floats, Ints, Mask
 from pricebands.core.plan import Planned
-from pricebands.core.records import record
 from pricebands.core.roles import MONEY, SPLITTING, STATUSES
 from pricebands.reading.cells.fingerprints import fingerprints, mixed
 from pricebands.reading.formats.source import Batch, Source
@@ -27,7 +26,7 @@ _FIGURES = ("qty", *MONEY, "listing", "sum", "mean", *SPLITTING)
 _BLANKS = {"count": np.nan, "date": NO_DATE, "text": NO_STATUS, "id": NO_ID, "name": NO_ID}
 
 
-@record(eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Lines:
     """Some usable rows, with no tie left to the file that they came from."""
 

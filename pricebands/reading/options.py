@@ -2,14 +2,13 @@
 
 import codecs
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from pricebands.core.errors import DataError, UsageError, check_choice, flag, require
 from pricebands.core.model import DateOrder, Mark, ReadSettings, Source
 from pricebands.core.plan import Kind
-from pricebands.core.records import record
 from pricebands.core.roles import MONEY, OWN_OPTIONS, ROLES, Role
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.currencies import sign_named
@@ -24,7 +23,7 @@ Progress: TypeAlias = Callable[[int, float | None], None]
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class ReportRequest:
     """The columns that a report names. It may let the others be guessed."""
 
@@ -109,7 +108,7 @@ def _role_and_column(written: str) -> tuple[Role, str]:
     return role.strip(), column
 
 
-@record()
+@dataclass(frozen=True)
 class ReadOptions:
     """These options say what to read, and how."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
@@ -13,7 +13,6 @@ from pricebands.core.errors import DataError
 from pricebands.core.model import ColumnSample, Dataset, FileFormat, Floats, Ints, Mask, Points
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan
-from pricebands.core.records import record
 from pricebands.reading.formats.files import open_files
 from pricebands.reading.formats.source import Batch, Inputs, Source
 from pricebands.reading.formats.typed import MemorySource
@@ -56,7 +55,7 @@ def samples_of(source: Source) -> list[ColumnSample]:
     return samples
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class WholeRows:
     """Every row of a batch is given, usable or not, for `label` to copy."""
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -13,7 +13,6 @@ from pricebands.core.errors import MAX_PRICE, AllDroppedError, DataError, flag
 from pricebands.core.model import NO_ID, Floats, Ints, Mark, Mask, ReadSettings
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Planned
-from pricebands.core.records import record
 from pricebands.core.roles import DEDUCTIONS, MONEY, SPLITTING, STATUSES, TAKINGS
 from pricebands.core.wording import listed, quoted
 from pricebands.engine.sums import denoised
@@ -43,7 +42,7 @@ MARKS_SHOWN = 3
 _KEYS = ("order", "product", "date")
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Judged:
     """A batch has been judged when each row is known to be usable or has been counted."""
 

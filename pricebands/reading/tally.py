@@ -1,10 +1,11 @@
 """Rows are reduced to distinct prices or to orders, so that memory follows those and not rows."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from pricebands.core.errors import MAX_PRICE, DataError, flag
 from pricebands.core.model import Fingerprints, Floats, Ints, Mask, Prices
-from pricebands.core.records import record
 from pricebands.core.wording import counted
 from pricebands.engine import sums as keyed_sums
 from pricebands.engine.sums import UNITS, KeyedSums, Run, combined, denoised, joined, split
@@ -82,7 +83,7 @@ def _ends(values: Floats) -> list[float]:
     return [*distinct[:WATCHED].tolist(), *distinct[-WATCHED:].tolist()]
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Orders:
     """Each order has a value and a group."""
 

@@ -1,7 +1,7 @@
 """The options of a fit, and how saved bands have new rows read as theirs were."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,7 +11,6 @@ from pricebands.analyses.fit.samples import Limits
 from pricebands.core.errors import DataError, check_choice, check_k, flag, require
 from pricebands.core.group_names import clean, folded
 from pricebands.core.model import Json, ReadSettings, Scale
-from pricebands.core.records import record
 from pricebands.core.wording import counted, quoted
 from pricebands.methods.base import Method
 from pricebands.methods.exact import Exact
@@ -85,7 +84,7 @@ def _with_saved_derivation(reading: ReadSettings, options: ReadOptions) -> ReadO
     return options
 
 
-@record()
+@dataclass(frozen=True)
 class FitOptions:
     """These options shape a fit, whichever method makes it."""
 

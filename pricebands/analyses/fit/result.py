@@ -25,7 +25,6 @@ from pricebands.core.model import (
     to_scale,
 )
 from pricebands.core.notices import Notice
-from pricebands.core.records import record
 from pricebands.core.wording import NOT_POSITIVE_LABEL, band_label, tidy
 from pricebands.engine.edges import band_of, bounds_of
 from pricebands.engine.scores import Scores, effective_size, measure, middle, quantiles
@@ -34,7 +33,7 @@ from pricebands.engine.solver.prefix_costs import Loss, inner
 LEVELS = np.arange(1, 20) / 20
 
 
-@record()
+@dataclass(frozen=True)
 class Baseline:
     """A baseline records enough about the fitted prices to test later ones against them."""
 
@@ -85,7 +84,7 @@ class Baseline:
         }
 
 
-@record()
+@dataclass(frozen=True)
 class MedianBaseline(Baseline):
     """This baseline knows only the bands' own figures, so medians stand in for percentiles."""
 

@@ -1,14 +1,13 @@
 """The prices that a fit is given, for all rows and for each group."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pricebands.analyses.fit.result import Baseline, unpriced_of
 from pricebands.core.errors import DataError, check_choice, check_positive, check_share, flag
 from pricebands.core.model import Dataset, Prices, Scale
 from pricebands.core.notices import NoticeKind
-from pricebands.core.records import record
 from pricebands.core.wording import counted
 from pricebands.methods.base import Cut
 
@@ -53,7 +52,7 @@ DEFAULT_TOLERANCE = 0.01
 DEFAULT_MAX_SHIFT = 0.25
 
 
-@record()
+@dataclass(frozen=True)
 class Limits:
     """The limits say how much GVF a refit must gain, and how far prices must move, to count."""
 

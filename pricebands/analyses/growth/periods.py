@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import get_args
 
@@ -14,7 +14,6 @@ from pricebands.analyses.report.periods import Calendar
 from pricebands.core.errors import DataError, UsageError, flag, require
 from pricebands.core.model import DAY_SECONDS, DateOrder, Ints
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.records import record
 from pricebands.core.wording import counted, listed, quoted
 from pricebands.reading import ReadOptions
 
@@ -143,7 +142,7 @@ def notices_about(then: Period, now: Period, calendar: Calendar, chosen: bool) -
         )
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class GrowthOptions:
     """These options name the two periods. The bands and the columns are chosen as a report's."""
 

@@ -1,6 +1,7 @@
 """The sentences, the tables and the waterfall of `growth`."""
 
 import math
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from pricebands.analyses.fit.tables import price_decimals
@@ -11,11 +12,10 @@ from pricebands.analyses.report.summary import MOST_FILES_NAMED, Summary, skippe
 from pricebands.analyses.report.words import understanding
 from pricebands.analyses.result import Column, Money, Row, Table, money_column
 from pricebands.core.model import Json
-from pricebands.core.records import record
 from pricebands.core.wording import amount, counted, listed, percent, quoted
 
 
-@record()
+@dataclass(frozen=True)
 class MoneyChange(Money):
     """A gain has a plus before it."""
 
@@ -25,7 +25,7 @@ class MoneyChange(Money):
         return "+" * is_gain + super().text(value)
 
 
-@record()
+@dataclass(frozen=True)
 class ShareChange(Column):
     """A change is a percentage of what there was."""
 
@@ -196,7 +196,7 @@ class _Effect(float):
     """An effect is a change of revenue. It stays a number, so that a workbook can add it up."""
 
 
-@record()
+@dataclass(frozen=True)
 class _StepAmount(Money):
     """The column holds both revenues and the effects that lead from one to the other."""
 

@@ -1,7 +1,7 @@
 """The options of `report`, and the bands that they ask for."""
 
 from collections.abc import Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
@@ -13,7 +13,6 @@ from pricebands.analyses.fit.work import fit
 from pricebands.analyses.report.result import Every
 from pricebands.core.errors import check_choice, flag, require
 from pricebands.core.model import Dataset, Scale
-from pricebands.core.records import record
 from pricebands.methods.auto import Auto
 from pricebands.methods.base import Method
 from pricebands.methods.fixed import Fixed
@@ -22,7 +21,7 @@ from pricebands.reading import ReadOptions, ReportRequest
 DEFAULT_TOP = 10
 
 
-@record(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class ReportOptions:
     """These options say where a report's bands come from, and what it measures in them."""
 

@@ -6,13 +6,12 @@ pruning drops nothing, so setting that band aside first saves most of the work.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
 from pricebands.core.model import Floats, Ints
-from pricebands.core.records import record
 from pricebands.engine.scores import band_costs
 from pricebands.engine.solver.prefix_costs import (
     Loss,
@@ -69,7 +68,7 @@ TRUSTED_SHARE = 1e-5
 DWARFS = 1e6
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Solver:
     """A solver gives the bounds of the best bands: k + 1 positions, from 0 to len(values)."""
 

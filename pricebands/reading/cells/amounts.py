@@ -1,6 +1,7 @@
 """This reads a whole column of cells as numbers, without a Python call for each row."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
@@ -18,7 +19,6 @@ from pricebands.core.arrow_arrays import (
     take,
 )
 from pricebands.core.model import Floats, Ints, Mask
-from pricebands.core.records import record
 from pricebands.engine.sums import denoised
 from pricebands.reading.cells.money import CellKind, Money, parse
 
@@ -27,7 +27,7 @@ Parser: TypeAlias = Callable[[str], Money]
 _EITHER = (int(CellKind.EITHER_POINT), int(CellKind.EITHER_COMMA))
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Amounts:
     """These are a column's numbers, as far as they can be read before its decimal mark is known."""
 

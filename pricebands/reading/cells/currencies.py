@@ -8,7 +8,6 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pricebands.core.model import Currency, ReadSettings
-from pricebands.core.patterns import lazy_pattern
 from pricebands.core.plan import Plan
 from pricebands.core.wording import NO_CURRENCY
 
@@ -193,7 +192,7 @@ _ALSO_WORDS = """
 all amd ang bam bob bsd cop crc cup cve den din dop ern eth gel gip kes lak lei mad mdl mop nad nis
 pen peso pesos php ron sar sos srd ssp stn top try ves won сум
 """
-_WORD = lazy_pattern(r"[A-Z]{1,3}\$|[^\W\d_]+|[^\w\s\\]")
+_WORD = re.compile(r"[A-Z]{1,3}\$|[^\W\d_]+|[^\w\s\\]")
 
 
 @lru_cache(maxsize=1 << 10)  # it is asked again for each batch and each pooled file

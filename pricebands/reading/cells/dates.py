@@ -8,7 +8,7 @@ week numbers, small counts and most ids.
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple, TypeAlias, get_args
 
@@ -16,8 +16,6 @@ import numpy as np
 
 from pricebands.core.arrow_arrays import Bytes, Cells, Offsets, cells_of, layout_of, shapes_of, take
 from pricebands.core.model import DAY_SECONDS, NO_DATE, DateOrder, Floats, Ints, Mask
-from pricebands.core.patterns import lazy_pattern
-from pricebands.core.records import record
 from pricebands.reading.cells import amounts
 
 # Where a number's digits start among the cell's bytes, and how many there are.
@@ -42,16 +40,16 @@ _MONTHS = (
     "december dezember décembre decembre diciembre dicembre dezembro декабрь декабря",
 )
 # What may stand in a date and says nothing: weekdays, ordinal endings, "of" and "at".
-_IDLE_WORDS = lazy_pattern(
+_IDLE_WORDS = re.compile(
     r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|st|nd|rd|th|er|of|de|at|um"
     r"|à|uhr|г|года|[年月日号년월일]|[月火水木金土]|星期.|周."
 )
-_TIME = lazy_pattern(
+_TIME = re.compile(
     r"T?(?P<early>[上下]午|午[前後]|오[전후])? ?(?P<hour>11?)[:时時](?P<minute>11)分?"
     r"(?::?(?P<second>11)秒?(?:[.,]1+)?)?(?: ?(?P<late>(?i:[ap])\.? ?(?i:m)\b\.?))?"
     r"(?: ?(?:Z|[A-Z]{2,5})\b)?(?: ?[-+]11?(?::?11)?\b)?(?: ?\([^)]*\)| [A-Z]\w+/\w+| [A-Z]{3,4})?"
 )
-_COMPACT = lazy_pattern(r"1{8}(?:(?P<joint>[T _]?)(?P<time>1{6})Z?)?(?:\.1)?")
+_COMPACT = re.compile(r"1{8}(?:(?P<joint>[T _]?)(?P<time>1{6})Z?)?(?:\.1)?")
 _AFTERNOON = ("p", "P", "下午", "午後", "오후")
 
 
@@ -161,7 +159,7 @@ class _Clock(NamedTuple):
 _CLOCKS = (_Clock(DAY_SECONDS, 25_569, 1990), _Clock(1, 0, 2000), _Clock(0.001, 0, 2000))
 LAST_YEAR = 2039
 # In a shape every digit is a 1. A large typed float is shown with an exponent.
-_SHAPE = lazy_pattern(r"\s*(?:(?:1{5}|1{9,10}|1{12,13})(?:[.,]1+)?|1(?:\.1+)?e\+11?)\s*")
+_SHAPE = re.compile(r"\s*(?:(?:1{5}|1{9,10}|1{12,13})(?:[.,]1+)?|1(?:\.1+)?e\+11?)\s*")
 
 
 def may_be_a_date(shape: str) -> bool:
@@ -203,7 +201,7 @@ COMPACT_YEARS = (1900, 2199)
 _NO_SHAPE = DateShape((ABSENT, ABSENT, ABSENT))
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Dates:
     """These are a column's dates, as far as they can be read before their order is known."""
 
@@ -236,7 +234,7 @@ class Dates:
         return found
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class _Digits:
     """This reads the same field of every cell, wherever each one's shape has it."""
 

@@ -6,7 +6,6 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from pricebands.core.patterns import lazy_pattern
 from pricebands.reading.cells.currencies import (
     HUNDREDTHS,
     MULTIPLIERS,
@@ -33,7 +32,7 @@ mulai dari harga từ giá от від цена ціна ваша всего α�
 _UNSPACED_LEADS = (
     "税[込抜]み?|本体|販売|价格|價格|価格|售价|售價|现价|特价|到手价|券后价?|판매가|가격"
 )
-LEAD_IN = lazy_pattern(
+LEAD_IN = re.compile(
     rf"^(?:(?:(?:{_either(_LEADS)})(?![^\W\d_])|{_UNSPACED_LEADS})[ :!]*)+", re.IGNORECASE
 )
 
@@ -49,7 +48,7 @@ _ALONE = """ttc ht htva tvac t\\.t\\.c h\\.t net netto? brutto gross i\\.i"""
 _RATE = r"(?:\d\d?(?:[.,]\d\d?)? ?%)"
 _TAX = rf"(?:{_RATE} ?)?(?:{_either(_TAXES)})\b\.?(?: ?{_RATE})?"
 # A tax's name alone is no note: "$1.20 VAT" is the tax itself.
-TAX_NOTE = lazy_pattern(
+TAX_NOTE = re.compile(
     r",? ?\(?(?:"
     rf"(?:\+|\b(?:{_either(_BEFORE_A_TAX)})\.?) ?(?:ges(?:etzl)?\. ?)?{_TAX}"
     rf"|\b{_TAX} (?:{_either(_AFTER_A_TAX)})\b\.?"
@@ -92,21 +91,21 @@ _PLAIN_CHARACTERS = {
     **str.maketrans("−–—‐‑﹣▲△’‘´′٬٫￥￡₤￦￠﹩", "--------'''''.¥££₩¢$"),
     **dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\u061c\u202a\u202b\u202c\u2060\ufeff")),
 }
-_KEPT_AS_TEXT = lazy_pattern(r"""="(.*)"|['`](.*)""")  # how exports protect a cell
+_KEPT_AS_TEXT = re.compile(r"""="(.*)"|['`](.*)""")  # how exports protect a cell
 # UTF-8 signs that were read as Windows-1252 and saved again.
 _GARBLED = {sign.encode().decode("cp1252"): sign for sign in "£€¥₹₩₺₽₫₱\u00a0"}
-_PER = lazy_pattern(r"(?:/|\b(?:per|pro|por|par|за) |每) ?([\d.,]+ ?)?([^\W\d_]+|[㎀-㏟])", re.I)
-_UNIT_WORD = lazy_pattern(r"\b(each|ea|apiece|pcm|pw)\b", re.IGNORECASE)
+_PER = re.compile(r"(?:/|\b(?:per|pro|por|par|за) |每) ?([\d.,]+ ?)?([^\W\d_]+|[㎀-㏟])", re.I)
+_UNIT_WORD = re.compile(r"\b(each|ea|apiece|pcm|pw)\b", re.IGNORECASE)
 _SAME_UNIT = {
     **dict.fromkeys(("each", "ea", "apiece", "piece", "pc", "item", "unit"), "each"),
     "pcm": "/month",
     "pw": "/week",
 }
-_PARTS = lazy_pattern(
+_PARTS = re.compile(
     r"(?P<before>\D*)(?P<number>\d(?:[\d.,' ]*\d)?)"
     r"(?:(?P<no_cents>[.,])--?|(?P<point>\.)(?=$|[eE]))?(?P<exponent>[eE][-+]?\d+)?(?P<after>.*)"
 )
-_UNIT = lazy_pattern(
+_UNIT = re.compile(
     r"(?: ?(?:/ ?[-=]|:-|(?:/|\b(?:per|pro|por|par|за) |每) ?(?:[\d.,]+ ?)?"
     r"(?:(?:sq|fl|cu)\.? ?)?(?:[^\W\d_]+|[㎀-㏟])[.\d]?"
     r"|\b(?:each|ea\.?|apiece|pcm|pw)|\*|起|から|부터"
@@ -114,7 +113,7 @@ _UNIT = lazy_pattern(
     re.IGNORECASE,
 )
 _NUMBER = {
-    mark: lazy_pattern(
+    mark: re.compile(
         rf"(?P<whole>\d*|[1-9]\d{{0,2}}(?P<group>[ '{other}])\d{{3}}(?:(?P=group)\d{{3}})*{more})"
         rf"(?:[{mark}](?P<fraction>\d*))?"
     )
@@ -123,9 +122,9 @@ _NUMBER = {
 # These marks may stand around a number, whose place is shown by the bar.
 _MINUS_OF_MARKS = {"|": "", "+|": "", "-|": "-", "|-": "-", "(|)": "-", "(-|)": "-"}
 _AS_DECIMAL = {CellKind.EITHER_POINT: CellKind.POINT, CellKind.EITHER_COMMA: CellKind.COMMA}
-_SPACE_AFTER_MARK = lazy_pattern(r"\d[.,] \d\d$")
-_LATIN_WORD = lazy_pattern("[A-Za-z]+")
-_COUNTED_IN_PARTS = lazy_pattern(r"(\d[\d,]*) ?([千천]?[万萬만]|[亿億억千천])? ?")
+_SPACE_AFTER_MARK = re.compile(r"\d[.,] \d\d$")
+_LATIN_WORD = re.compile("[A-Za-z]+")
+_COUNTED_IN_PARTS = re.compile(r"(\d[\d,]*) ?([千천]?[万萬만]|[亿億억千천])? ?")
 
 
 def plain_text(cell: str) -> str:
@@ -310,17 +309,17 @@ _AFTER = (
     r"|vendut[oi]|verkocht|продано|terjual|шт\.?"
     r"|人(?:付款|收货|购买|已买|评价)?|条?评[价论]|[件个個笔台点개]|已售|ชิ้น"
 )
-_SOLD = lazy_pattern(
+_SOLD = re.compile(
     r"sold|bought|verkauft|vendu|vendid|verkocht|продано|terjual|đã bán|ขายแล้ว"
     r"|已售|已拼|月销|月售|人(?:付款|收货|购买|已买)",
     re.IGNORECASE,
 )
-_COUNT = lazy_pattern(
+_COUNT = re.compile(
     rf"(?:{_BEFORE})? ?(?P<number>.*?\d.*?) ?(?P<unit>[+%])? ?(?:{_AFTER})?", re.IGNORECASE
 )
 # 3M may be three metres, or a size for babies, unless a + or a word of counting goes with it.
-_MILLIONS = lazy_pattern(r"(?<=\d) ?[Mm](?![^\W\d_])")
-_BARE_MILLIONS = lazy_pattern(r"(?:x|×|qty:?)?[-+( ]*[\d.,' ]+m[-)x× ]*", re.IGNORECASE)
+_MILLIONS = re.compile(r"(?<=\d) ?[Mm](?![^\W\d_])")
+_BARE_MILLIONS = re.compile(r"(?:x|×|qty:?)?[-+( ]*[\d.,' ]+m[-)x× ]*", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1 << 16)

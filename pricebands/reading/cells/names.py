@@ -7,10 +7,10 @@ A role's patterns come best first. Each is compiled when it is first used.
 import re
 import unicodedata
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal, TypeAlias
 
-from pricebands.core.records import record
 from pricebands.reading.cells.currencies import spellings
 from pricebands.reading.vocabulary import words
 
@@ -20,7 +20,7 @@ Named: TypeAlias = Literal[
 ]  # fmt: skip
 
 
-@record()
+@dataclass(frozen=True)
 class Names:
     """These are the names that shops give to one kind of column."""
 

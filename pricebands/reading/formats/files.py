@@ -8,7 +8,6 @@ from itertools import chain
 
 from pricebands.core.errors import DataError, UsageError, flag
 from pricebands.core.notices import Notice
-from pricebands.core.patterns import lazy_pattern
 from pricebands.reading.formats.csv.delimited import (
     JOINED_BYTES,
     DelimitedSource,
@@ -22,9 +21,9 @@ from pricebands.reading.formats.source import Inputs, Source
 from pricebands.reading.formats.stream import ByteStream, Part, open_stream
 from pricebands.reading.options import ReadOptions
 
-_JSON = lazy_pattern(rb'\s*(?:\[\s*)?\{\s*(?:"(?:[^"\\]|\\.)*"\s*:|\})|\s*\[\s*\]\s*$')
-_COMMENT_OR_FENCE = lazy_pattern(rb"\s*(?://|/\*|```)[^\n]*\n")
-_MARKUP = lazy_pattern(
+_JSON = re.compile(rb'\s*(?:\[\s*)?\{\s*(?:"(?:[^"\\]|\\.)*"\s*:|\})|\s*\[\s*\]\s*$')
+_COMMENT_OR_FENCE = re.compile(rb"\s*(?://|/\*|```)[^\n]*\n")
+_MARKUP = re.compile(
     rb"\s*(?:(?P<HTML><!doctype html|<html|<table|<meta|<head|<style|<div|mime-version:)"
     rb"|(?P<XML><\?xml))",
     re.IGNORECASE,

@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from pricebands.core.errors import DataError, flag
 from pricebands.core.group_names import clean, squeezed
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.patterns import lazy_pattern
-from pricebands.core.records import record
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells.money import is_price
 from pricebands.reading.cells.names import NAMES, OTHER_PRICE
@@ -17,9 +16,9 @@ from pricebands.reading.cells.names import NAMES, OTHER_PRICE
 Row: TypeAlias = Sequence[str]
 SAMPLE_ROWS = 200
 DEFAULT_COLUMN = "price"
-_NUMBERED = lazy_pattern(r"(?:column )?([0-9]{1,6})")
+_NUMBERED = re.compile(r"(?:column )?([0-9]{1,6})")
 # A year, a month such as 202403 or a day such as 20240331 may be the name of a column.
-_PERIOD = lazy_pattern(r"(19|20)\d\d([-./]?(0[1-9]|1[0-2])([0-3]\d)?)?")
+_PERIOD = re.compile(r"(19|20)\d\d([-./]?(0[1-9]|1[0-2])([0-3]\d)?)?")
 _NEARBY_ROWS = 5
 NO_HEADER = NoticeKind("no_header", when_quiet=True)
 
@@ -46,7 +45,7 @@ def _matches(names: Row, wanted: str) -> list[int]:
     return []
 
 
-@record()
+@dataclass(frozen=True)
 class Header:
     """A header holds the names of a table's columns, and says where its rows begin."""
 

@@ -19,15 +19,14 @@ import orjson
 import pyarrow as pa
 
 from pricebands.core.model import Json
-from pricebands.core.patterns import lazy_pattern
 from pricebands.core.typed_cells import values_and_nulls
 from pricebands.reading.formats.source import on_workers
 
 # A cut is looked for this near to a block's end, and the types this near to a piece's start.
 EDGE_BYTES = 8 << 10
 _PIECE_BYTES = 700 << 10  # Arrow refuses an array of a megabyte
-_BETWEEN_OBJECTS = lazy_pattern(rb"\}\s*+(?P<comma>,?)\s*+(?=\{)")
-_BETWEEN_LINES = lazy_pattern(rb"\}(?P<comma>,?)\r?\n(?=\{)")
+_BETWEEN_OBJECTS = re.compile(rb"\}\s*+(?P<comma>,?)\s*+(?=\{)")
+_BETWEEN_LINES = re.compile(rb"\}(?P<comma>,?)\r?\n(?=\{)")
 _ARROW_TYPES = {
     frozenset[type](): pa.null(),
     frozenset({str}): pa.string(),

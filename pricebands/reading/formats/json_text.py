@@ -19,7 +19,6 @@ import pyarrow as pa
 
 from pricebands.core.errors import MAX_ROW_BYTES, DataError, flag
 from pricebands.core.model import Json
-from pricebands.core.patterns import lazy_pattern
 from pricebands.core.typed_cells import cell_text
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.cells.names import NAMES, TOTAL, words_of
@@ -39,10 +38,10 @@ Objects: TypeAlias = Json | pa.RecordBatch  # one object, or a run of them that 
 BATCH_OBJECTS = 10_000
 SAMPLED_OBJECTS = 20  # so many come singly at the start of a file or an array, to show what it is
 WRAPPER_DEPTH = 3  # an array may lie under this many keys, as in data.orders.items
-_GAP = lazy_pattern(r"[\s,:]*")
-_NUMBER_GOES_ON = lazy_pattern(r"[\d.eE+-]*\Z")
-_SURROGATE = lazy_pattern(r"\\u[dD]")
-_HALF_AN_EMOJI = lazy_pattern(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+_GAP = re.compile(r"[\s,:]*")
+_NUMBER_GOES_ON = re.compile(r"[\d.eE+-]*\Z")
+_SURROGATE = re.compile(r"\\u[dD]")
+_HALF_AN_EMOJI = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 _TOO_LONG = object()
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -198,13 +197,13 @@ class JsonText:
         )
 
 
-_PAGING = lazy_pattern(
+_PAGING = re.compile(
     r"(?:.* )?(?:pagination|paging|page info|cursor|has more|has next|next page|next link)(?: .*)?"
     r"|(?:meta |data |links |result )?(?:(?:current |per |total )?pages?(?: size| no| number)?"
     r"|skip|offset|limit|next|previous)"
 )
 # Any reply may have these keys, and so may an order.
-_OF_ANY_REPLY = lazy_pattern(
+_OF_ANY_REPLY = re.compile(
     r"(?:\w+ )?(?:total|count|status|success|ok|code|message|msg|errors?|object)|meta(?:data)? .*"
 )
 

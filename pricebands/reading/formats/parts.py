@@ -1,6 +1,7 @@
 """The paths that were given lead to the files to read. Folders and zips hold several."""
 
 import os
+import re
 import shutil
 import stat
 import sys
@@ -17,7 +18,6 @@ from urllib.parse import unquote
 
 from pricebands.core.errors import DataError
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.patterns import lazy_pattern
 from pricebands.core.wording import listed, quoted
 from pricebands.reading.formats.stream import (
     Part,
@@ -28,7 +28,7 @@ from pricebands.reading.formats.stream import (
 )
 
 # Each kind of table keeps a log of its versions, at a path that gives the kind away.
-_LOG = lazy_pattern(
+_LOG = re.compile(
     r"(?:^|/)(?:(?P<Delta>_delta_log)(?:/|$)|(?P<Hudi>\.hoodie)(?:/|$)"
     r"|(?P<Iceberg>metadata/(?:v\d+|\d+-[^/]+)(?:\.gz)?\.metadata\.json(?:\.gz)?$))"
 )

@@ -13,13 +13,12 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, iterparse
 
 from pricebands.core.errors import MAX_CELLS_PER_FILLED, MAX_SPARSE_CELLS, DataError
-from pricebands.core.patterns import lazy_pattern
 from pricebands.core.wording import listed
 from pricebands.reading.cells.currencies import Sign, sign_named
 from pricebands.reading.cells.money import parse
 
 # This matches the start of a cell with a value. The size that a sheet declares may be wrong.
-_FILLED_CELL = lazy_pattern(rb""" r=["']([A-Z]{1,3})(\d+)["'][^>/]*>\s*<(?!/)""")
+_FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d+)["'][^>/]*>\s*<(?!/)""")
 _BLOCK_BYTES = 4 << 20
 
 
@@ -79,14 +78,14 @@ def far_corner(book: zipfile.ZipFile, path: str) -> str | None:
 Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 # Excel shows these in the currency of whoever opens the workbook.
 LOCAL_FORMATS = {"5", "6", "7", "8", "42", "44"}
-_FORMAT_PART = lazy_pattern(
+_FORMAT_PART = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^]-]*)[^]]*\]|\[[^]]*\]|[_*].'
     r"|(?P<number>[#0?][#0?,. ]*|General)|;.*|(?P<bare>.)"
 )
 # A sheet with less XML than this costs next to nothing to look into.
 SMALL_SHEET_BYTES = 1 << 16
 # In xlsb, a number format's record is its type, its size, its number and its length in characters.
-_XLSB_FORMAT = lazy_pattern(
+_XLSB_FORMAT = re.compile(
     rb"\x2c[\x80-\xff]?[\x00-\x7f](?P<number>..)(?P<length>.)\0\0\0", re.DOTALL
 )
 

@@ -17,7 +17,6 @@ from pricebands.core.errors import DataError
 from pricebands.core.model import Fingerprints, Floats, Ints, Mask
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan
-from pricebands.core.records import record
 from pricebands.core.roles import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts, dates
@@ -35,7 +34,7 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-@record()
+@dataclass(frozen=True)
 class Needs:
     """A run looks at these columns."""
 

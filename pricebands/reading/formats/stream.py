@@ -1,6 +1,7 @@
 """One file's bytes show what kind of file it is, and give its text as UTF-8."""
 
 import codecs
+import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -13,8 +14,6 @@ import numpy as np
 import pyarrow as pa
 
 from pricebands.core.errors import DataError, flag
-from pricebands.core.patterns import lazy_pattern
-from pricebands.core.records import record
 
 BLOCK_BYTES = 2 << 20
 # A short file needs small blocks to keep all threads busy. After so many, blocks are twice as
@@ -22,9 +21,9 @@ BLOCK_BYTES = 2 << 20
 SMALL_BLOCKS = 4
 _LAST_PART = 512  # a line end is looked for in the last of so many parts of a block
 _PAST_THE_EDGE = 1 << 16
-_IN_A_WORD = lazy_pattern(rb"[\x80-\xff](?:[A-Za-z\x80-\xff]|(?<=[A-Za-z].))")
+_IN_A_WORD = re.compile(rb"[\x80-\xff](?:[A-Za-z\x80-\xff]|(?<=[A-Za-z].))")
 # A pipe has no extension, and a file's may lie, so the first bytes say what it is.
-_SIGNATURE = lazy_pattern(
+_SIGNATURE = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d(1AY&SY|\x17rE8P))|(?P<zstd>\x28\xb5\x2f\xfd)"
     rb"|(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<xls>\xd0\xcf\x11\xe0)|(?P<parquet>PAR1\x15)"
     rb"|(?P<other>\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|%PDF-|\x89PNG|\xff\xd8\xff|SQLite format)"
@@ -33,7 +32,7 @@ FileKind = Literal["text", "gzip", "bz2", "zstd", "zip", "xls", "parquet", "othe
 TEXT_KINDS = ("text", "gzip", "bz2", "zstd")
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Part:
     """A part is a file, a pipe, a member of a zip or a file in a folder."""
 

@@ -1,13 +1,13 @@
 """A listing counts once, though it was saved on several days or has several variants."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pricebands.core.model import NO_DATE, NO_ID, Fingerprints, Floats, Ints, Mask
-from pricebands.core.records import record
 from pricebands.reading.cells.fingerprints import mixed
 
 # In snapshots, under this share of rows repeat a product within a date. The average product
@@ -105,7 +105,7 @@ def _latest(parts: list[_Columns]) -> _Columns:
 AGREEING, FEWEST_TITLES = 0.9, 5
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Sharing:
     """These pairs of a title and a count, in order, each stand on so many rows."""
 

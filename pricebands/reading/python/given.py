@@ -1,6 +1,7 @@
 """A caller may pass a path, a frame, a lazy frame or one column."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
@@ -10,7 +11,6 @@ import numpy as np
 
 from pricebands.core.errors import MAX_PRICE, flag, require
 from pricebands.core.model import Dataset, Prices, ReadSettings, RowCounts
-from pricebands.core.patterns import lazy_pattern
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.python.columns import aligned, column_of, is_pandas, name_of
 
@@ -26,7 +26,7 @@ _ROLES = {
     "sum_per": ("sum_per", "order"),
 }
 # A list of texts is a list of prices, unless the first is a file with such an ending.
-_FILE_NAME = lazy_pattern(r"\.[A-Za-z][A-Za-z2]+$")
+_FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z2]+$")
 
 
 def _kind_of(data: Any) -> Literal["files", "frame", "lazy", "column"]:

@@ -22,7 +22,6 @@ import pyarrow as pa
 from pricebands.core.arrow_arrays import Cells, cells_of, filled_cells, matching
 from pricebands.core.group_names import folded
 from pricebands.core.model import Floats, Mask
-from pricebands.core.patterns import lazy_pattern
 from pricebands.reading.cells import amounts
 from pricebands.reading.cells.money import is_price, parse_count
 from pricebands.reading.conventions.decimal_mark import DecimalMark
@@ -37,7 +36,7 @@ _WORDS = (
     r"|jumlah|tổng(?: cộng)?|σύνολο|المجموع|الإجمالي|סה.כ|कुल|รวม"
 )
 _UNSPACED = r"[合总總総小共集]\s*[计計]|[总總][和额額]|汇总|[합소총]\s*계|총합"
-_TOTAL = lazy_pattern(rf"(?<!\w)(?:{_WORDS})(?!\w)|{_UNSPACED}")
+_TOTAL = re.compile(rf"(?<!\w)(?:{_WORDS})(?!\w)|{_UNSPACED}")
 LabelKind: TypeAlias = Literal["total", "charge", "discount", "average", "count", "extreme"]
 _UNDER_A_TOTAL: dict[LabelKind, str] = {
     "charge": r"(?:sales )?tax(?:es)?|vat|gst|mwst|tva|iva|shipping|delivery|versand|tip",
@@ -46,7 +45,7 @@ _UNDER_A_TOTAL: dict[LabelKind, str] = {
     "count": r"count|anzahl",
     "extreme": r"min(?:imum)?|max(?:imum)?",
 }
-_ANY_LABEL = lazy_pattern("|".join((_WORDS, _UNSPACED, *_UNDER_A_TOTAL.values())))
+_ANY_LABEL = re.compile("|".join((_WORDS, _UNSPACED, *_UNDER_A_TOTAL.values())))
 
 
 class Label(NamedTuple):

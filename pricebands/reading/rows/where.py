@@ -13,7 +13,6 @@ from pricebands.core.errors import DataError, UsageError, flag
 from pricebands.core.group_names import clean, folded
 from pricebands.core.model import DAY_SECONDS, NO_DATE, Floats, Ints, Mask
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.patterns import lazy_pattern
 from pricebands.core.roles import CellType
 from pricebands.core.wording import quoted
 from pricebands.reading.cells import amounts
@@ -37,9 +36,9 @@ _OPERATORS = {
     "~": ("~", False),
     "!~": ("~", True),
 }
-_OPERATOR = lazy_pattern(r"!?~|[<>=!]*[<>=]|(?<=\s)(?:not )?in(?=\s)", re.IGNORECASE)
-_SECOND_CONDITION = lazy_pattern(r"(?:\s(?:and|or)\s|[&|,;]).*[<>=]", re.IGNORECASE)
-_LISTED = lazy_pattern(r"""\s*("[^"]*"|'[^']*'|[^,]*?)\s*(?:,|$)""")
+_OPERATOR = re.compile(r"!?~|[<>=!]*[<>=]|(?<=\s)(?:not )?in(?=\s)", re.IGNORECASE)
+_SECOND_CONDITION = re.compile(r"(?:\s(?:and|or)\s|[&|,;]).*[<>=]", re.IGNORECASE)
+_LISTED = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]*?)\s*(?:,|$)""")
 
 
 class Value(NamedTuple):
@@ -106,10 +105,10 @@ COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_PLAIN_NUMBER = lazy_pattern(r"[-+]?(?:0|[1-9][\d,. ']*)?(?:[.,]\d+)?(?<=\d)")
+_PLAIN_NUMBER = re.compile(r"[-+]?(?:0|[1-9][\d,. ']*)?(?:[.,]\d+)?(?<=\d)")
 # A float would confuse longer ids.
 MOST_DIGITS = 15
-_LIKE_AN_ID = lazy_pattern(r"(?<![\d.,' ])0\d|^\s*0\d|[A-Za-z]\d|\d[A-Za-z]|[%+]\s*$")
+_LIKE_AN_ID = re.compile(r"(?<![\d.,' ])0\d|^\s*0\d|[A-Za-z]\d|\d[A-Za-z]|[%+]\s*$")
 
 
 class Filter(ABC):

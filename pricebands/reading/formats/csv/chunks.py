@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -21,15 +22,13 @@ from pricebands.core.arrow_arrays import (
 )
 from pricebands.core.errors import MAX_ROW_BYTES, DataError, flag
 from pricebands.core.model import Ints
-from pricebands.core.patterns import lazy_pattern
-from pricebands.core.records import record
 from pricebands.reading.cells.money import is_price
 from pricebands.reading.formats.csv.dialect import Dialect
 from pricebands.reading.formats.csv.records import Records, count_lines, properly_quoted
 from pricebands.reading.formats.source import Batch, Needs, prepare
 
-_SPLIT_NUMBER = lazy_pattern(r"\D*\d{1,3},(?:\d{3}(?:\.\d+)?|\d\d)\D*")
-_PADDING = lazy_pattern(rb"(?<![^\t\r\n])\t+|\t+(?=[\r\n])")
+_SPLIT_NUMBER = re.compile(r"\D*\d{1,3},(?:\d{3}(?:\.\d+)?|\d\d)\D*")
+_PADDING = re.compile(rb"(?<![^\t\r\n])\t+|\t+(?=[\r\n])")
 
 
 def rows_of(text: bytes, dialect: Dialect) -> Iterator[list[str]]:
@@ -39,7 +38,7 @@ def rows_of(text: bytes, dialect: Dialect) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=dialect.delimiter)
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Chunk:
     """A chunk is a stretch of a file that holds whole records and ends with a line end."""
 

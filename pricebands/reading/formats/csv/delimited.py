@@ -9,15 +9,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from pricebands.core.errors import MAX_ROW_BYTES, DataError
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.patterns import lazy_pattern
-from pricebands.core.records import record
 from pricebands.core.wording import counted
 from pricebands.reading.formats.csv.chunks import Chunk, TextBatch, parse_chunk, row_limit, rows_of
 from pricebands.reading.formats.csv.dialect import sniff
@@ -42,7 +40,7 @@ from pricebands.reading.formats.source import (
 from pricebands.reading.formats.stream import TEXT_KINDS, ByteStream, Part, open_stream, reading
 from pricebands.reading.options import ReadOptions
 
-_LINE = lazy_pattern(rb"[^\r\n]*(?:\r\n|\r|\n)")
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)")
 SHORT_ROWS = NoticeKind("short_rows", when_quiet=True)
 
 
@@ -244,7 +242,7 @@ def member_like(leader: DelimitedSource, part: Part, encoding: str | None) -> Me
     return Member(part, rows, count_lines(rows))
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class _JoinedChunk(Chunk):
     """This chunk names a line by the file that it came from."""
 

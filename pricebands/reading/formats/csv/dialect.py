@@ -3,13 +3,11 @@
 import csv
 import io
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from pricebands.core.arrow_arrays import text_of
 from pricebands.core.errors import MAX_ROW_BYTES, DataError, flag
-from pricebands.core.patterns import lazy_pattern
-from pricebands.core.records import record
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.cells.money import is_price
@@ -24,10 +22,10 @@ from pricebands.reading.formats.header import (
 from pricebands.reading.options import ReadOptions
 
 DELIMITERS = ",|;\t"  # where two fit alike, the later is the less likely to be part of a cell
-_SEP_LINE = lazy_pattern(rb'"?sep=([ -~\t])"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)
+_SEP_LINE = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)
 
 
-@record()
+@dataclass(frozen=True)
 class Dialect:
     """A dialect says how one file's text is divided into a header, rows and cells."""
 

@@ -13,7 +13,6 @@ import numpy as np
 
 from pricebands.core.arrow_arrays import Bytes, cells_over, matching
 from pricebands.core.model import Ints, Mask
-from pricebands.core.patterns import lazy_pattern
 from pricebands.reading.formats.csv.dialect import Dialect
 
 _LF, _CR, _QUOTE, _SPACE, _ZERO, _NINE = b'\n\r" 09'
@@ -165,8 +164,8 @@ def whole_records(text: bytes, dialect: Dialect) -> int:
 
 # A cell that starts with a quote, and is not a quoted cell that ends on its own line.
 _LOOSE_QUOTE = r'(^|[\t\r\n])"([^"\t\r\n]|"")*([\t\r\n]|"[^"\t\r\n])'
-_STARTS_WITH_A_QUOTE = lazy_pattern(rb'(?<![^\t\r\n])"[^\t\r\n]*')
-_WELL_QUOTED = lazy_pattern(rb'"(?:[^"]|"")*"')
+_STARTS_WITH_A_QUOTE = re.compile(rb'(?<![^\t\r\n])"[^\t\r\n]*')
+_WELL_QUOTED = re.compile(rb'"(?:[^"]|"")*"')
 
 
 def _has(text: bytes, pattern: str) -> bool:
