@@ -164,15 +164,24 @@ class Result(ABC):
     def rows(self) -> list[Json]:
         """This gives the rows of the result's CSV."""
 
-    @abstractmethod
-    def tables(self) -> list[Table]:
-        """This gives the tables that people read."""
-
     def to_frame(self) -> "pd.DataFrame":
         """This gives the rows of the CSV as a pandas DataFrame."""
         import pandas as pd
 
         return pd.DataFrame(self.rows())
+
+
+class SmallResult(Result):
+    """A result with too few words for a module of their own lays out its tables itself."""
+
+    @abstractmethod
+    def tables(self) -> list[Table]:
+        """Give the tables that people read."""
+
+
+def own_tables(result: SmallResult) -> list[Table]:
+    """Give the tables of a result that lays them out itself."""
+    return result.tables()
 
 
 def rows_by_group(groups: Mapping[str, Result]) -> list[Json]:

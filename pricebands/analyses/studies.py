@@ -10,7 +10,14 @@ from itertools import count
 from typing import Self
 
 from pricebands.analyses.fit.samples import on_scale
-from pricebands.analyses.result import Column, Result, Row, Table, rows_by_group, subtitle
+from pricebands.analyses.result import (
+    Column,
+    Row,
+    SmallResult,
+    Table,
+    rows_by_group,
+    subtitle,
+)
 from pricebands.core.errors import DataError, check_choice, check_k, check_share, flag
 from pricebands.core.model import Dataset, Json, Prices, RowCounts, Scale
 from pricebands.core.notices import Notice, NoticeKind
@@ -26,7 +33,7 @@ from pricebands.methods.recommend import DEFAULT_MAX_K, recommend
 
 
 @dataclass(frozen=True, kw_only=True)
-class Study(Result):
+class Study(SmallResult):
     """A study asks one question of all the rows, and again of each group."""
 
     heading: Json = field(default_factory=dict)

@@ -14,6 +14,24 @@ UNDEFINED = "–"
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 
+def say(sentence: str, /, **values: object) -> str:
+    """Fill in a sentence or a title for people to read.
+
+    The text must be written out whole where this is called, since a catalogue finds it there.
+    """
+    return sentence.format(**values)
+
+
+def say_counted(one: str, many: str, count: float, /, **values: object) -> str:
+    """Fill in the sentence that suits a count, which it may show as `{count}`."""
+    return (one if count == 1 else many).format(count=amount(tidy(count)), **values)
+
+
+def phrase(text: str) -> str:
+    """Mark a text that stands in a table of the code, and is given to `say` later."""
+    return text
+
+
 def tidy(number: float) -> float:
     """This drops the binary noise that arithmetic leaves past the 15th digit."""
     return float(f"{number:.15g}")

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Literal, NamedTuple, TextIO, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TextIO, TypeAlias, cast
 
-from pricebands.analyses.result import Result
+from pricebands.analyses.result import Result, Table
 from pricebands.core import atomic
 from pricebands.core.documents import to_csv, to_json
 from pricebands.core.errors import require
@@ -33,28 +33,52 @@ NOT_TEXT = (".xlsx", ".xls", ".parquet", ".gz", ".bz2", ".zst", ".zip", ".png", 
 class Writers(NamedTuple):
     """A type of result has these writers, each named as `module:function` in this package."""
 
-    terminal: str = "terminal:to_terminal"  # takes the result and a stream
-    page: str = "html:to_page"  # takes the result and a title, as the workbook's does
-    workbook: str = "xlsx:to_xlsx"
+    tables: str = "analyses.result:own_tables"
+    # Each of these takes the result, and a stream or a title. Without one, its tables are written.
+    terminal: str | None = None
+    page: str | None = None
+    workbook: str | None = None
 
 
-# A class is given by name, so that it need not be loaded. Any other is written as its tables.
+def _own_writers(name: str, tables: str) -> Writers:
+    own = (
+        f"output.{name}:{one}"
+        for one in (f"{name}_to_terminal", f"to_{name}_page", f"to_{name}_xlsx")
+    )
+    return Writers(f"analyses.{name}.{tables}:tables_of", *own)
+
+
+# A class is given by name, so that it need not be loaded.
 WRITERS: dict[str, Writers] = {
-    "Bands": Writers("terminal:bands_to_terminal", "html.fit:to_fit_page"),
-    "Versus": Writers(
-        "versus:versus_to_terminal",
-        "versus:to_versus_page",
-        "versus:to_versus_xlsx",
+    "Bands": Writers(
+        "analyses.fit.tables:tables_of",
+        "output.terminal:bands_to_terminal",
+        "output.html.fit:to_fit_page",
     ),
-    "Growth": Writers(
-        "growth:growth_to_terminal", "growth:to_growth_page", "growth:to_growth_xlsx"
-    ),
-    "Report": Writers(
-        "report:report_to_terminal",
-        "report:to_report_page",
-        "report:to_report_xlsx",
-    ),
+    "Report": _own_writers("report", "overview"),
+    "Versus": _own_writers("versus", "words"),
+    "Growth": _own_writers("growth", "words"),
 }
+_OF_TABLES = {
+    "table": "output.terminal:to_terminal",
+    "html": "output.html:to_page",
+    "xlsx": "output.xlsx:to_xlsx",
+}
+
+
+def _writers_of(result: Result) -> Writers:
+    classes = (one.__name__ for one in type(result).__mro__)
+    return next((WRITERS[name] for name in classes if name in WRITERS), Writers())
+
+
+def _loaded(name: str) -> Any:
+    return resolve_name(f"pricebands.{name}")
+
+
+def tables_of(result: Result) -> list[Table]:
+    """Give the tables in which a result speaks to people."""
+    tables: list[Table] = _loaded(_writers_of(result).tables)(result)
+    return tables
 
 
 def format_of(path: Path, otherwise: Format | None = None) -> Format:
@@ -79,12 +103,11 @@ def rendered(
     if format == "markdown":
         from pricebands.output.markdown import to_markdown
 
-        return to_markdown(result.tables()).encode(errors="replace")
-    classes = [one.__name__ for one in type(result).__mro__]
-    writers = next((WRITERS[name] for name in classes if name in WRITERS), Writers())
-    name = {"table": writers.terminal, "html": writers.page, "xlsx": writers.workbook}[format]
-    write = resolve_name(f"{__package__}.{name}")
-    written: str | bytes = write(result, stream if format == "table" else title)
+        return to_markdown(tables_of(result)).encode(errors="replace")
+    writers = _writers_of(result)
+    own = {"table": writers.terminal, "html": writers.page, "xlsx": writers.workbook}[format]
+    write, subject = _loaded(own or _OF_TABLES[format]), result if own else tables_of(result)
+    written: str | bytes = write(subject, stream if format == "table" else title)
     return written if isinstance(written, bytes) else written.encode(errors="replace")
 
 
@@ -92,7 +115,7 @@ def for_notebook(result: Result) -> str:
     """This gives the HTML that a notebook shows for the result."""
     from pricebands.output.html import to_fragment
 
-    return to_fragment(result.tables())
+    return to_fragment(tables_of(result))
 
 
 def save(result: Result, path: Path, title: str | None) -> None:

@@ -13,7 +13,8 @@ import numpy as np
 from rich.cells import cell_len, chop_cells
 
 from pricebands.analyses.fit.result import Bands
-from pricebands.analyses.result import Column, Facts, Result, Row, Table
+from pricebands.analyses.fit.tables import tables_of
+from pricebands.analyses.result import Column, Facts, Row, Table
 from pricebands.core.model import Prices
 from pricebands.core.wording import money, printable
 from pricebands.output.binning import Bins
@@ -322,14 +323,14 @@ def _labels(marks: list[tuple[int, str]], width: int) -> str:
     return "".join(line)
 
 
-def to_terminal(result: Result, stream: TextIO | None) -> str:
+def to_terminal(tables: Sequence[Table], stream: TextIO | None) -> str:
     """This shows all of a result's tables."""
-    return with_tables(Page(stream), result.tables()).text()
+    return with_tables(Page(stream), tables).text()
 
 
 def bands_to_terminal(bands: Bands, stream: TextIO | None) -> str:
     """Bands without groups also get a histogram."""
-    page = with_tables(Page(stream), bands.tables())
+    page = with_tables(Page(stream), tables_of(bands))
     if not bands.groups and bands.prices and len(bands.prices) > 1:
         histogram(page, bands, bands.prices)
     return page.text()

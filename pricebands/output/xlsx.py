@@ -3,14 +3,14 @@
 import io
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import IO, Any, NamedTuple
 
 from rich.cells import cell_len
 
-from pricebands.analyses.result import Column, Money, Result, Row, Table
+from pricebands.analyses.result import Column, Money, Row, Table
 from pricebands.core.wording import UNDEFINED, printable
 from pricebands.output.style import colour_of, heat
 
@@ -184,9 +184,9 @@ def workbook(content: io.BytesIO, title: str | None) -> Iterator[Book]:
     book.native.close()
 
 
-def to_xlsx(result: Result, title: str | None) -> bytes:
+def to_xlsx(tables: Sequence[Table], title: str | None) -> bytes:
     """This writes a result's tables on one sheet, and returns the workbook's bytes."""
-    content, tables = io.BytesIO(), result.tables()
+    content = io.BytesIO()
     with workbook(content, title) as book:
         sheet = book.sheet(tables[0].title)
         if title:

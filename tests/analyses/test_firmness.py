@@ -9,7 +9,7 @@ import pytest
 import pricebands
 from pricebands.analyses.fit import work as job
 from pricebands.analyses.fit.options import FitOptions
-from pricebands.analyses.fit.tables import firm_edges
+from pricebands.analyses.fit.tables import firm_edges, tables_of
 from pricebands.analyses.fit.work import fit
 from pricebands.core.errors import DataError
 from pricebands.core.model import Dataset, Prices, RowCounts
@@ -130,9 +130,9 @@ def test_each_group_gets_what_it_would_alone(groups):
     bands = pricebands.quantile(prices, by=by, firmness=True)
     assert found(bands.groups["1"]) == found(pricebands.quantile(prices[by == 1], firmness=True))
     if groups == 7:
-        assert bands.tables()[-1].rows[1].cells[-1] == firm_edges(bands.groups["1"])
+        assert tables_of(bands)[-1].rows[1].cells[-1] == firm_edges(bands.groups["1"])
     else:
-        assert bands.tables()[-1].rows[0].cells == list(found(bands.groups["1"])[0].values())
+        assert tables_of(bands)[-1].rows[0].cells == list(found(bands.groups["1"])[0].values())
 
 
 def test_progress_covers_the_groups():

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from pricebands.analyses.result import Column, Result, Row, Table, subtitle
+from pricebands.analyses.result import Column, Row, SmallResult, Table, subtitle
 from pricebands.core.documents import FORMAT, known_fields
 from pricebands.core.model import Floats, Ints, Json, Mark, RowCounts
 from pricebands.core.notices import Notice
@@ -25,7 +25,7 @@ class ClusterScores:
 
 
 @dataclass(frozen=True)
-class Clusters(Result):
+class Clusters(SmallResult):
     """Clusters are given by their centres. A row belongs to the nearest one."""
 
     options: Json

@@ -5,7 +5,14 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from pricebands.analyses.fit.result import Bands
-from pricebands.analyses.result import Column, Result, Row, Table, rows_by_group, subtitle
+from pricebands.analyses.result import (
+    Column,
+    Row,
+    SmallResult,
+    Table,
+    rows_by_group,
+    subtitle,
+)
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
@@ -23,7 +30,7 @@ MAX_STABILITY_INDEX = 0.25
 
 
 @dataclass(frozen=True, kw_only=True)
-class Drift(Result):
+class Drift(SmallResult):
     """A drift holds the measures by which new prices were compared with saved bands."""
 
     saved: Bands

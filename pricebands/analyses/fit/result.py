@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pricebands.analyses.result import Result, Table, rows_by_group
+from pricebands.analyses.result import Result, rows_by_group
 from pricebands.core.documents import DERIVED_FORMAT, FORMAT
 from pricebands.core.group_names import SavedGroups
 from pricebands.core.model import (
@@ -329,12 +329,6 @@ class Bands(Result):
                     band = band_of(prices[rows], self.groups[saved].edges, self.positive_only)
                     chosen[rows] = self.first_choice[saved] + band
         return chosen
-
-    def tables(self) -> list[Table]:
-        """The tables show the bands of all rows, and then those of the groups."""
-        from pricebands.analyses.fit.tables import tables_of
-
-        return tables_of(self)
 
     def rows(self) -> list[Json]:
         """The CSV has a row for each band or, with groups, for each band of each group."""

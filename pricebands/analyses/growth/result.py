@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.report.result import Cell, Finding
-from pricebands.analyses.result import Result, Table
+from pricebands.analyses.result import Result
 from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan
@@ -168,12 +168,6 @@ class Growth(Result):
     def change(self) -> float:
         """Revenue now is this much more than revenue then."""
         return change_of(self.then.cell, self.now.cell)
-
-    def tables(self) -> list[Table]:
-        """The tables start with the summary, and end with how the figures were made."""
-        from pricebands.analyses.growth.words import all_tables
-
-        return all_tables(self)
 
     def to_dict(self) -> Json:
         """The JSON has every figure."""

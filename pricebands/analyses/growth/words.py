@@ -206,7 +206,7 @@ class _StepAmount(Money):
         return MoneyChange(**vars(self)).text(value) if is_effect else super().text(value)
 
 
-def all_tables(growth: Growth) -> list[Table]:
+def tables_of(growth: Growth) -> list[Table]:
     """These are the tables of the page, in its order."""
     summary = summary_of(growth).table()
     return [summary, step_table(growth), *detail_tables(growth), about_table(growth)]

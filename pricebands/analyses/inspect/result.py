@@ -6,7 +6,7 @@ from typing import Any
 
 from pricebands.analyses.report.summary import kept_tables, steps_tables
 from pricebands.analyses.report.words import understanding
-from pricebands.analyses.result import Column, Result, Row, Table
+from pricebands.analyses.result import Column, Row, SmallResult, Table
 from pricebands.core.errors import DataError
 from pricebands.core.model import (
     ColumnSample,
@@ -106,7 +106,7 @@ _SKIPPED = {
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Inspection(Result):
+class Inspection(SmallResult):
     """Where the price is unclear, an inspection has candidates, and no plan, rows or command."""
 
     name: str

@@ -208,8 +208,10 @@ def _tables(report: Report, is_brief: bool) -> list[Table]:
     ]
 
 
-def grouped_tables(report: Report) -> list[Table]:
-    """This lists the tables of a report with groups, in the order in which they are read."""
+def tables_of(report: Report) -> list[Table]:
+    """List a report's tables, with or without groups, in the order in which they are read."""
+    if not report.groups:
+        return tables.all_tables(report)
     return [summary_of_groups(report).table(), *_tables(report, False), about_groups(report)]
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from pricebands.analyses.fit.result import Bands
-from pricebands.analyses.result import Result, Table, rows_by_group
+from pricebands.analyses.result import Result, rows_by_group
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
@@ -310,13 +310,6 @@ class Report(Result):
         """This is the title under which a column's different values are counted."""
         titles = {self.columns.name("product"): "Products", self.columns.name("order"): "Orders"}
         return titles.get(column, column)
-
-    def tables(self) -> list[Table]:
-        """The tables start with the summary, and end with how the figures were made."""
-        from pricebands.analyses.report.overview import grouped_tables
-        from pricebands.analyses.report.tables import all_tables
-
-        return grouped_tables(self) if self.groups else all_tables(self)
 
     def to_dict(self) -> Json:
         """The JSON has every figure, with all the values of a column and not only the top ones."""

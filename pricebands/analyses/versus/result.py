@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from pricebands.analyses.fit.result import median_of
 from pricebands.analyses.report.result import Cell, Finding
-from pricebands.analyses.result import Result, Table
+from pricebands.analyses.result import Result
 from pricebands.core.model import Currency, Json, Prices, ReadSettings, RowCounts, Scale
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Kind, Plan
@@ -92,12 +92,6 @@ class Versus(Result):
     def gaps(self, side: Side) -> list[float]:
         """In each band, this is the side's share less that of the first side."""
         return [own - first for own, first in zip(side.shares, self.sides[0].shares, strict=True)]
-
-    def tables(self) -> list[Table]:
-        """The tables start with the summary, and end with how the figures were made."""
-        from pricebands.analyses.versus.words import all_tables
-
-        return all_tables(self)
 
     def to_dict(self) -> Json:
         """The JSON has every side's figures in every band."""

@@ -93,7 +93,7 @@ def price_level(versus: Versus, values: Json) -> Finding:
     return Finding("price_level", message, values)
 
 
-def all_tables(versus: Versus) -> list[Table]:
+def tables_of(versus: Versus) -> list[Table]:
     """This lists the tables in the order in which they are read."""
     opening = summary_of(versus).table(), share_table(versus)
     return [*opening, *detail_tables(versus), about_table(versus)]

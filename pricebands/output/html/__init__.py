@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from pricebands.analyses.result import Money, Result, Table
+from pricebands.analyses.result import Money, Table
 from pricebands.core.version import __version__
 from pricebands.core.wording import printable
 from pricebands.output import style as palette
@@ -49,9 +49,9 @@ def templates() -> "Environment":
     return environment
 
 
-def to_page(result: Result, title: str | None) -> str:
+def to_page(tables: Sequence[Table], title: str | None) -> str:
     """This writes a result's tables as a whole page."""
-    return templates().get_template("page.html").render(tables=result.tables(), title=title)
+    return templates().get_template("page.html").render(tables=tables, title=title)
 
 
 def to_fragment(tables: Sequence[Table]) -> str:

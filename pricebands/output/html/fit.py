@@ -14,6 +14,7 @@ import numpy as np
 from jinja2.utils import htmlsafe_json_dumps
 
 from pricebands.analyses.fit.result import Bands
+from pricebands.analyses.fit.tables import tables_of
 from pricebands.analyses.result import Table
 from pricebands.core.errors import MAX_K
 from pricebands.core.model import Floats, Json, Prices, Scale, from_scale, to_scale
@@ -180,7 +181,7 @@ LONGEST_NAME, LONGEST_SENTENCE = 200, 2000
 def to_fit_page(fit: Bands, title: str | None) -> str:
     """This writes the page, with as many of the groups and bands as its size allows."""
     script = files(__package__).joinpath("fit.js").read_text(encoding="utf-8")
-    tables, can_move = fit.tables(), _can_move(fit)
+    tables, can_move = tables_of(fit), _can_move(fit)
     shared: Json = {
         "title": _cut(title or "Price bands"),
         "subtitle": f"{_cut(tables[0].title)}: {tables[0].subtitle}",

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pricebands.core.errors import DataError
 from pricebands.core.typed_cells import text_cells
 from pricebands.reading.formats import json_tables, json_text
-from pricebands.reading.formats.json_tables import JsonSource
+from pricebands.reading.formats.json_text import JsonSource
 from pricebands.reading.formats.source import Needs
 from pricebands.reading.formats.stream import Part
 
