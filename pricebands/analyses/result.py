@@ -130,7 +130,7 @@ def score_facts(scores: Scores) -> Facts:
 
 
 @dataclass(frozen=True)
-class Money(Column):
+class MoneyColumn(Column):
     """Its figures carry the sign that the file's prices had."""
 
     currency: Currency = NO_CURRENCY
@@ -144,11 +144,11 @@ class Money(Column):
         return f"{digits.removesuffix(size)}{self.currency.prefix}{size}{self.currency.suffix}"
 
 
-def money_column(title: str, decimals: int | None, reading: ReadSettings) -> Money:
+def money_column(title: str, decimals: int | None, reading: ReadSettings) -> MoneyColumn:
     """A currency that is known only by its code stands in the title."""
     if reading.currency == NO_CURRENCY and reading.currency_code:
         title = f"{title} ({reading.currency_code})"
-    return Money(title, decimals=decimals, currency=reading.currency)
+    return MoneyColumn(title, decimals=decimals, currency=reading.currency)
 
 
 class Result(ABC):

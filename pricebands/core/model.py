@@ -15,9 +15,13 @@ Mask: TypeAlias = NDArray[np.bool_]
 # Ids are held as 64-bit numbers, and a blank one as NO_ID.
 Fingerprints: TypeAlias = NDArray[np.uint64]
 NO_ID = np.uint64(0)
+# An odd number whose multiples lie far from each other, which spreads the bits of a hash.
+SPREAD = np.uint64(0x9E3779B97F4A7C15)
 Json: TypeAlias = dict[str, Any]
 Scale: TypeAlias = Literal["linear", "log"]
 Mark: TypeAlias = Literal[".", ","]
+# What is counted. `core.wording` has the words for each.
+Unit: TypeAlias = Literal["row", "order"]
 DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 
 # Dates are days since 1970, and this number stands where a row has none.
@@ -176,12 +180,12 @@ class ReadSettings:
         return subject
 
     @property
-    def noun(self) -> str:
-        """A band counts rows, or orders."""
+    def unit(self) -> Unit:
+        """What a band counts."""
         return "row" if self.sum_per is None else "order"
 
 
-class Source(NamedTuple):
+class Origin(NamedTuple):
     """A source says how to read the same input again, beyond what `ReadSettings` holds."""
 
     # These are names alone, since a page that shows them may be sent on.

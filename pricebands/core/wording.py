@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
-from pricebands.core.model import Currency
+from pricebands.core.model import Currency, Unit
 
 NO_CURRENCY = Currency()
 NOT_POSITIVE_LABEL = "Zero or less"
@@ -107,6 +107,18 @@ def figure(score: float | None) -> str:
 def counted(count: float, noun: str) -> str:
     """A count is written with its noun, as in `1 row` or `1,200 rows`."""
     return f"{amount(tidy(count))} {noun}{'' if count == 1 else 's'}"
+
+
+def in_units(count: float, unit: Unit) -> str:
+    """Write a count with what is counted, as in `1 row` or `1,200 orders`."""
+    if unit == "order":
+        return say_counted("{count} order", "{count} orders", count)
+    return say_counted("{count} row", "{count} rows", count)
+
+
+def unit_title(unit: Unit) -> str:
+    """Give the title of a column that counts these."""
+    return say("Orders") if unit == "order" else say("Rows")
 
 
 def printable(text: str) -> str:

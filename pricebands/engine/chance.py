@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pricebands.core.model import Fingerprints, Floats, Ints, Mask, Prices
+from pricebands.core.model import SPREAD, Fingerprints, Floats, Ints, Mask, Prices
 from pricebands.engine.solver.prefix_costs import inner, prefix_sums
 
 FALSE_ALARMS = 0.001
@@ -32,20 +32,20 @@ def size_of_average(sizes: Sequence[float]) -> float:
     return kish_size(len(sizes), math.fsum(1 / size for size in sizes))
 
 
-class Clusters:
+class Clumps:
     """Rows with one id, such as a product's, may all be alike, so their weights are added up.
 
     Ids share a fixed number of places. Two in one place only make a test a little more cautious.
     """
 
-    _BITS, _SPREAD = 18, np.uint64(0x9E3779B97F4A7C15)
+    _BITS = 18
 
     def __init__(self) -> None:
         self._weights = np.zeros(1 << self._BITS)
 
     def add(self, ids: Fingerprints, weights: Floats) -> None:
         """Each row adds its weight to that of its id."""
-        places = (ids * self._SPREAD >> np.uint64(64 - self._BITS)).astype(np.intp)
+        places = (ids * SPREAD >> np.uint64(64 - self._BITS)).astype(np.intp)
         np.add.at(self._weights, places, weights)
 
     @property

@@ -5,7 +5,7 @@ from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
-from pricebands.core.model import Floats, Ints, Mask, Scale, from_scale, to_scale
+from pricebands.core.model import SPREAD, Floats, Ints, Mask, Scale, from_scale, to_scale
 
 Distance: TypeAlias = Literal["euclidean", "manhattan"]
 _ROWS_AT_ONCE = 1 << 14
@@ -84,7 +84,7 @@ class WeightedPoints:
         # Sorting by a hash of each row is several times faster than sorting by every column.
         key = np.zeros(len(points), dtype=np.uint64)
         for column in points.T:
-            key = (key ^ column.view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+            key = (key ^ column.view(np.uint64)) * SPREAD
             key ^= key >> np.uint64(29)
         order = np.argsort(key) if np.ptp(weights) == 0 else np.lexsort((weights, key))
         points, weights = points.take(order, axis=0), weights[order]

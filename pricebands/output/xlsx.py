@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from rich.cells import cell_len
 
-from pricebands.analyses.result import Column, Money, Row, Table
+from pricebands.analyses.result import Column, MoneyColumn, Row, Table
 from pricebands.core.wording import UNDEFINED, printable
 from pricebands.output.style import colour_of, heat
 
@@ -165,7 +165,7 @@ def _number_format(column: Column) -> str:
     if column.kind != "number" or column.decimals is None:
         return _NUMBER_FORMATS.get(column.kind, "General")
     digits = f"#,##0.{'0' * column.decimals}".rstrip(".")
-    if not isinstance(column, Money):
+    if not isinstance(column, MoneyColumn):
         return digits
     return f"{_literal(column.currency.prefix)}{digits}{_literal(column.currency.suffix)}"
 

@@ -13,11 +13,11 @@ from pricebands.core.wording import tidy
 from pricebands.engine.sums import UNITS, difference, joined, split
 from pricebands.reading.lines import Lines
 from pricebands.reading.meaning.statuses import NO_STATUS, Status
-from pricebands.reading.meaning.verdicts import Judged
+from pricebands.reading.meaning.verdicts import JudgedLines
 from pricebands.reading.worth import INSIDE_A_TOTAL, Rows
 
 
-class Sums:
+class PlacedSums:
     """The rows and the exact sum at each of some places, for each group."""
 
     def __init__(self, groups: int, places: int = 1) -> None:
@@ -48,8 +48,8 @@ class Books:
 
     def __init__(self, plan: Plan, statuses: Sequence[Status], groups: int) -> None:
         self._plan, self._groups = plan, max(groups, 1)
-        self._kept, self._left_out = (Sums(self._groups, len(statuses)) for _ in range(2))
-        self._steps: dict[tuple[str, str], Sums] = {}
+        self._kept, self._left_out = (PlacedSums(self._groups, len(statuses)) for _ in range(2))
+        self._steps: dict[tuple[str, str], PlacedSums] = {}
         self._numbers: dict[tuple[str, str], list[int]] = {}
         self._spelled: dict[tuple[str, str], tuple[str, str]] = {}
         for number, (column, value, _) in enumerate(statuses):
@@ -58,7 +58,7 @@ class Books:
                 self._numbers.setdefault(key, []).append(number)
                 self._spelled[key] = min(self._spelled.get(key, (column, value)), (column, value))
 
-    def add_left_out(self, judged: Judged, rows: Rows) -> None:
+    def add_left_out(self, judged: JudgedLines, rows: Rows) -> None:
         """Add the rows that were no sales, at what they would have come to."""
         is_out = judged.against != NO_STATUS
         amounts = rows.before_refunds[is_out]
@@ -85,7 +85,7 @@ class Books:
 
     def _add_step(self, step: str, column: str, lines: Lines, amounts: Floats, rows: Mask) -> None:
         if rows.any():
-            sums = self._steps.setdefault((step, column), Sums(self._groups))
+            sums = self._steps.setdefault((step, column), PlacedSums(self._groups))
             bare = Lines(
                 prices=amounts, written=amounts, price="", values={}, groups=lines.groups,
                 repeats=lines.repeats,
@@ -127,7 +127,7 @@ class Books:
         """List the statuses that left rows out, the largest first."""
         return self._by_status(self._left_out, group)
 
-    def _by_status(self, sums: Sums, group: int | None) -> list[ByStatus]:
+    def _by_status(self, sums: PlacedSums, group: int | None) -> list[ByStatus]:
         found = (
             ByStatus(*self._spelled[key], *sums.of(group, at)) for key, at in self._numbers.items()
         )

@@ -15,7 +15,7 @@ from pricebands.core.plan import Plan, Planned, Possible
 from pricebands.core.revenue import why_no_revenue
 from pricebands.core.roles import MONEY
 from pricebands.core.wording import counted, quoted
-from pricebands.reading.books import Books, Sums
+from pricebands.reading.books import Books, PlacedSums
 from pricebands.reading.formats.source import Source
 from pricebands.reading.lines import Collector, Lines
 from pricebands.reading.meaning.orders import repeated_lines
@@ -183,7 +183,10 @@ class _Bookkeeping:
         readings = plan.meaning.doubt.readings if plan.meaning.doubt else ()
         negatives = read.survey.has_negative_prices
         self._readings = [
-            (replace(pricing, plan=one.plan).knowing(parts, negatives), Sums(max(self._groups, 1)))
+            (
+                replace(pricing, plan=one.plan).knowing(parts, negatives),
+                PlacedSums(max(self._groups, 1)),
+            )
             for one in readings
         ]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from pricebands.core.errors import DataError, UsageError, check_choice, flag, require
-from pricebands.core.model import DateOrder, Mark, ReadSettings, Source
+from pricebands.core.model import DateOrder, Mark, Origin, ReadSettings
 from pricebands.core.plan import Kind
 from pricebands.core.roles import MONEY, OWN_OPTIONS, ROLES, Role
 from pricebands.core.wording import quoted
@@ -193,7 +193,7 @@ class ReadOptions:
         except UsageError as error:
             raise DataError(f"the layout {layout.name} has a wrong value: {error}") from None
 
-    def source(self, read_as: ReadSettings) -> Source:
+    def source(self, read_as: ReadSettings) -> Origin:
         """This says how to read the same input again. A stream or a frame has no name for that."""
         paths = [Path(name) for name in self.files]
         has_names = "-" not in self.files and all(one.is_file() or one.is_dir() for one in paths)
@@ -211,7 +211,7 @@ class ReadOptions:
             "--sheet": self.sheet,
             "--strict": self.strict,
         }
-        return Source(
+        return Origin(
             tuple(path.name or "." for path in paths if has_names),
             tuple((name, one is True or str(one)) for name, one in values.items() if one),
         )

@@ -11,7 +11,7 @@ import pricebands
 from pricebands.analyses.report.measures import band_measures
 from pricebands.analyses.report.result import Line
 from pricebands.analyses.report.summary import SKIPPED, statement_tables
-from pricebands.analyses.result import Money
+from pricebands.analyses.result import MoneyColumn
 from pricebands.core.model import Currency, Skipped
 from pricebands.output.formats import WRITERS, Writers, rendered
 
@@ -78,8 +78,8 @@ def test_every_reason_to_skip_a_row_has_words():
 
 
 def test_money_has_its_minus_first():
-    assert Money("", decimals=2, currency=Currency("$")).text(-1234.5) == "−$1,234.50"
-    assert Money("", currency=Currency(suffix=" €")).text(-0.2) == "0 €"
+    assert MoneyColumn("", decimals=2, currency=Currency("$")).text(-1234.5) == "−$1,234.50"
+    assert MoneyColumn("", currency=Currency(suffix=" €")).text(-0.2) == "0 €"
 
 
 def test_a_period_with_no_rows_is_shown():

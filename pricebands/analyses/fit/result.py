@@ -17,11 +17,11 @@ from pricebands.core.model import (
     Floats,
     Ints,
     Json,
+    Origin,
     Prices,
     ReadSettings,
     RowCounts,
     Scale,
-    Source,
     to_scale,
 )
 from pricebands.core.notices import Notice
@@ -230,7 +230,7 @@ class Bands(Result):
     # Those that were fitted, for drawing. A band file does not hold them.
     prices: Prices | None = None
     # The page shows a command that reads the same input. A band file does not hold this either.
-    source: Source = field(default_factory=Source)
+    source: Origin = field(default_factory=Origin)
 
     @cached_property
     def _summary(self) -> BandSummary:

@@ -25,7 +25,7 @@ def positive_part(dataset: Dataset) -> Dataset:
     groups = {name: group.positive() for name, group in dataset.groups.items()}
     notices, aside = dataset.notices, dataset.prices.rows - prices.rows
     if aside:
-        what = counted(aside, dataset.reading.noun)
+        what = counted(aside, dataset.reading.unit)
         notices += (NOT_POSITIVE.says(f"Set aside {what} priced at zero or less."),)
     return replace(
         dataset,

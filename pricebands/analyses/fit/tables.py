@@ -26,7 +26,7 @@ def firmness_tables(bands: Bands, title: str, explains: bool = False) -> list[Ta
     """This gives a table of the edges, or no table if their firmness was not asked for."""
     if "firmness" not in bands.details:
         return []
-    firmness, noun = bands.details["firmness"], bands.reading.noun
+    firmness, noun = bands.details["firmness"], bands.reading.unit
     if not firmness["edges"]:
         return [Table(title, conclusion="There is only one band, so there is no edge to test.")]
     columns = [
@@ -121,7 +121,7 @@ def _table(bands: Bands, title: str, what: str, is_group: bool = False) -> Table
     fields = {"band": Column("Band")}
     if bands.names:
         fields["label"] = Column("Name", "name")
-    fields |= {"range": Column("Range", "text"), "count": Column(f"{reading.noun.title()}s")}
+    fields |= {"range": Column("Range", "text"), "count": Column(f"{reading.unit.title()}s")}
     if any(band.weight != band.count for band in shown):
         fractional = any(band.weight % 1 for band in shown)
         fields["weight"] = Column(reading.weight or "Weight", decimals=2 if fractional else 0)
@@ -152,7 +152,7 @@ def _table(bands: Bands, title: str, what: str, is_group: bool = False) -> Table
 def _one_line_each(bands: Bands) -> Table:
     columns = [
         Column(bands.reading.by or "", "name"),
-        Column(f"{bands.reading.noun.title()}s"),
+        Column(f"{bands.reading.unit.title()}s"),
         Column("k"),
         Column("GVF", "score"),
         Column("Largest", "share"),

@@ -10,13 +10,13 @@ from pricebands.analyses.report.measures import decimals_of_sums
 from pricebands.analyses.report.result import Finding, share
 from pricebands.analyses.report.summary import MOST_FILES_NAMED, Summary, skipped_in_words
 from pricebands.analyses.report.words import understanding
-from pricebands.analyses.result import Column, Money, Row, Table, money_column
+from pricebands.analyses.result import Column, MoneyColumn, Row, Table, money_column
 from pricebands.core.model import Json
 from pricebands.core.wording import amount, counted, listed, percent, quoted
 
 
 @dataclass(frozen=True)
-class MoneyChange(Money):
+class MoneyChange(MoneyColumn):
     """A gain has a plus before it."""
 
     def text(self, value: Any) -> str:
@@ -39,7 +39,7 @@ def signed_percent(share: float) -> str:
     return f"{'+' * (round(100 * share, 1) > 0)}{amount(100 * share, 1)}%"
 
 
-def revenue_column(growth: Growth, title: str = "Revenue") -> Money:
+def revenue_column(growth: Growth, title: str = "Revenue") -> MoneyColumn:
     """Revenue has cents only where it is small."""
     sums = [growth.then.cell.amount, growth.now.cell.amount]
     effects = [round(effect or 0, 2) for effect in growth.effects]
@@ -58,7 +58,7 @@ def in_a_sentence(growth: Growth, figure: float) -> str:
     return column.text(figure) + (f" {code}" if code and not has_sign else "")
 
 
-class Step(NamedTuple):
+class WaterfallStep(NamedTuple):
     """A step is one bar, which runs from `start` to `end`."""
 
     name: str
@@ -73,7 +73,7 @@ class Step(NamedTuple):
 class Waterfall(NamedTuple):
     """The axis runs from `low` to `high`."""
 
-    steps: list[Step]
+    steps: list[WaterfallStep]
     low: float
     high: float
     # Where the axis does not start at zero, this says so.
@@ -104,14 +104,18 @@ def waterfall_of(growth: Growth) -> Waterfall:
     """The axis is cut where the effects would otherwise be too small to see."""
     revenue, change = revenue_column(growth), change_column(growth)
     first, last = (
-        Step(span.name, "Revenue", "total", cell.amount, revenue.text(cell.amount), 0, cell.amount)
+        WaterfallStep(
+            span.name, "Revenue", "total", cell.amount, revenue.text(cell.amount), 0, cell.amount
+        )
         for span, cell, _ in (growth.then, growth.now)
     )
     steps = [first]
     for key, (name, meaning) in effect_names(growth).items():
         effect, level = getattr(growth.effects, key), steps[-1].end
         kind: Literal["gain", "loss"] = "loss" if effect < 0 else "gain"
-        steps.append(Step(name, meaning, kind, effect, change.text(effect), level, level + effect))
+        steps.append(
+            WaterfallStep(name, meaning, kind, effect, change.text(effect), level, level + effect)
+        )
     steps.append(last)
     lowest, highest = min(step.end for step in steps), max(step.end for step in steps)
     reach = highest - lowest
@@ -197,7 +201,7 @@ class _Effect(float):
 
 
 @dataclass(frozen=True)
-class _StepAmount(Money):
+class _StepAmount(MoneyColumn):
     """The column holds both revenues and the effects that lead from one to the other."""
 
     def text(self, value: Any) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.report.result import Cell
-from pricebands.core.model import NO_ID, Fingerprints, Floats, Ints, Mask
+from pricebands.core.model import NO_ID, SPREAD, Fingerprints, Floats, Ints, Mask
 from pricebands.core.wording import tidy
 from pricebands.engine.chance import OrderSizes
 from pricebands.engine.edges import band_of
@@ -76,7 +76,6 @@ _SUM, _MEAN, _MEAN_OVER = "sum:", "mean:", "mean over:"
 DENSE_CELLS = 1 << 18
 MERGED_FROM = 1 << 20
 PIECE = 1 << 16
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)  # so that every bit of a fingerprint reaches the top ones
 
 
 def measures_of(rows: Rows) -> Measures:
@@ -270,7 +269,7 @@ class DistinctValues:
 
 def tagged(ids: Fingerprints, cells: Ints, bits: np.uint64) -> Fingerprints:
     """Each id that is not blank takes its cell into its lowest bits."""
-    pairs: Fingerprints = (ids * _SPREAD >> bits << bits) | cells.astype(np.uint64)
+    pairs: Fingerprints = (ids * SPREAD >> bits << bits) | cells.astype(np.uint64)
     return pairs[ids != NO_ID] if NO_ID in ids else pairs
 
 

@@ -7,7 +7,7 @@ from pricebands.analyses.fit.tables import price_decimals
 from pricebands.analyses.report.measures import Measure, band_measures, volume_key
 from pricebands.analyses.report.result import BandFigures, Line, OverTime, Report, share
 from pricebands.analyses.report.summary import closing_tables, statement_tables, summary_of
-from pricebands.analyses.result import Column, Money, Row, Table, money_column
+from pricebands.analyses.result import Column, MoneyColumn, Row, Table, money_column
 from pricebands.core.wording import group_name
 
 LEADERS = ("Leader", "Second", "Third")
@@ -99,7 +99,7 @@ def price_table(report: Report) -> Table:
     counted_in = "Orders" if reading.sum_per is not None else reading.weight or report.words.rows
     columns = [Column("Band", "name"), money_column("Median", decimals, reading)]
     for title in "Commonest", "Second", "Third":
-        price = Money(title, decimals=decimals, currency=reading.currency)
+        price = MoneyColumn(title, decimals=decimals, currency=reading.currency)
         columns += price, Column(counted_in, follows=True)
 
     def cells(band: BandFigures) -> list[object]:

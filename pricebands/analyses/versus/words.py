@@ -6,7 +6,7 @@ from pricebands.analyses.report.measures import decimals_of_sums
 from pricebands.analyses.report.result import Finding, words_for
 from pricebands.analyses.report.summary import Summary, skipped_in_words
 from pricebands.analyses.report.words import understanding, whole_percent
-from pricebands.analyses.result import Column, Money, Row, Table
+from pricebands.analyses.result import Column, MoneyColumn, Row, Table
 from pricebands.analyses.versus.result import Counted, Side, Versus
 from pricebands.core.model import Json
 from pricebands.core.revenue import why_no_revenue
@@ -165,7 +165,7 @@ def median_table(versus: Versus) -> Table:
         figures.append([rounded(price) for price in (low, side.median, high)])
     decimals = max(decimals_of(price) for each in figures for price in each)
     columns = [Column("Side", "name")] + [
-        Money(title, decimals=decimals and max(decimals, 2), currency=versus.currency)
+        MoneyColumn(title, decimals=decimals and max(decimals, 2), currency=versus.currency)
         for title in ("Lower quartile", "Median", "Upper quartile")
     ]
     rows = [Row([side.name, *each]) for side, each in zip(versus.sides, figures, strict=True)]
@@ -180,7 +180,7 @@ def _other_figures(versus: Versus) -> Iterator[Table]:
         decimals = decimals_of_sums([one or 0 for figures in each for one in figures[title]])
         columns = [
             (
-                Money(side.name, decimals=decimals, currency=versus.currency)
+                MoneyColumn(side.name, decimals=decimals, currency=versus.currency)
                 if figures[title] is figures.get(_revenue_title(side))
                 else Column(side.name, decimals=decimals),
                 figures[title],

@@ -43,7 +43,7 @@ from pricebands.core.wording import (
     quoted,
 )
 from pricebands.engine.chance import (
-    Clusters,
+    Clumps,
     OrderSizes,
     distance_is_real,
     kish_size,
@@ -168,7 +168,7 @@ class _ByPrice:
         self._kept, self._prices, self._in_units = kept, kept.dataset.prices, measure == "units"
         size, product = len(self._prices), kept.plan.one("product")
         self.volumes, self.unnamed = np.zeros(size), np.zeros(size)
-        self._squares, self._clusters, self._offered = 0.0, Clusters(), DistinctValues(size)
+        self._squares, self._clusters, self._offered = 0.0, Clumps(), DistinctValues(size)
         for places, measures, keys in kept.added_up(self._measure, [product] if product else []):
             volumes, squares = (
                 np.ones(len(places)) if part is None else part

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from pricebands.analyses.result import Money, Table
+from pricebands.analyses.result import MoneyColumn, Table
 from pricebands.core.version import __version__
 from pricebands.core.wording import printable
 from pricebands.output import style as palette
@@ -18,7 +18,9 @@ MOST_COLUMNS = 13
 
 
 def _panels(table: Table) -> list[Table]:
-    widths = [2 if column.is_text or isinstance(column, Money) else 1 for column in table.columns]
+    widths = [
+        2 if column.is_text or isinstance(column, MoneyColumn) else 1 for column in table.columns
+    ]
     return panels(table, widths, MOST_COLUMNS + 1)
 
 

@@ -29,7 +29,7 @@ LONGEST_WORD, MOST_FILES = 1000, 20
 MOST_OPTIONS = 25
 
 
-class Command(NamedTuple):
+class KeepingCommand(NamedTuple):
     """A command is in three parts, since the script puts the edges between the last two."""
 
     start: str
@@ -38,7 +38,7 @@ class Command(NamedTuple):
     scale: Scale
 
 
-def command_of(fit: Bands, group: str | None = None) -> Command:
+def command_of(fit: Bands, group: str | None = None) -> KeepingCommand:
     """The command reads the rows that the fit or its group read, and sets aside the same ones."""
     part, reading = fit if group is None else fit.groups[group], fit.reading
     options = [
@@ -66,7 +66,7 @@ def command_of(fit: Bands, group: str | None = None) -> Command:
         rows.append(("--scale", "log"))
     names = fit.names or []
     can_name = bool(names) and not any("," in name for name in names)
-    return Command(
+    return KeepingCommand(
         " ".join(
             [
                 "pricebands fixed",
@@ -80,7 +80,7 @@ def command_of(fit: Bands, group: str | None = None) -> Command:
     )
 
 
-def in_full(command: Command, edges: list[float]) -> str:
+def in_full(command: KeepingCommand, edges: list[float]) -> str:
     """This writes the command for some edges, as the script does once they have moved."""
     listed = ",".join(repr(float(edge)).removesuffix(".0") for edge in edges)
     cut = _option("--edges", listed, longest=len(listed)) if edges else "-k 1"
@@ -236,7 +236,7 @@ def _data(fit: Bands, room: int) -> Json:
         "namesOption": command.names,
         "names": [_cut(name) for name in fit.names or ()],
         "currency": {side: _cut(sign) for side, sign in asdict(reading.currency).items()},
-        "noun": reading.noun,
+        "noun": reading.unit,
         "weight": _cut(reading.weight or "Weight"),
         "positiveOnly": fit.positive_only,
         "mostBands": MAX_K,
@@ -250,7 +250,7 @@ def _view(fit: Bands, group: str | None, cells: int) -> Json:
     assert part.prices is not None
     limits = bar_limits(part.prices, command.scale, part.edges)
     view = {
-        "name": f"All {fit.reading.noun}s" if group is None else _cut(group_name(group)),
+        "name": f"All {fit.reading.unit}s" if group is None else _cut(group_name(group)),
         "scale": command.scale,
         "options": command.rows,
         "fitted": part.edges,

@@ -22,7 +22,7 @@ _ZERO, _NINE, _POINT, _MINUS = b"09.-"
 _HAS_A_POINT = pc.MatchSubstringOptions(".")
 
 
-class Piece(NamedTuple):
+class ColumnPart(NamedTuple):
     """A piece is one batch's cells of a column, with their numbers if they may become such."""
 
     cells: Any  # an Arrow array, or a list of arrays or of cells that no one type fits
@@ -31,7 +31,7 @@ class Piece(NamedTuple):
 
 
 @dataclass
-class Column:
+class LabelledColumn:
     """This notes what a column's cells have shown so far."""
 
     name: str
@@ -45,30 +45,30 @@ class Column:
     _has_fractions: bool = False
     _has_long_integers: bool = False
 
-    def of_text(self, cells: Cells, prices: Floats | None, mark: str) -> Piece:
+    def of_text(self, cells: Cells, prices: Floats | None, mark: str) -> ColumnPart:
         """Text may become numbers if it is the price, or would be written back the same."""
         self._has_untyped = True
         numbers = prices
         if prices is None and self._may_be_numbers:
             numbers = unchanged_numbers(cells, mark)
         self._observe(cells, numbers, prices is not None)
-        return Piece(cells, numbers, is_text=True)
+        return ColumnPart(cells, numbers, is_text=True)
 
-    def of_array(self, cells: pa.Array, prices: Floats | None) -> Piece:
+    def of_array(self, cells: pa.Array, prices: Floats | None) -> ColumnPart:
         """Typed cells keep their type, unless other batches have another."""
         if pa.types.is_dictionary(cells.type):
             cells = cells.dictionary_decode()
         self._types[cells.type] = None
         if cells.null_count == len(cells) and prices is None:
-            return Piece(cells)
+            return ColumnPart(cells)
         for inner in _innermost(cells):
             if pa.types.is_integer(inner.type) and inner.null_count < len(inner):
                 ends = pc.min_max(inner).as_py().values()
                 self._has_long_integers |= max(map(abs, ends)) >= 10**DIGITS_KEPT
         self._observe(cells, prices, prices is not None)
-        return Piece(cells, prices)
+        return ColumnPart(cells, prices)
 
-    def of_values(self, values: Sequence[Any], prices: Floats | None) -> Piece:
+    def of_values(self, values: Sequence[Any], prices: Floats | None) -> ColumnPart:
         """Python's values, as from JSON or a sheet, may be of several types."""
         cells = list(values)
         kinds = set(map(type, cells)) - {type(None)}
@@ -87,7 +87,7 @@ class Column:
                 return piece._replace(cells=cells)
         self._has_untyped = True
         self._observe(cells, prices, prices is not None)
-        return Piece(cells, prices)
+        return ColumnPart(cells, prices)
 
     def _observe(self, cells: Any, numbers: Floats | None, is_price: bool) -> None:
         self.is_price |= is_price
@@ -135,7 +135,7 @@ class Column:
             return pa.float64() if self._has_fractions else pa.int64()
         return pa.string()
 
-    def final(self, piece: Piece) -> pa.Array:
+    def final(self, piece: ColumnPart) -> pa.Array:
         """The cells get the type that the whole column has."""
         if self._shared_type is not None:
             if isinstance(piece.cells, list):

@@ -20,7 +20,7 @@ from pricebands.core.errors import DataError
 from pricebands.core.model import Ints
 from pricebands.core.typed_cells import array_of, cell_text, text_cells
 from pricebands.core.wording import quoted
-from pricebands.output.labelled.column_types import DIGITS_KEPT, Column, Piece
+from pricebands.output.labelled.column_types import DIGITS_KEPT, ColumnPart, LabelledColumn
 from pricebands.reading import Source, WholeRows
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
@@ -32,7 +32,7 @@ class TypedSink(Sink):
 
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool, self._batches, self.rows = spool, 0, 0
-        self._columns: list[Column] = []
+        self._columns: list[LabelledColumn] = []
         # One batch is judged and stored while the next is split into columns.
         self._pool = ThreadPoolExecutor(1)
         self._storing: Future[None] = self._pool.submit(lambda: None)
@@ -41,7 +41,7 @@ class TypedSink(Sink):
         self._source = source
         self._choices = list(map(_choices, zip(*choices, strict=True)))
         titles = (source.header.title(at) for at in range(len(source.header.names)))
-        self._columns = self._columns or [Column(name) for name in (*titles, *added)]
+        self._columns = self._columns or [LabelledColumn(name) for name in (*titles, *added)]
 
     def write(self, rows: WholeRows, chosen: Ints) -> None:
         batch, source = rows.batch, self._source
@@ -82,7 +82,7 @@ class TypedSink(Sink):
         self._pool.shutdown()
         self._storing.result()
 
-    def stored(self) -> Iterator[list[tuple[Column, Piece]]]:
+    def stored(self) -> Iterator[list[tuple[LabelledColumn, ColumnPart]]]:
         """The rows come back a batch at a time."""
         self._spool.seek(0)
         for _ in range(self._batches):
@@ -168,7 +168,7 @@ class SheetSink(TypedSink):
         book.native.close()
 
 
-def _values(column: Column, piece: Piece) -> list[Any]:
+def _values(column: LabelledColumn, piece: ColumnPart) -> list[Any]:
     """A sheet's column may mix types, so each cell keeps its own, and each price is a number."""
     if not isinstance(cells := piece.cells, pa.Array):
         values = cells
@@ -189,7 +189,7 @@ def _values(column: Column, piece: Piece) -> list[Any]:
     return [_for_a_cell(value, column) for value in values]
 
 
-def _for_a_cell(value: Any, column: Column) -> Any:
+def _for_a_cell(value: Any, column: LabelledColumn) -> Any:
     """What a sheet cannot hold exactly becomes text."""
     if isinstance(value, Decimal) and Decimal(f"{value:.{DIGITS_KEPT}g}") != value:
         return str(value)

@@ -158,7 +158,7 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
     """This draws a histogram in the bands' colours or, without prices, the bands' shares."""
     reading, prices = bands.reading, bands.prices
     weight = reading.weight if reading.sum_per is None else None
-    share_axis(axes, weight or f"{reading.noun}s")
+    share_axis(axes, weight or f"{reading.unit}s")
     if prices is None:  # a band file holds only the shares
         colours = [colour_of(band.band, bands.k) for band in bands.bands]
         shares, labels = [band.share for band in bands.bands], map(printable, bands.labels[1:])

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from pricebands.core.arrow_arrays import Cells, cells_of, distinct, layout_of, take
 from pricebands.core.group_names import clean, folded
-from pricebands.core.model import Fingerprints, Ints
+from pricebands.core.model import SPREAD, Fingerprints, Ints
 
 _SPACE = ord(" ")
 _WORD = 8
 # These masks keep so many bytes at the start of a word.
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(_WORD + 1)], dtype=np.uint64)
-_HALF, _FACTOR = np.uint64(32), np.uint64(0x9E3779B97F4A7C15)
+_HALF = np.uint64(32)
 
 
 def fingerprints(cells: Cells, any_case: bool = False) -> Fingerprints:
@@ -42,7 +42,7 @@ def mixed(*columns: NDArray[Any]) -> Fingerprints:
     for column in columns:
         if column.dtype.kind == "f":  # NaN and zero each have several patterns of bits
             column = np.where(np.isnan(column), np.inf, column + 0.0).view(np.uint64)
-        found = _scrambled((found + _FACTOR) ^ column.astype(np.uint64, copy=False))
+        found = _scrambled((found + SPREAD) ^ column.astype(np.uint64, copy=False))
     return found
 
 
@@ -86,6 +86,6 @@ def _scrambled(words: Fingerprints) -> Fingerprints:
     """
     for _ in range(2):
         words ^= words >> _HALF
-        words *= _FACTOR
+        words *= SPREAD
     words ^= words >> _HALF
     return words

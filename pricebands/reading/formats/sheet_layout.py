@@ -98,7 +98,7 @@ class Signed(NamedTuple):
     sign: Sign
 
 
-class Layout:
+class SheetLayout:
     """This knows only what calamine gives, as for xlsb."""
 
     gives_merges = True
@@ -144,7 +144,7 @@ def require_one_currency_in_xlsb(book: zipfile.ZipFile, name: str) -> None:
         )
 
 
-class XlsxLayout(Layout):
+class XlsxLayout(SheetLayout):
     """This reads the XML of an xlsx workbook."""
 
     def __init__(self, book: zipfile.ZipFile) -> None:
@@ -199,7 +199,7 @@ _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 
 
 @dataclass
-class _Sheet:
+class _SheetXml:
     """This notes what a sheet's rows have shown so far."""
 
     merges: list[Merge] = field(default_factory=list)
@@ -242,21 +242,21 @@ def _sign_of(cell: Element) -> Sign | None:
     return shown._replace(codes=named.codes) if shown and named else shown or named
 
 
-class OdsLayout(Layout):
+class OdsLayout(SheetLayout):
     """This reads all sheets at once, as they are in one file."""
 
     gives_merges = False
 
     def __init__(self, book: zipfile.ZipFile) -> None:
-        self._sheets: dict[str, _Sheet] = defaultdict(_Sheet)
-        sheet = _Sheet()
+        self._sheets: dict[str, _SheetXml] = defaultdict(_SheetXml)
+        sheet = _SheetXml()
         with book.open("content.xml") as content:
             for _, element in iterparse(content):
                 if element.tag == f"{_TABLE}table-row":
                     sheet.add(element)
                     element.clear()
                 elif element.tag == f"{_TABLE}table":
-                    self._sheets[element.get(f"{_TABLE}name", "")], sheet = sheet, _Sheet()
+                    self._sheets[element.get(f"{_TABLE}name", "")], sheet = sheet, _SheetXml()
 
     def far_corner(self, sheet: str) -> str | None:
         found = self._sheets[sheet]
@@ -273,7 +273,7 @@ class OdsLayout(Layout):
         return self._sheets[sheet].signs
 
 
-class XlsLayout(Layout):
+class XlsLayout(SheetLayout):
     """This reads a sheet a second time, but only if some format of the workbook has a currency."""
 
     def __init__(self, name: str, file: IO[bytes]) -> None:

@@ -28,9 +28,9 @@ from pricebands.reading.formats.header import (
     find_header,
 )
 from pricebands.reading.formats.sheet_layout import (
-    Layout,
     Merge,
     OdsLayout,
+    SheetLayout,
     Signed,
     XlsLayout,
     XlsxLayout,
@@ -157,7 +157,7 @@ class _Sheet(Source):
     """A sheet is a table of its own, of which only the top is looked at until it is chosen."""
 
     def __init__(
-        self, name: str, cells: Any, top: list[Row], layout: Layout, options: ReadOptions
+        self, name: str, cells: Any, top: list[Row], layout: SheetLayout, options: ReadOptions
     ) -> None:
         self.name, self.cells, self._top = name, cells, top
         self._layout, self._options = layout, options
@@ -230,7 +230,7 @@ class WorkbookSource(Source):
             notice = OTHER_SHEETS.says(f"{message} --sheet picks another.")
             self.header = replace(self.header, notices=(*self.header.notices, notice))
 
-    def _layout_of(self, file: IO[bytes]) -> Layout:
+    def _layout_of(self, file: IO[bytes]) -> SheetLayout:
         if not zipfile.is_zipfile(file):
             return XlsLayout(self.name, file)
         archive = zipfile.ZipFile(file)

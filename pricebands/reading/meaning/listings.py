@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pricebands.core.model import NO_DATE, NO_ID, Fingerprints, Floats, Ints, Mask
+from pricebands.core.model import NO_DATE, NO_ID, SPREAD, Fingerprints, Floats, Ints, Mask
 from pricebands.reading.cells.fingerprints import mixed
 
 # In snapshots, under this share of rows repeat a product within a date. The average product
@@ -18,7 +18,6 @@ MOST_FALLS = 0.1
 # The test looks at the rows of only as many products as fit in this.
 TESTED_ROWS = 200_000
 MERGED_FROM = 1 << 20
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
 
 _Columns: TypeAlias = list[NDArray[Any]]
 
@@ -41,8 +40,8 @@ def _tested(parts: Iterable[Listed]) -> tuple[_Columns, Ints]:
     for part in parts:
         is_known = (part.products != NO_ID) & (part.days != NO_DATE)
         dates = np.union1d(dates, part.days[is_known])
-        is_known &= part.products * _SPREAD <= limit
-        new = part.products * _SPREAD, part.days, part.sold, part.repeats
+        is_known &= part.products * SPREAD <= limit
+        new = part.products * SPREAD, part.days, part.sold, part.repeats
         sample = [np.append(old, more[is_known]) for old, more in zip(sample, new, strict=True)]
         while len(sample[0]) > TESTED_ROWS:
             limit //= 2

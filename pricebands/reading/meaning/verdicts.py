@@ -17,7 +17,7 @@ from pricebands.reading.worth import Parts, Pricing, Rows
 NOTHING_PAID = "nothing paid"
 
 
-class Judged(NamedTuple):
+class JudgedLines(NamedTuple):
     """Some lines, with their statuses by column, and the status that leaves each line out."""
 
     lines: Lines
@@ -64,7 +64,7 @@ class Verdicts:
             found = replace(found, netted=found._netted(parts))
         return found
 
-    def judged(self, parts: Parts) -> Iterator[Judged]:
+    def judged(self, parts: Parts) -> Iterator[JudgedLines]:
         """Judge all the lines that no condition drops."""
         for first, lines in _numbered(parts):
             if not lines.is_aside:
@@ -73,7 +73,7 @@ class Verdicts:
                 if refunded.any():
                     low, high = np.searchsorted(self.netted, [first, first + len(lines)])
                     refunded[self.netted[low:high] - first] = NO_STATUS
-                yield Judged(lines, statuses, np.where(against, against, refunded))
+                yield JudgedLines(lines, statuses, np.where(against, against, refunded))
 
     def _orders(self, lines: Lines) -> Fingerprints:
         order = self.pricing.plan.one("order")
