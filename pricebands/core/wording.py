@@ -109,6 +109,11 @@ def counted(count: float, noun: str) -> str:
     return f"{amount(tidy(count))} {noun}{'' if count == 1 else 's'}"
 
 
+def plural(count: float, one: str, many: str) -> str:
+    """Write a count with its English noun, for an error, which is never translated."""
+    return f"{amount(tidy(count))} {one if count == 1 else many}"
+
+
 def in_units(count: float, unit: Unit) -> str:
     """Write a count with what is counted, as in `1 row` or `1,200 orders`."""
     if unit == "order":
