@@ -8,22 +8,26 @@ from pricebands.core.errors import flag
 from pricebands.core.model import Json
 from pricebands.core.plan import DoubtCode, Plan, Possible
 from pricebands.core.roles import DEDUCTIONS, MONEY, OWN_OPTIONS, Role
-from pricebands.core.wording import amount, quoted
+from pricebands.core.wording import amount, phrase, quoted, say
 
 _LONGEST_NAME = 80
 _DOUBTS: dict[DoubtCode, str] = {
-    "unit_or_total": "Nothing shows whether {price} is for one unit or for the whole line.",
-    "quantity": "Nothing shows whether {column} is the quantity.",
-    "total": "{column} does not follow from {price} and the other columns.",
-    "per_order": "Nothing shows whether {column} is for each line or for the whole order.",
-    "discount": "Nothing shows whether {column} is still to be taken off, or how.",
-    "extras": "Nothing shows whether {price} includes {column}.",
-    "refund": "Nothing shows how much of {column} is still to be taken off.",
-    "unreadable": "Too many cells of {column} could not be read.",
-    "counter": "{column} falls between dates, so it is neither a running count nor surely sales.",
-    "not_in_layout": "{column} has amounts, and the layout gives it no role. Give it one there, or "
-    "list it as outside.",
-    "told": "It is not known what {price} is for.",
+    "unit_or_total": phrase("Nothing shows whether {price} is for one unit or for the whole line."),
+    "quantity": phrase("Nothing shows whether {column} is the quantity."),
+    "total": phrase("{column} does not follow from {price} and the other columns."),
+    "per_order": phrase("Nothing shows whether {column} is for each line or for the whole order."),
+    "discount": phrase("Nothing shows whether {column} is still to be taken off, or how."),
+    "extras": phrase("Nothing shows whether {price} includes {column}."),
+    "refund": phrase("Nothing shows how much of {column} is still to be taken off."),
+    "unreadable": phrase("Too many cells of {column} could not be read."),
+    "counter": phrase(
+        "{column} falls between dates, so it is neither a running count nor surely sales."
+    ),
+    "not_in_layout": phrase(
+        "{column} has amounts, and the layout gives it no role. Give it one there, or "
+        "list it as outside."
+    ),
+    "told": phrase("It is not known what {price} is for."),
 }
 
 
@@ -73,7 +77,7 @@ def formula_of(plan: Plan) -> str:
 
     def term(name: str) -> str:
         text = quoted(name, _LONGEST_NAME)
-        return f"each order's {text}" if name in plan.meaning.per_order else text
+        return say("each order's {column}", column=text) if name in plan.meaning.per_order else text
 
     each, whole, qty = plan.name("revenue_each"), plan.name("revenue"), plan.name("qty")
     formula = term(whole or each or plan.price)
@@ -85,9 +89,9 @@ def formula_of(plan: Plan) -> str:
         elif one.role == "discount_each" and qty:
             formula += f" − {term(one.name)} × {term(qty)}"
         elif one.role == "returned":
-            formula += f" − the value of {term(one.name)}"
+            formula += " − " + say("the value of {column}", column=term(one.name))
         elif one.role == "refund" and plan.of("refund_of"):
-            formula += f" − the goods' part of {term(one.name)}"
+            formula += " − " + say("the goods' part of {column}", column=term(one.name))
         else:
             formula += f" − {term(one.name)}"
     return formula
@@ -120,19 +124,26 @@ def why_no_revenue(plan: Plan) -> list[str]:
     if doubt is None:
         return []
     price, column = (quoted(name, _LONGEST_NAME) for name in (plan.price, doubt.column))
-    cause = _DOUBTS[doubt.code].format(price=price, column=column)
-    if doubt.code == "not_in_layout":
-        return [f"No revenue is given. {cause}"]
-    advice = [_offered(one) for one in doubt.readings] or [
-        f"To get revenue, name the column of quantities with {flag('--qty')}, or the column of "
-        f"each line's total with {flag('--revenue')}."
-    ]
-    return [f"No revenue is given. {cause}", *advice]
+    cause = say(_DOUBTS[doubt.code], price=price, column=column)
+    opening = say("No revenue is given. {cause}", cause=cause)
+    if doubt.readings or doubt.code == "not_in_layout":
+        return [opening, *map(_offered, doubt.readings)]
+    advice = say(
+        "To get revenue, name the column of quantities with {qty}, or the column of each line's "
+        "total with {revenue}.",
+        qty=flag("--qty"),
+        revenue=flag("--revenue"),
+    )
+    return [opening, advice]
 
 
 def _offered(reading: Possible) -> str:
-    formula, options = formula_of(reading.plan), _typed(reading.plan)
+    parts = {"formula": formula_of(reading.plan), "options": _typed(reading.plan)}
     if reading.amount is None:
-        return f"If revenue is {formula}, add `{options}`."
+        return say("If revenue is {formula}, add `{options}`.", **parts)
     total = amount(reading.amount, 2)
-    return f"If revenue is {formula}, it comes to {total}. For that, add `{options}`."
+    return say(
+        "If revenue is {formula}, it comes to {total}. For that, add `{options}`.",
+        total=total,
+        **parts,
+    )

@@ -5,6 +5,8 @@ The reader, `--role`, layout files, `inspect` and the statement of revenue all f
 
 from typing import Literal, NamedTuple, TypeAlias
 
+from pricebands.core.wording import phrase
+
 Role: TypeAlias = str
 # An id is text with too many different values to keep, so only its fingerprint is kept.
 # A name is kept in the same way, but its case and width make no difference.
@@ -42,64 +44,101 @@ def _status(title: str, meaning: str) -> Use:
 
 # Deductions are made, and statuses are asked, in this order.
 ROLES: dict[Role, Use] = {
-    "price": Use("amount", "price", "The price, which the bands are made of."),
-    "qty": Use("count", "quantity", "The units sold. Returns are negative."),
-    "weight": Use("count", "weight", "Each row counts so many times towards the bands."),
-    "divide_by": Use("count", "divides the price", "The price is divided by this for the bands."),
-    "sum_per": Use("id", "order to add up", "The bands are of the sums for each of these ids."),
+    "price": Use("amount", phrase("price"), "The price, which the bands are made of."),
+    "qty": Use("count", phrase("quantity"), "The units sold. Returns are negative."),
+    "weight": Use("count", phrase("weight"), "Each row counts so many times towards the bands."),
+    "divide_by": Use(
+        "count", phrase("divides the price"), "The price is divided by this for the bands."
+    ),
+    "sum_per": Use(
+        "id", phrase("order to add up"), "The bands are of the sums for each of these ids."
+    ),
     "by": Use("text"),
     "currency": Use("text"),
     "sum_currency": Use("text"),
-    "revenue": _money("revenue", "What was paid for the line or the order."),
-    "revenue_each": _money("price paid", "What was paid for one unit."),
+    "revenue": _money(phrase("revenue"), "What was paid for the line or the order."),
+    "revenue_each": _money(phrase("price paid"), "What was paid for one unit."),
     "discount_fraction": _taken_off(
-        "discount", "fraction", "discount", "A discount to take off, such as 0.25 or 25%."
+        "discount", "fraction", phrase("discount"), "A discount to take off, such as 0.25 or 25%."
     ),
     "discount_percent": _taken_off(
-        "discount", "percent", "discount", "A discount to take off, in which 25 means 25%."
+        "discount", "percent", phrase("discount"), "A discount to take off, in which 25 means 25%."
     ),
-    "discount_each": _taken_off("discount", "each", "discount", "An amount to take off each unit."),
-    "discount": _taken_off("discount", "amount", "discount", "An amount to take off the line."),
-    "less": _taken_off("less", "amount", "taken off", "Amounts or rates to take off."),
-    "tax": _taken_off("tax", "amount", "tax", "Tax that is inside the total, and comes off."),
+    "discount_each": _taken_off(
+        "discount", "each", phrase("discount"), "An amount to take off each unit."
+    ),
+    "discount": _taken_off(
+        "discount", "amount", phrase("discount"), "An amount to take off the line."
+    ),
+    "less": _taken_off("less", "amount", phrase("taken off"), "Amounts or rates to take off."),
+    "tax": _taken_off(
+        "tax", "amount", phrase("tax"), "Tax that is inside the total, and comes off."
+    ),
     "shipping": _taken_off(
-        "shipping", "amount", "shipping", "Shipping that is inside the total, and comes off."
+        "shipping",
+        "amount",
+        phrase("shipping"),
+        "Shipping that is inside the total, and comes off.",
     ),
-    "tip": _taken_off("tip", "amount", "tip", "A tip that is inside the total, and comes off."),
-    "fee": _taken_off("fee", "amount", "fee", "A fee that is inside the total, and comes off."),
-    "returned": _taken_off("refund", "units", "units returned", "The units that came back."),
-    "refund": _taken_off("refund", "amount", "refund", "An amount that was paid back."),
+    "tip": _taken_off(
+        "tip", "amount", phrase("tip"), "A tip that is inside the total, and comes off."
+    ),
+    "fee": _taken_off(
+        "fee", "amount", phrase("fee"), "A fee that is inside the total, and comes off."
+    ),
+    "returned": _taken_off(
+        "refund", "units", phrase("units returned"), "The units that came back."
+    ),
+    "refund": _taken_off("refund", "amount", phrase("refund"), "An amount that was paid back."),
     "refund_of": _money(
-        "total that refunds are part of",
+        phrase("total that refunds are part of"),
         "Refunds are parts of this total with tax or shipping, so they come off in proportion.",
     ),
-    "due": _money("amount due", "A row that has a value here, but no revenue, was never paid."),
-    "outside": Use("text", "needs no taking off", "Money that is not to be taken off.", True),
+    "due": _money(
+        phrase("amount due"), "A row that has a value here, but no revenue, was never paid."
+    ),
+    "outside": Use(
+        "text", phrase("needs no taking off"), "Money that is not to be taken off.", True
+    ),
     # A column of money has this role until the rows have shown what it is.
     "term": Use("count", family="money"),
-    "line_type": _status("type of charge", "Lines of shipping, tax or fees are no sales."),
-    "entry_type": _status("type of transaction", "Transfers, payouts and holds are no sales."),
-    "row_type": _status("type of row", "A row called a refund or a return counts as negative."),
-    "no_sale_flag": _status("mark of no sale", "A row with a yes or an id here is no sale."),
-    "cancelled_flag": _status("cancellation", "A row with a yes or a date here was cancelled."),
-    "paid_flag": _status("mark of payment", "A row with a no here was never paid."),
-    "status": _status("status", "Cancelled, unpaid and refunded rows are left out."),
-    "delivery_status": _status("status of delivery", "Cancelled and returned rows are left out."),
-    "refund_status": _status("status of refund", "A row whose refund was made is left out."),
-    "refunded_flag": _status("mark of a refund", "A row with a yes here was refunded."),
-    "offer_status": _status("status of offer", "Drafts and archived products are left out."),
+    "line_type": _status(phrase("type of charge"), "Lines of shipping, tax or fees are no sales."),
+    "entry_type": _status(
+        phrase("type of transaction"), "Transfers, payouts and holds are no sales."
+    ),
+    "row_type": _status(
+        phrase("type of row"), "A row called a refund or a return counts as negative."
+    ),
+    "no_sale_flag": _status(
+        phrase("mark of no sale"), "A row with a yes or an id here is no sale."
+    ),
+    "cancelled_flag": _status(
+        phrase("cancellation"), "A row with a yes or a date here was cancelled."
+    ),
+    "paid_flag": _status(phrase("mark of payment"), "A row with a no here was never paid."),
+    "status": _status(phrase("status"), "Cancelled, unpaid and refunded rows are left out."),
+    "delivery_status": _status(
+        phrase("status of delivery"), "Cancelled and returned rows are left out."
+    ),
+    "refund_status": _status(
+        phrase("status of refund"), "A row whose refund was made is left out."
+    ),
+    "refunded_flag": _status(phrase("mark of a refund"), "A row with a yes here was refunded."),
+    "offer_status": _status(
+        phrase("status of offer"), "Drafts and archived products are left out."
+    ),
     # Only the values that a layout lists count against a row.
-    "listed_status": Use("text", "status", is_repeatable=True, family="status"),
-    "order": Use("id", "order", "This tells orders apart."),
+    "listed_status": Use("text", phrase("status"), is_repeatable=True, family="status"),
+    "order": Use("id", phrase("order"), "This tells orders apart."),
     "parent": Use("id", meaning="The lines of one product share this key."),
-    "product": Use("name", "product", "This tells products apart."),
-    "title": Use("title", "product's name", "A product is shown by this name."),
+    "product": Use("name", phrase("product"), "This tells products apart."),
+    "title": Use("title", phrase("product's name"), "A product is shown by this name."),
     "listing": Use("id"),  # a listing's title shows which rows are its variants
-    "date": Use("date", "date", "The day of the sale."),
-    "across": Use("text", "splits the report", "The report is split by this.", True),
-    "sum": Use("count", "added up", "This is added up as well.", True),
-    "mean": Use("count", "averaged", "This is averaged as well.", True),
-    "count": Use("name", "counted", "Its different values are counted.", True),
+    "date": Use("date", phrase("date"), "The day of the sale."),
+    "across": Use("text", phrase("splits the report"), "The report is split by this.", True),
+    "sum": Use("count", phrase("added up"), "This is added up as well.", True),
+    "mean": Use("count", phrase("averaged"), "This is averaged as well.", True),
+    "count": Use("name", phrase("counted"), "Its different values are counted.", True),
 }
 
 MONEY = tuple(role for role, use in ROLES.items() if use.family == "money")

@@ -6,12 +6,23 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
-from pricebands.core.model import Currency, Unit
+from pricebands.core.model import Currency, ReadSettings, Unit
 
 NO_CURRENCY = Currency()
 NOT_POSITIVE_LABEL = "Zero or less"
 UNDEFINED = "–"
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+
+
+def subject_of(reading: ReadSettings) -> str:
+    """Name what was banded in the user's own words, such as `Sales ÷ Quantity`."""
+    price = reading.column or say("price")
+    if reading.divide_by is not None:
+        return f"{price} ÷ {reading.divide_by}"
+    if reading.sum_per is None:
+        return price
+    line = f"{price} × {reading.weight}" if reading.weight else price
+    return say("{line} per {order}", line=line, order=reading.sum_per)
 
 
 def say(sentence: str, /, **values: object) -> str:
@@ -68,15 +79,39 @@ def money(number: float, currency: Currency = NO_CURRENCY) -> str:
     return f"{'−' if number < 0 else ''}{currency.prefix}{digits}{currency.suffix}"
 
 
+class Label(str):
+    """A band's label, which also has a form on two lines, to stand above a narrow column."""
+
+    folded: str
+
+    @classmethod
+    def of(cls, text: str, folded: str) -> "Label":
+        """Make a label from its two forms."""
+        label = cls(text)
+        label.folded = folded
+        return label
+
+
 @lru_cache(maxsize=4096)  # groups share most of their round edges
-def band_label(low: float | None, high: float | None, currency: Currency) -> str:
-    """A band is labelled by its range, as in `Under $20`, `$20–$50` or `$50 and up`."""
+def band_label(low: float | None, high: float | None, currency: Currency) -> Label:
+    """Label a band by its range, as in `Under $20`, `$20–$50` or `$50 and up`."""
     if low is None:
-        return "All prices" if high is None else f"Under {money(high, currency)}"
+        if high is None:
+            return Label.of(say("All prices"), say("All prices"))
+        price = money(high, currency)
+        return Label.of(say("Under {high}", high=price), say("Under\n{high}", high=price))
     if high is None:
-        return f"{money(low, currency)} and up"
-    start = money(low, Currency(prefix=currency.prefix))
-    return f"{start}{' to ' if low < 0 else '–'}{money(high, currency)}"
+        price = money(low, currency)
+        return Label.of(say("{low} and up", low=price), say("{low}\nand up", low=price))
+    ends = {"low": money(low, Currency(prefix=currency.prefix)), "high": money(high, currency)}
+    if low < 0:
+        return Label.of(say("{low} to {high}", **ends), say("{low} to {high}", **ends))
+    return Label.of(say("{low}–{high}", **ends), say("{low}–\n{high}", **ends))
+
+
+def not_positive_label() -> Label:
+    """Label band 0."""
+    return Label.of(say("Zero or less"), say("Zero\nor less"))
 
 
 def percent(share: float) -> str:
@@ -138,12 +173,14 @@ def quoted(text: str, most: int = 40) -> str:
 
 
 def listed(items: Iterable[str], most: int = 5) -> str:
-    """The first `most` items are listed with commas, and the rest are counted."""
+    """List the first `most` items with commas, and count the rest."""
     texts = list(items)
-    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(texts[:most]) + more
+    shown = ", ".join(texts[:most])
+    if len(texts) <= most:
+        return shown
+    return say("{items} and {count} more", items=shown, count=f"{len(texts) - most:,}")
 
 
 def group_name(name: str) -> str:
     """A group is shown by its name, or as `(blank)` if it has none."""
-    return printable(name) or "(blank)"
+    return printable(name) or say("(blank)")

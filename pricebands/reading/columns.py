@@ -1,6 +1,7 @@
 """The planned columns of one file are each read in the way that all of their cells show."""
 
 import pickle
+import tempfile
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack
@@ -63,8 +64,6 @@ class Lookahead(ExitStack):
         if self._can_read_again:
             yield from islice(self._read(), self._batches_given + 1, None)
             return
-        import tempfile
-
         for offset in list(self._spooled_offsets):
             yield self._load(offset)
         for batch in self._unread:

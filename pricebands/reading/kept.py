@@ -14,7 +14,6 @@ from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Plan, Planned, Possible
 from pricebands.core.revenue import why_no_revenue
 from pricebands.core.roles import MONEY
-from pricebands.core.wording import counted, quoted
 from pricebands.reading.books import Books, PlacedSums
 from pricebands.reading.formats.source import Source
 from pricebands.reading.lines import Collector, Lines
@@ -30,7 +29,7 @@ from pricebands.reading.meaning.verdicts import Verdicts
 from pricebands.reading.rows import ledger
 from pricebands.reading.scan import Scan
 from pricebands.reading.tally import Orders
-from pricebands.reading.values import UNREAD_CELLS, Finished
+from pricebands.reading.values import Finished
 from pricebands.reading.worth import Parts, Pricing, Rows
 
 if TYPE_CHECKING:
@@ -298,18 +297,10 @@ class KeptRows:
 
     def notices(self, needs_dates: bool = False) -> list[Notice]:
         """They are complete once the rows are added up. A job may count only the dated rows."""
-        self._scan.values.needs_dates = needs_dates
-        plan, notices = self.plan, self._scan.notices()
+        plan = self.plan
+        notices = self._scan.notices(needs_dates=needs_dates, blank_is_one=plan.counts_blank_as_one)
         if sentences := why_no_revenue(plan):
             notices.append(NO_REVENUE.says(" ".join(sentences)))
-        qty, unread = plan.one("qty"), self._scan.values.unread
-        if qty and qty in unread and plan.counts_blank_as_one:
-            # Each column with unread cells has one such notice, in the same order.
-            places = [at for at, one in enumerate(notices) if one.code == UNREAD_CELLS.code]
-            notices[places[list(unread).index(qty)]] = UNREAD_CELLS.says(
-                f"{quoted(qty.name)} is blank or unreadable in {counted(unread[qty], 'row')}. "
-                "Such a row counts as one unit, because its total is in the revenue."
-            )
         return notices
 
     def added_up(

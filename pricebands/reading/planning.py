@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Plan, Planned, Reason
 from pricebands.core.roles import Role
-from pricebands.core.wording import quoted
+from pricebands.core.wording import quoted, say
 from pricebands.reading.cells.money import says_sold
 from pricebands.reading.cells.names import NAMES, Named
 from pricebands.reading.formats.source import Source
@@ -35,7 +35,8 @@ def proposed(source: Source, options: ReadOptions) -> Proposal:
         column, reason = price_of(source, options)
         columns.append(Planned("price", source.header.title(column), reason))
         if reason not in ("obvious", "layout_file"):
-            message = f"Took {quoted(columns[0].name)} for the price. --column picks another."
+            name = quoted(columns[0].name)
+            message = say("Took {column} for the price. --column picks another.", column=name)
             notices.append(GUESSED_COLUMN.says(message))
     if options.weight is not None:
         if not options.weight_is_saved or options.sum_per is not None:
@@ -43,8 +44,8 @@ def proposed(source: Source, options: ReadOptions) -> Proposal:
         elif source.header.has(options.weight):
             columns.append(named(source, "weight", options.weight, "band_file"))
     for role in "by", "divide_by", "sum_per":
-        if (name := getattr(options, role)) is not None:
-            columns.append(named(source, role, name))
+        if (asked := getattr(options, role)) is not None:
+            columns.append(named(source, role, asked))
     return Proposal(Plan(tuple(columns)), notices=tuple(notices))
 
 

@@ -12,7 +12,7 @@ from pricebands.core.arrow_arrays import filled_cells, text_of
 from pricebands.core.errors import ColumnError, DataError, flag
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan, Planned
-from pricebands.core.wording import quoted
+from pricebands.core.wording import quoted, say
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.cells.money import CellKind
 from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, Named, words_of
@@ -121,7 +121,8 @@ def unused_quantity(plan: Plan, source: Source, price: int, options: ReadOptions
     if (column := guess(source, "qty", [price])) is None:
         return []
     name = quoted(source.header.title(column))
-    return [QUANTITY_UNUSED.says(f"{name} was not used, because not every file has a quantity.")]
+    message = say("{column} was not used, because not every file has a quantity.", column=name)
+    return [QUANTITY_UNUSED.says(message)]
 
 
 def rightly_joined(

@@ -1,5 +1,6 @@
 """A `Reader` is an open input with its plan. A job asks it for finished values."""
 
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -150,8 +151,6 @@ class Reader(ExitStack):
 
     def kept_rows(self) -> "KeptRows":
         """The prices are reduced as for a fit, and the rows are kept to be added up by band."""
-        import tempfile
-
         from pricebands.reading.kept import kept_rows, spooled
         from pricebands.reading.meaning.orders import share_an_order
 

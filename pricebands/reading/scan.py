@@ -14,7 +14,7 @@ from pricebands.core.model import NO_ID, Floats, Ints, Mark, Mask, ReadSettings
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Planned
 from pricebands.core.roles import DEDUCTIONS, MONEY, SPLITTING, STATUSES, TAKINGS
-from pricebands.core.wording import listed, quoted
+from pricebands.core.wording import listed, quoted, say
 from pricebands.engine.sums import denoised
 from pricebands.reading.cells.money import CellKind
 from pricebands.reading.cells.names import nature_of
@@ -312,15 +312,21 @@ class Scan:
             return replace(settings, currency=saved.currency, currency_stated=True)
         return settings
 
-    def notices(self, fate: str = "Skipped") -> list[Notice]:
+    def notices(
+        self, fate: str | None = None, needs_dates: bool = False, blank_is_one: bool = False
+    ) -> list[Notice]:
         """`fate` words what became of the rows that were not used."""
         notices = [*self.ledger.notices(fate), *self._notices]
         notices += sorted(self._assumed_marks, key=lambda notice: notice.message)[:MARKS_SHOWN]
         if len(self._units) > 1:
             units = sorted(self._units.items(), key=lambda pair: (-pair[1], pair[0]))
             counts = listed((f"{rows:,} {unit}" for unit, rows in units), 8)
-            notices.append(MIXED_UNITS.says(f"The prices are for different units: {counts}."))
-        return [*notices, *self.values.notices()]
+            notices.append(
+                MIXED_UNITS.says(
+                    say("The prices are for different units: {counts}.", counts=counts)
+                )
+            )
+        return [*notices, *self.values.notices(needs_dates, blank_is_one)]
 
 
 def _require_calculated(prices: Floats, columns: Columns) -> None:

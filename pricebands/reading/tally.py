@@ -6,7 +6,7 @@ import numpy as np
 
 from pricebands.core.errors import MAX_PRICE, DataError, flag
 from pricebands.core.model import Fingerprints, Floats, Ints, Mask, Prices
-from pricebands.core.wording import counted
+from pricebands.core.wording import plural
 from pricebands.engine import sums as keyed_sums
 from pricebands.engine.sums import UNITS, KeyedSums, Run, combined, denoised, joined, split
 from pricebands.reading.formats.source import Batch
@@ -127,9 +127,9 @@ class OrderSums:
             ids, values, groups = ids[order], values[order], groups[order]
             if split_orders := len(set(ids[1:][ids[1:] == ids[:-1]].tolist())):
                 raise DataError(
-                    f"the lines of {counted(split_orders, 'order')} lie in several groups, so "
-                    f"their sums belong to none. With {flag('--sum-per')}, give {flag('--by')} a "
-                    "column of the whole order, such as its country."
+                    f"the lines of {plural(split_orders, 'order', 'orders')} lie in several "
+                    f"groups, so their sums belong to none. With {flag('--sum-per')}, give "
+                    f"{flag('--by')} a column of the whole order, such as its country."
                 )
         return Orders(ids, values, groups.astype(np.intp), rows_not_positive)
 

@@ -13,7 +13,7 @@ from pricebands.core.model import NO_DATE, Floats, Mask
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Planned
 from pricebands.core.roles import MONEY, ROLES
-from pricebands.core.wording import counted, quoted
+from pricebands.core.wording import in_units, phrase, quoted, say
 from pricebands.reading.cells.money import AT_LEAST, PERCENT, CellKind
 from pricebands.reading.columns import Columns
 from pricebands.reading.formats.source import Batch
@@ -27,9 +27,9 @@ COLUMN_LEFT_OUT = NoticeKind("column_left_out", when_quiet=True)
 UNREAD_CELLS = NoticeKind("unread_cells", when_quiet=True)
 LOWER_BOUNDS = NoticeKind("lower_bounds")
 _UNREAD_ROWS = {
-    "date": "stand under No date",
-    "qty": "add no units",
-    "mean": "are left out of its average",
+    "date": phrase("Such rows stand under No date, and count in all else."),
+    "qty": phrase("Such rows add no units, and count in all else."),
+    "mean": phrase("Such rows are left out of its average, and count in all else."),
 }
 
 
@@ -68,7 +68,6 @@ class Values:
         self.percentages: set[str] = set()  # the columns that have cells such as 20%
         self.signed: set[str] = set()  # the columns of money that have currency signs
         self._has_plain_numbers: set[str] = set()
-        self.needs_dates = False  # the job has no use for a row without one
         self._unread: Counter[Planned] = Counter()
         self._lower_bounds: Counter[Planned] = Counter()
 
@@ -198,20 +197,28 @@ class Values:
         kept = (pair for pair in self._unread.items() if pair[1] and pair[0] not in self.dropped)
         return dict(sorted(kept, key=lambda pair: pair[0].name))
 
-    def notices(self) -> Iterator[Notice]:
-        """They are complete once all rows are read."""
+    def notices(self, needs_dates: bool, blank_is_one: bool) -> Iterator[Notice]:
+        """Give the notices, once all rows are read.
+
+        A job may have no use for a row without a date, and may count a blank quantity as one.
+        """
         for name, rows in {one.name: rows for one, rows in self._lower_bounds.items()}.items():
-            where = f"in {counted(rows, 'row')} of {quoted(name)}"
-            yield LOWER_BOUNDS.says(f"A + is a lower bound: {where}, 500+ is 500.")
+            where = {"rows": in_units(rows, "row"), "column": quoted(name)}
+            yield LOWER_BOUNDS.says(
+                say("A + is a lower bound: in {rows} of {column}, 500+ is 500.", **where)
+            )
         for planned, cause in self.dropped.items():
-            yield COLUMN_LEFT_OUT.says(f"Left out {quoted(planned.name)}: {cause}")
+            yield COLUMN_LEFT_OUT.says(
+                say("Left out {column}: {cause}", column=quoted(planned.name), cause=cause)
+            )
         for planned, rows in self.unread.items():
-            fate = (
-                _UNREAD_ROWS.get(planned.role, "add nothing to its sum") + ", and count in all else"
+            fate = _UNREAD_ROWS.get(
+                planned.role, phrase("Such rows add nothing to its sum, and count in all else.")
             )
-            if planned.role == "date" and self.needs_dates:
-                fate = "are in neither period"
-            yield UNREAD_CELLS.says(
-                f"{quoted(planned.name)} is blank or unreadable in {counted(rows, 'row')}. Such "
-                f"rows {fate}."
-            )
+            if planned.role == "date" and needs_dates:
+                fate = phrase("Such rows are in neither period.")
+            if planned.role == "qty" and blank_is_one:
+                fate = phrase("Such a row counts as one unit, because its total is in the revenue.")
+            where = {"rows": in_units(rows, "row"), "column": quoted(planned.name)}
+            found = say("{column} is blank or unreadable in {rows}.", **where)
+            yield UNREAD_CELLS.says(f"{found} {say(fate)}")

@@ -1,6 +1,7 @@
 """A layout says how one kind of export is read. The shipped ones are the files in this folder."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -262,8 +263,6 @@ def _typed(name: str, key: str, value: Any, kind: type) -> Any:
 
 def layout_text(layout: Layout, remarks: Iterable[str]) -> str:
     """Write a layout as the text of its file, under some remarks and with comments."""
-    import textwrap
-
     import tomli_w
 
     def comment(text: str) -> str:

@@ -9,7 +9,7 @@ from pricebands.core.errors import MAX_GROUPS, ColumnError, flag
 from pricebands.core.group_names import SavedGroups, clean, folded
 from pricebands.core.model import Ints, Mask
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import listed, quoted
+from pricebands.core.wording import listed, quoted, say
 from pricebands.reading.formats.source import Batch
 
 SIMILAR_GROUPS = NoticeKind("similar_groups", when_quiet=True)
@@ -82,8 +82,9 @@ class Groups:
         for name in sorted(self.names()):
             alike[name.rstrip(".") or name].append(name)
         sets = [" / ".join(map(quoted, names)) for names in alike.values() if len(names) > 1]
-        message = (
-            f"These groups differ only in a full stop, and were kept apart: {listed(sets, 3)}. "
-            "If they are the same, spell them one way."
+        message = say(
+            "These groups differ only in a full stop, and were kept apart: {groups}. If they are "
+            "the same, spell them one way.",
+            groups=listed(sets, 3),
         )
         return [SIMILAR_GROUPS.says(message)] if sets else []

@@ -1,6 +1,7 @@
 """Every row is used or counted."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Mask, RowCounts, Skipped
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted, percent, quoted
+from pricebands.core.wording import in_units, percent, phrase, plural, quoted, say
 from pricebands.reading.cells.money import CellKind
 from pricebands.reading.formats.source import Batch
 
@@ -22,7 +23,7 @@ class Reason(NamedTuple):
 
     counted_as: str  # a field of Skipped
     kind: NoticeKind | None = None
-    phrase: str = ""
+    rows: str = ""  # so many such rows, in words
     # If it leaves no row at all: what happened, and the option to check.
     cause: str = ""
     option: str = ""
@@ -32,34 +33,36 @@ def _doubt(code: str) -> NoticeKind:
     return NoticeKind(code, when_quiet=True)
 
 
-BLANK = Reason("blank", _doubt("blank"), "with a blank price", "its cells are blank", "--column")
-UNREADABLE = Reason("unreadable", _doubt("unreadable"), "with no readable price")
-TOTALS = Reason("totals", NoticeKind("totals"), "of totals")
+BLANK = Reason(
+    "blank", _doubt("blank"), phrase("{rows} with a blank price"), "its cells are blank", "--column"
+)
+UNREADABLE = Reason("unreadable", _doubt("unreadable"), phrase("{rows} with no readable price"))
+TOTALS = Reason("totals", NoticeKind("totals"), phrase("{rows} of totals"))
 ZERO_WEIGHT = Reason(
     "filtered",
     NoticeKind("zero_weight"),
-    "with a weight of zero",
+    phrase("{rows} with a weight of zero"),
     "every weight is zero",
     "--weight",
 )
 BLANK_WEIGHT = Reason(
     "filtered",
     _doubt("blank_weight"),
-    "with a blank weight",
+    phrase("{rows} with a blank weight"),
     "no row has a weight",
     "--weight",
 )
 NO_QUANTITY = Reason(
     "filtered",
     _doubt("no_quantity"),
-    "with a zero, blank or unreadable quantity to divide by",
+    phrase("{rows} with a zero, blank or unreadable quantity to divide by"),
     "no row has a quantity to divide by",
     "--divide-by",
 )
 NO_ORDER = Reason(
     "filtered",
     _doubt("no_order"),
-    "with a blank order id",
+    phrase("{rows} with a blank order id"),
     "no row has an order id",
     "--sum-per",
 )
@@ -128,7 +131,7 @@ class Ledger:
         looked_at = self.used + self._skipped[BLANK] + self._skipped[UNREADABLE]
         if self._muddled > SLIPS and self._muddled > SLIP_SHARE * looked_at:
             raise DataError(
-                f"{counted(self._muddled, 'cell')} of column {quoted(column)} "
+                f"{plural(self._muddled, 'cell', 'cells')} of column {quoted(column)} "
                 f"({percent(self._muddled / looked_at)}) have digits but are not one price, such "
                 f"as {', '.join(self._muddled_examples)}. Mend them, or leave them out with "
                 f"{flag('--where')}.{_encoding_hint(self._muddled_examples)}"
@@ -146,20 +149,23 @@ class Ledger:
             return f"it holds text such as {', '.join(examples)}. Check {flag('--column')}.{hint}"
         for reason in _REASONS:
             if reason.cause and self._skipped[reason]:
-                cause = reason.cause.format(rows=counted(self._skipped[reason], "row"))
+                cause = reason.cause.format(rows=plural(self._skipped[reason], "row", "rows"))
                 return f"{cause}. Check {flag(reason.option)}."
         return "there are no rows under the header. Check the export that made the file."
 
-    def notices(self, fate: str = "Skipped") -> list[Notice]:
-        """Each reason that is worth a word gets a notice, with examples."""
-        return [
-            reason.kind.says(
-                f"{fate} {counted(self._skipped[reason], 'row')} {reason.phrase}.",
-                f"See {', '.join(self._examples[reason])}." if self._examples[reason] else "",
-            )
-            for reason in _REASONS
-            if reason.kind and self._skipped[reason]
-        ]
+    def notices(self, fate: str | None = None) -> Iterator[Notice]:
+        """Give a notice, with examples, for each reason that is worth a word.
+
+        `fate` is the sentence about what became of the `{rows}`, if they were not skipped.
+        """
+        for reason in _REASONS:
+            if reason.kind and self._skipped[reason]:
+                rows = say(reason.rows, rows=in_units(self._skipped[reason], "row"))
+                places = ", ".join(self._examples[reason])
+                message = say(fate or phrase("Skipped {rows}."), rows=rows)
+                yield reason.kind.says(
+                    message, say("See {places}.", places=places) if places else ""
+                )
 
 
 def _add_examples(examples: list[str], batch: Batch, rows: Mask, column: int) -> None:

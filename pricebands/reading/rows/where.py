@@ -14,7 +14,7 @@ from pricebands.core.group_names import clean, folded
 from pricebands.core.model import DAY_SECONDS, NO_DATE, Floats, Ints, Mask
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.roles import CellType
-from pricebands.core.wording import quoted
+from pricebands.core.wording import quoted, say
 from pricebands.reading.cells import amounts
 from pricebands.reading.cells.dates import DateSpan
 from pricebands.reading.cells.money import PERCENT, CellKind, parse_number
@@ -355,7 +355,9 @@ class Where:
         header, is_saved = self._source.header, self._options.where_is_saved
         if is_saved and not header.has(condition.column):
             written = quoted(condition.written)
-            message = f"The fit's --where {written} does not apply: no such column."
+            message = say(
+                "The fit's --where {condition} does not apply: no such column.", condition=written
+            )
             self.notices.append(UNFILTERED.says(message))
             return
         column = header.find(condition.column, self._source.name)
