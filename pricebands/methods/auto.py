@@ -10,7 +10,7 @@ import numpy as np
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Floats, Json, Prices, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted, money, percent
+from pricebands.core.wording import money, percent, phrase, say, say_counted
 from pricebands.engine.edges import bounds_of, grids, is_publishable, roundest
 from pricebands.engine.gaps import Gaps, find_gaps
 from pricebands.engine.ladder import MIN_RATIO, NoisyEdges, rungs_in, snapped
@@ -24,6 +24,30 @@ from pricebands.methods.exact import Exact, rounding_note
 MISPLACED_SHARE = 0.005
 MOST_CANDIDATES = 600
 BLOCKS = 150
+FEWEST, MOST = 3, 7
+MIN_SHARE = 0.05
+TARGET_GVF = 0.9
+# Rounder edges are worth GVF down to this.
+LOWEST_GVF = 0.8
+# Below this GVF one more band is spent, even if that splits a group.
+DECENT_GVF = 0.85
+# Above this GVF, far tails aside, groups are too tight to split.
+TIGHT_GVF = 0.97
+# Short of the target, one more band must gain this much. A finer grid must gain FINER_GAIN.
+BAND_GAIN, FINER_GAIN = 0.01, 0.03
+SKEWED = 1.0
+# Prices are narrow if the 95th percentile is under this many times the 5th.
+NARROW = 2.0
+EXTREMES = NoticeKind(
+    "extremes", in_groups=phrase("Unusual prices were ignored in placing the edges")
+)
+_VERDICTS = {
+    "gaps": phrase("Real gaps split these prices into {groups} groups."),
+    "smooth": phrase(
+        "There are no real gaps between the prices, so the edges are convenient cuts."
+    ),
+    "too_few": phrase("Under {rows} rows are too few to trust, so more data will move the edges."),
+}
 
 
 class Candidates:
@@ -128,28 +152,6 @@ class Candidates:
         return edge
 
 
-FEWEST, MOST = 3, 7
-MIN_SHARE = 0.05
-TARGET_GVF = 0.9
-# Rounder edges are worth GVF down to this.
-LOWEST_GVF = 0.8
-# Below this GVF one more band is spent, even if that splits a group.
-DECENT_GVF = 0.85
-# Above this GVF, far tails aside, groups are too tight to split.
-TIGHT_GVF = 0.97
-# Short of the target, one more band must gain this much. A finer grid must gain FINER_GAIN.
-BAND_GAIN, FINER_GAIN = 0.01, 0.03
-SKEWED = 1.0
-# Prices are narrow if the 95th percentile is under this many times the 5th.
-NARROW = 2.0
-EXTREMES = NoticeKind("extremes", in_groups="Unusual prices were ignored in placing the edges")
-_VERDICTS = {
-    "gaps": "Real gaps split these prices into {} groups.",
-    "smooth": "There are no real gaps between the prices, so the edges are convenient cuts.",
-    "too_few": f"Under {TRUSTED_ROWS} rows are too few to trust, so more data will move the edges.",
-}
-
-
 @dataclass(frozen=True)
 class Auto(Exact):
     """`auto` follows real gaps where there are any, and otherwise cuts round, balanced tiers."""
@@ -185,13 +187,19 @@ class Auto(Exact):
         cut = chooser.by_group([scale] if scale else [gaps.scale, "log", "linear"])
         cut = cut or chooser.balanced(scale or natural)
         if scale:
-            why = "as you asked"
-        elif cut.scale == natural:
-            tail = "a" if skew > SKEWED else "no"
-            why = f"as there is {tail} long tail of high prices (skew {skew:z.1f})"
+            why = phrase("The scale is {scale}, as you asked.")
+        elif cut.scale != natural:
+            why = phrase("The scale is {scale}, as the groups show best on it.")
+        elif skew > SKEWED:
+            why = phrase("The scale is log, as there is a long tail of high prices (skew {skew}).")
         else:
-            why = "as the groups show best on it"
-        notes = _VERDICTS[verdict].format(gaps.groups), f"The scale is {cut.scale}, {why}."
+            why = phrase(
+                "The scale is linear, as there is no long tail of high prices (skew {skew})."
+            )
+        notes = (
+            say(_VERDICTS[verdict], groups=gaps.groups, rows=TRUSTED_ROWS),
+            say(why, scale=cut.scale, skew=f"{skew:z.1f}"),
+        )
         cut = replace(cut.noting(*notes), findings={"verdict": verdict})
         return self._with_extremes(cut, prices)
 
@@ -260,9 +268,11 @@ class _TierChooser:
         for points, enough in (self._clipped, DECENT_GVF), (tailless, TIGHT_GVF):
             for scale in scales:
                 if gvf(to_scale(points, scale), weights, bounds) >= enough:
-                    is_each = len(self._gap_edges) == len(self._gaps.valleys)
-                    note = "each group" if is_each else "each group that a round edge sets apart"
-                    return Cut(self._gap_edges, scale, notes=(f"There is one band for {note}.",))
+                    if len(self._gap_edges) == len(self._gaps.valleys):
+                        note = say("There is one band for each group.")
+                    else:
+                        note = say("There is one band for each group that a round edge sets apart.")
+                    return Cut(self._gap_edges, scale, notes=(note,))
         return None
 
     def balanced(self, scale: Scale) -> Cut:
@@ -279,13 +289,13 @@ class _TierChooser:
             edges = [old if old in self._gap_edges else new for old, new in pairs]
             tiers = ideal._replace(edges=edges)
         k, floor = len(tiers.edges) + 1, percent(self._auto.min_share or 0).replace(".0%", "%")
-        cause = f"no more can each hold {floor} without splitting a price"
-        cut = Cut(tiers.edges, scale, notices=fewer_bands(asked or 0, k, self._prices, cause))
+        notices = fewer_bands(asked or 0, k, self._prices, "floor", floor)
+        cut = Cut(tiers.edges, scale, notices=notices)
         if self._auto.round:
             cost = (unrounded.best(k) or tiers).gvf - tiers.gvf
             cost = cost if cost > 1e-12 else 0.0
             cut = cut.noting(rounding_note(cost), rounding_cost=cost)
-        return cut.noting(f"Each band holds {floor} or more. {why}.")
+        return cut.noting(" ".join([say("Each band holds {floor} or more.", floor=floor), why]))
 
     def _rounded(self, costs: PrefixCosts, ideal: Tiers, why: str) -> tuple[Tiers | None, str]:
         """Edges go on the ladder, unless it is too coarse for narrow prices or the k asked for."""
@@ -316,7 +326,9 @@ class _TierChooser:
             return fewest_that_fit(search.best, groups)
         options = [search.best(k) for k in range(groups, asked + 1)]
         most = [tiers for tiers in options if tiers][-1]
-        return most, "You chose their number" if most is options[-1] else "No more bands fit"
+        if most is options[-1]:
+            return most, say("You chose their number.")
+        return most, say("No more bands fit.")
 
 
 def fewest_that_fit(best_of: Callable[[int], Tiers | None], groups: int) -> tuple[Tiers, str]:
@@ -329,8 +341,8 @@ def fewest_that_fit(best_of: Callable[[int], Tiers | None], groups: int) -> tupl
     target = TARGET_GVF if best >= TARGET_GVF else best - BAND_GAIN
     tiers = next(tiers for tiers in balanced if tiers.gvf >= target)
     if best < TARGET_GVF:
-        return tiers, "More bands would fit no better"
-    return tiers, f"These are the fewest that can reach a GVF of {TARGET_GVF}"
+        return tiers, say("More bands would fit no better.")
+    return tiers, say("These are the fewest that can reach a GVF of {gvf}.", gvf=TARGET_GVF)
 
 
 def _clipped(prices: Prices) -> Floats:
@@ -342,17 +354,43 @@ def _clipped(prices: Prices) -> Floats:
 
 
 def _extremes_notice(prices: Prices, clipped: Floats) -> Notice:
-    sides, examples = [], []
     too_low, too_high = prices.values < clipped, prices.values > clipped
-    for side, inwards, end, way in (too_low, 1, "low", "less"), (too_high, -1, "high", "more"):
-        if values := prices.values[side][::inwards].tolist():
-            span = money(values[-1]) + (f" or {way}" if len(values) > 1 else "")
-            rows = int(prices.counts[side].sum())
-            sides.append(f"{counted(rows, f'unusually {end} price')} ({span})")
-            examples += values[:3]
-    is_one = prices.counts[too_low | too_high].sum() == 1
-    message = (
-        f"{' and '.join(sides)} {'is' if is_one else 'are'} counted in the bands, but "
-        f"{'was' if is_one else 'were'} ignored in placing the edges."
-    )
-    return EXTREMES.says(message, prices=tuple(examples))
+    lows, highs = prices.values[too_low].tolist(), prices.values[too_high][::-1].tolist()
+    low_rows, high_rows = int(prices.counts[too_low].sum()), int(prices.counts[too_high].sum())
+    sides = []
+    if lows:
+        span = money(lows[-1])
+        span = say("{price} or less", price=span) if len(lows) > 1 else span
+        sides.append(
+            say_counted(
+                "{count} unusually low price ({span})",
+                "{count} unusually low prices ({span})",
+                low_rows,
+                span=span,
+            )
+        )
+    if highs:
+        span = money(highs[-1])
+        span = say("{price} or more", price=span) if len(highs) > 1 else span
+        sides.append(
+            say_counted(
+                "{count} unusually high price ({span})",
+                "{count} unusually high prices ({span})",
+                high_rows,
+                span=span,
+            )
+        )
+    if lows and highs:
+        message = say(
+            "{low} and {high} are counted in the bands, but were ignored in placing the edges.",
+            low=sides[0],
+            high=sides[1],
+        )
+    else:
+        message = say_counted(
+            "{prices} is counted in the bands, but was ignored in placing the edges.",
+            "{prices} are counted in the bands, but were ignored in placing the edges.",
+            low_rows + high_rows,
+            prices=sides[0],
+        )
+    return EXTREMES.says(message, prices=(*lows[:3], *highs[:3]))

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self, TypeAlias, cast
 from pricebands.core.errors import flag, options_of, require
 from pricebands.core.model import Details, Floats, Json, Prices, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted
+from pricebands.core.wording import phrase, plural, say_counted
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import gvf
 from pricebands.engine.solver.prefix_costs import Loss
@@ -18,10 +18,9 @@ KMeansAlgorithm: TypeAlias = Literal["exact", "lloyd"]
 Init: TypeAlias = Literal["k-means++", "random"]
 Objective: TypeAlias = Literal["kmeans", "kmedoids"]
 ClassicRule: TypeAlias = Literal["headtail", "stddev", "boxplot", "maxbreaks"]
+Shortfall: TypeAlias = Literal["floor", "close", "heavy", "empty"]
 DEFAULT_PROMINENCE = 0.05
-
-
-FEWER_BANDS = NoticeKind("fewer_bands", in_groups="Too few different prices for more bands")
+FEWER_BANDS = NoticeKind("fewer_bands", in_groups=phrase("Too few different prices for more bands"))
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ class Method(ABC):
         if names is None:
             return self
         k = self.options().get("k", names)
-        conflict = f"{flag('-k', k)} does not go with {counted(names, 'name')}"
+        conflict = f"{flag('-k', k)} does not go with {plural(names, 'name', 'names')}"
         require(k == names, f"{conflict}. Leave {flag('-k')} out.")
         return self.with_k(names)
 
@@ -102,11 +101,48 @@ class Method(ABC):
         return gvf(self.points(prices, scale), prices.weights, bounds_of(prices.values, edges))
 
 
-def fewer_bands(asked: int, given: int, prices: Prices, otherwise: str) -> tuple[Notice, ...]:
-    """A notice gives the cause when there are fewer bands than were asked for."""
+def fewer_bands(
+    asked: int, given: int, prices: Prices, cause: Shortfall, floor: str = ""
+) -> tuple[Notice, ...]:
+    """Give a notice of the cause if there are fewer bands than were asked for."""
     if given >= asked:
         return ()
-    cause = otherwise
     if given == len(prices):
-        cause = f"the data has only {counted(len(prices), 'distinct price')}"
-    return (FEWER_BANDS.says(f"Made {counted(given, 'band')}, not {asked}: {cause}."),)
+        message = say_counted(
+            "Made {count} band, not {asked}: the data has only {count} distinct price.",
+            "Made {count} bands, not {asked}: the data has only {count} distinct prices.",
+            given,
+            asked=asked,
+        )
+    elif cause == "floor":
+        message = say_counted(
+            "Made {count} band, not {asked}: "
+            "no more can each hold {floor} without splitting a price.",
+            "Made {count} bands, not {asked}: "
+            "no more can each hold {floor} without splitting a price.",
+            given,
+            asked=asked,
+            floor=floor,
+        )
+    elif cause == "close":
+        message = say_counted(
+            "Made {count} band, not {asked}: the prices lie too close together.",
+            "Made {count} bands, not {asked}: the prices lie too close together.",
+            given,
+            asked=asked,
+        )
+    elif cause == "heavy":
+        message = say_counted(
+            "Made {count} band, not {asked}: one price holds more than a band's share.",
+            "Made {count} bands, not {asked}: one price holds more than a band's share.",
+            given,
+            asked=asked,
+        )
+    else:
+        message = say_counted(
+            "Made {count} band, not {asked}: the algorithm left some empty.",
+            "Made {count} bands, not {asked}: the algorithm left some empty.",
+            given,
+            asked=asked,
+        )
+    return (FEWER_BANDS.says(message),)

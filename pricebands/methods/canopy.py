@@ -14,7 +14,7 @@ from pricebands.core.errors import (
     require,
 )
 from pricebands.core.model import Floats, Ints, Json, Prices, Scale, to_scale
-from pricebands.core.wording import counted, listed, money, rough
+from pricebands.core.wording import listed, money, phrase, plural, rough, say, say_counted
 from pricebands.engine.edges import bounds_of, edges_of
 from pricebands.engine.scores import robust_deviation
 from pricebands.engine.solver.prefix_costs import merged, prefix_sums
@@ -64,7 +64,7 @@ class Canopy(Method):
         is_kept = sizes >= least * (1 - 1e-12)
         if not is_kept.any():
             raise DataError(
-                f"the largest canopy holds {counted(sizes.max(), 'row')}, so "
+                f"the largest canopy holds {plural(sizes.max(), 'row', 'rows')}, so "
                 f"{flag('--min-size', format(least, 'g'))} leaves none. Lower it, or widen "
                 f"{flag('--t1')}."
             )
@@ -87,7 +87,7 @@ class Canopy(Method):
                     f"{len(kept):,}. Widen {flag('--t2')}."
                 )
             cut = Search.over(prices, scale, "squared").cut(len(kept))
-            notes += (f"The edges are those of exact k-means with k = {len(kept)}.",)
+            notes += (say("The edges are those of exact k-means with k = {k}.", k=len(kept)),)
             return replace(cut, findings=findings, notes=notes)
         bounds = merged(bounds_of(values, (kept[:-1] + kept[1:]) / 2))
         return Cut(edges_of(prices.values, bounds), scale, findings=findings, notes=notes)
@@ -131,17 +131,34 @@ def _notes(found: Json, derived: bool, scale: Scale, least: float) -> tuple[str,
     def prices_of(kind: str, most: int = 5) -> str:
         return listed((money(float(f"{price:.7g}")) for price in found[kind]), most)
 
-    source = " (from the spread of the prices)" if derived else ""
-    if scale == "log":
-        source += " in natural logarithms"
+    if derived and scale == "log":
+        sizes = phrase("T1 {t1} and T2 {t2} (from the spread of the prices) in natural logarithms.")
+    elif derived:
+        sizes = phrase("T1 {t1} and T2 {t2} (from the spread of the prices).")
+    elif scale == "log":
+        sizes = phrase("T1 {t1} and T2 {t2} in natural logarithms.")
+    else:
+        sizes = phrase("T1 {t1} and T2 {t2}.")
     notes = [
-        f"T1 {rough(found['t1'])} and T2 {rough(found['t2'])}{source}.",
-        f"Centres: {prices_of('centers', 10)}.",
+        say(sizes, t1=rough(found["t1"]), t2=rough(found["t2"])),
+        say("Centres: {prices}.", prices=prices_of("centers", 10)),
     ]
     if found["suspects"]:
-        rows = counted(found["suspect_rows"], "row")
-        notes.append(f"Suspects, in no canopy: {rows}, at {prices_of('suspects')}.")
+        notes.append(
+            say_counted(
+                "Suspects, in no canopy: {count} row, at {prices}.",
+                "Suspects, in no canopy: {count} rows, at {prices}.",
+                found["suspect_rows"],
+                prices=prices_of("suspects"),
+            )
+        )
     if found["noise"]:
-        rows = counted(float(np.ceil(least)), "row")
-        notes.append(f"Noise, canopies under {rows}: {prices_of('noise')}.")
+        notes.append(
+            say_counted(
+                "Noise, canopies under {count} row: {prices}.",
+                "Noise, canopies under {count} rows: {prices}.",
+                float(np.ceil(least)),
+                prices=prices_of("noise"),
+            )
+        )
     return tuple(notes)

@@ -8,7 +8,7 @@ import numpy as np
 
 from pricebands.core.errors import MAX_K, check_choice, check_k, flag, require
 from pricebands.core.model import Floats, Ints, Prices, Scale, from_scale, to_scale
-from pricebands.core.wording import listed, rough
+from pricebands.core.wording import listed, rough, say
 from pricebands.engine.edges import roundest
 from pricebands.engine.scores import deviation
 from pricebands.engine.solver.prefix_costs import inner
@@ -60,10 +60,14 @@ class Classic(Method):
         edges = _edges(prices.values, bounds, from_scale(inside, scale))
         cut = Cut(edges, scale, findings={"limits": from_scale(inside, scale).tolist()})
         if self.rule == "maxbreaks":
-            cause = "the prices lie too close together"
-            return replace(cut, notices=fewer_bands(k, len(edges) + 1, prices, cause))
-        shown = listed(map(rough, cut.findings["limits"]), 8) or "no price"
-        return cut.noting(f"The {self.rule} rule ends its classes at {shown}.")
+            return replace(cut, notices=fewer_bands(k, len(edges) + 1, prices, "close"))
+        if shown := listed(map(rough, cut.findings["limits"]), 8):
+            note = say(
+                "The {rule} rule ends its classes at {limits}.", rule=self.rule, limits=shown
+            )
+        else:
+            note = say("The {rule} rule ends its classes at no price.", rule=self.rule)
+        return cut.noting(note)
 
 
 def _head_tail(points: Floats, weights: Floats) -> list[float]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pricebands.core.errors import check_k, check_share, flag, require
 from pricebands.core.model import Floats, Ints, Prices, Scale, to_scale
-from pricebands.core.wording import percent
+from pricebands.core.wording import percent, say
 from pricebands.engine.edges import edges_of, grids
 from pricebands.engine.scores import band_costs, gvf
 from pricebands.engine.solver.optimum import Solver, join
@@ -114,8 +114,7 @@ class Search:
         """This gives the best k bands as edges, and notes what rounding cost."""
         bounds = self.bounds(k)
         floor = percent(self.solver.min_weight / float(self.prices.weights.sum()))
-        cause = f"no more can each hold {floor} without splitting a price"
-        notices = fewer_bands(k, len(bounds) - 1, self.prices, cause)
+        notices = fewer_bands(k, len(bounds) - 1, self.prices, "floor", floor)
         cut = Cut(edges_of(self.prices.values, bounds, self._rounds), self.scale, notices=notices)
         if not self._rounds:
             return cut
@@ -133,12 +132,13 @@ class Search:
         elif found:
             excess = None  # no ratio to an optimum of zero
         if excess is None or excess >= 10:
-            note = "Its SSE ended far above the exact optimum's."
+            note = say("Its SSE ended far above the exact optimum's.")
         elif excess > 1e-12:
-            note = f"Its SSE ended {excess * 100:,.3g}% above the exact optimum's."
+            share = f"{excess * 100:,.3g}%"
+            note = say("Its SSE ended {share} above the exact optimum's.", share=share)
         else:
-            note = "This is the exact optimum."
-        notices = fewer_bands(k, len(bounds) - 1, self.prices, "the algorithm left some empty")
+            note = say("This is the exact optimum.")
+        notices = fewer_bands(k, len(bounds) - 1, self.prices, "empty")
         cut = Cut(edges_of(self.prices.values, bounds), self.scale, notices=notices)
         return cut.noting(note, optimal_sse=best, above_optimum=excess)
 
@@ -146,9 +146,10 @@ class Search:
 def rounding_note(cost: float) -> str:
     """The note says how much GVF was given up for round edges."""
     if not cost:
-        return "Round edges cost no GVF."
-    amount = f"{cost:.3f}" if cost >= 0.0005 else "under 0.001"
-    return f"Round edges cost {amount} of GVF."
+        return say("Round edges cost no GVF.")
+    if cost < 0.0005:
+        return say("Round edges cost under 0.001 of GVF.")
+    return say("Round edges cost {cost} of GVF.", cost=f"{cost:.3f}")
 
 
 def gvf_by_k(

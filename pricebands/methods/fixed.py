@@ -77,7 +77,7 @@ class Fixed(Method):
         marks = from_scale(np.linspace(ends[0], ends[1], asked + 1), scale)
         rounded = {float(f"{mark:.13g}") if scale == "log" else tidy(mark) for mark in marks[1:-1]}
         edges = sorted({_readable(edge, prices) for edge in rounded if lowest < edge <= highest})
-        notices = fewer_bands(asked, len(edges) + 1, prices, "the prices lie too close together")
+        notices = fewer_bands(asked, len(edges) + 1, prices, "close")
         return Cut(edges, scale, notices=notices)
 
 

@@ -17,6 +17,7 @@ from pricebands.core.errors import (
     flag,
 )
 from pricebands.core.model import Floats, Ints, Prices, Scale
+from pricebands.core.wording import say
 from pricebands.engine.solver.prefix_costs import merged, prefix_sums
 from pricebands.methods.base import Cut, JenksAlgorithm
 from pricebands.methods.exact import DEFAULT_GVF, Exact, gvf_by_k, reaches
@@ -131,8 +132,15 @@ class Jenks(Exact):
         k = max(tried)
         _require_reach(k, tried[k], target, self.min_share)
         digits = max(3, len(f"{target:.12f}".rstrip("0")) - 1)
-        steps = ", ".join(f"{fit:.{digits}f} at k={k}" for k, fit in tried.items())
-        note = f"The smallest k with a GVF of {target:g} is {k}: {steps}."
+        steps = ", ".join(
+            say("{gvf} at k={k}", gvf=f"{fit:.{digits}f}", k=k) for k, fit in tried.items()
+        )
+        note = say(
+            "The smallest k with a GVF of {target} is {k}: {steps}.",
+            target=f"{target:g}",
+            k=k,
+            steps=steps,
+        )
         return cut_into(k).noting(note, tried=[{"k": k, "gvf": fit} for k, fit in tried.items()])
 
 

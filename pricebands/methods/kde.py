@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from pricebands.core.errors import MAX_BANDS, DataError, check_positive, check_share, flag, require
 from pricebands.core.model import Prices, Scale, from_scale, to_scale
 from pricebands.core.notices import NoticeKind
-from pricebands.core.wording import listed, rough
+from pricebands.core.wording import listed, phrase, rough, say
 from pricebands.engine.density import estimate
 from pricebands.engine.edges import bounds_of, edges_of
 from pricebands.engine.scores import robust_deviation
@@ -15,7 +15,7 @@ from pricebands.methods.base import DEFAULT_PROMINENCE, Cut, Method
 
 Rule: TypeAlias = Literal["scott", "silverman"]
 RULE_FACTORS = {"scott": 1.059, "silverman": 0.9}
-ONE_MODE = NoticeKind("one_mode", in_groups="One peak, so one band")
+ONE_MODE = NoticeKind("one_mode", in_groups=phrase("One peak, so one band"))
 
 
 @dataclass(frozen=True)
@@ -56,19 +56,21 @@ class Kde(Method):
             )
         bounds = merged(bounds_of(values, valleys))
         tops, bottoms = (from_scale(points, scale).tolist() for points in (peaks, valleys))
-        unit = " in natural logarithms" if scale == "log" else ""
-        note = f"Bandwidth {rough(bandwidth)}{unit}. "
-        note += f"Peaks at {listed(map(rough, tops), 8)}."
+        if scale == "log":
+            sentences = [say("Bandwidth {width} in natural logarithms.", width=rough(bandwidth))]
+        else:
+            sentences = [say("Bandwidth {width}.", width=rough(bandwidth))]
+        sentences.append(say("Peaks at {prices}.", prices=listed(map(rough, tops), 8)))
         if bottoms:
-            note += f" Valleys at {listed(map(rough, bottoms), 8)}."
-        one_mode = ONE_MODE.says(
+            sentences.append(say("Valleys at {prices}.", prices=listed(map(rough, bottoms), 8)))
+        one_mode = say(
             "The density has one peak, so there is one band. "
-            "Try a narrower --bandwidth, or `pricebands auto` for tiers.",
+            "Try a narrower --bandwidth, or `pricebands auto` for tiers."
         )
         return Cut(
             edges_of(prices.values, bounds),
             scale,
             findings={"bandwidth": bandwidth, "peaks": tops, "valleys": bottoms},
-            notes=(note,),
-            notices=() if bottoms else (one_mode,),
+            notes=(" ".join(sentences),),
+            notices=() if bottoms else (ONE_MODE.says(one_mode),),
         )

@@ -57,6 +57,5 @@ class Quantile(Method):
             after = np.searchsorted(running, targets)
             nearest = after - (targets - running[after - 1] < running[after] - targets)
             bounds = merged(nearest.clip(1, len(prices) - 1), bounds[[0, -1]])
-        cause = "one price holds more than a band's share"
-        notices = fewer_bands(k, len(bounds) - 1, prices, cause)
+        notices = fewer_bands(k, len(bounds) - 1, prices, "heavy")
         return Cut(edges_of(prices.values, bounds), scale or "linear", notices=notices)

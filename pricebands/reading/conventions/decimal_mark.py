@@ -8,7 +8,7 @@ from pricebands.core.errors import ColumnError, flag
 from pricebands.core.model import Floats, Mask
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.roles import CellType
-from pricebands.core.wording import quoted
+from pricebands.core.wording import phrase, quoted, say
 from pricebands.reading.cells.amounts import Amounts
 from pricebands.reading.cells.currencies import DECIMAL_COMMA, NO_CENTS, sign_in_header
 from pricebands.reading.cells.money import CellKind, parse
@@ -158,14 +158,20 @@ class DecimalMark(Convention):
             return []
         written = "." if CellKind.EITHER_POINT in self._examples else ","
         digits, other = f"{self._largest:.3f}", "," if self.choice == "." else "."
-        value = digits if written == self.choice else digits.replace(".", "")
-        fraction = "with decimals" if written == self.choice else "with no decimals"
-        return [
-            ASSUMED_MARK.says(
-                f"Read {quoted(digits.replace('.', written))} in {quoted(self.name)} as {value}, "
-                f"{fraction}. If that is wrong, give --decimal {other!r}."
+        if written == self.choice:
+            value = digits
+            sentence = phrase(
+                "Read {cell} in {column} as {value}, with decimals. "
+                "If that is wrong, give --decimal '{mark}'."
             )
-        ]
+        else:
+            value = digits.replace(".", "")
+            sentence = phrase(
+                "Read {cell} in {column} as {value}, with no decimals. "
+                "If that is wrong, give --decimal '{mark}'."
+            )
+        cell, column = quoted(digits.replace(".", written)), quoted(self.name)
+        return [ASSUMED_MARK.says(say(sentence, cell=cell, column=column, value=value, mark=other))]
 
     def _customary(self) -> str | None:
         """Where only one reading of such cells is usual, that gives the mark."""

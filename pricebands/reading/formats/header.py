@@ -9,7 +9,7 @@ from typing import TypeAlias
 from pricebands.core.errors import DataError, flag
 from pricebands.core.group_names import clean, squeezed
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import listed, quoted
+from pricebands.core.wording import listed, quoted, say
 from pricebands.reading.cells.money import is_price
 from pricebands.reading.cells.names import NAMES, OTHER_PRICE
 
@@ -129,7 +129,7 @@ def find_header(rows: Sequence[Row], wanted: str | None, no_header: bool) -> Hea
     is_plain = not wanted and _is_like_the_rest(rows[at], rows[at + 1 :])
     if not is_plain and not _is_data(header, wanted):
         return header
-    notice = NO_HEADER.says("The first row holds a price, so it was read as data.")
+    notice = NO_HEADER.says(say("The first row holds a price, so it was read as data."))
     return Header(("",) * len(rows[at]), at, False, False, header.titles, (notice,))
 
 

@@ -18,7 +18,7 @@ from urllib.parse import unquote
 
 from pricebands.core.errors import DataError
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import listed, quoted
+from pricebands.core.wording import listed, quoted, say
 from pricebands.reading.formats.stream import (
     Part,
     archive_errors,
@@ -237,7 +237,8 @@ class Parts(ExitStack):
             raise DataError(f"{container} holds no file to read. Check the export that made it.")
         tables = [path for path in visible if _is_named_as_a_table(path)] or visible
         if others := [quoted(str(path)) for path in sorted(set(visible) - set(tables))]:
-            self.notices.append(OTHER_FILES.says(f"Did not read {listed(others)} in {container}."))
+            message = say("Did not read {files} in {place}.", files=listed(others), place=container)
+            self.notices.append(OTHER_FILES.says(message))
         return tables
 
 

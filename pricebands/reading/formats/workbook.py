@@ -14,7 +14,7 @@ from pricebands.core.model import Ints
 from pricebands.core.notices import NoticeKind
 from pricebands.core.roles import CellType
 from pricebands.core.typed_cells import cell_text, is_number
-from pricebands.core.wording import listed, quoted
+from pricebands.core.wording import listed, quoted, say
 from pricebands.reading.cells.amounts import Amounts
 from pricebands.reading.cells.currencies import Sign
 from pricebands.reading.cells.money import CellKind, Money
@@ -226,8 +226,12 @@ class WorkbookSource(Source):
         self.sheet_name = self._sheet.name
         self.header, self._sheet.cells = self._sheet.header, None
         if others:
-            message = f"Read sheet {quoted(self._sheet.name)}, not {listed(map(quoted, others))}."
-            notice = OTHER_SHEETS.says(f"{message} --sheet picks another.")
+            message = say(
+                "Read sheet {sheet}, not {others}. --sheet picks another.",
+                sheet=quoted(self._sheet.name),
+                others=listed(map(quoted, others)),
+            )
+            notice = OTHER_SHEETS.says(message)
             self.header = replace(self.header, notices=(*self.header.notices, notice))
 
     def _layout_of(self, file: IO[bytes]) -> SheetLayout:

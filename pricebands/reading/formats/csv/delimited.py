@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from pricebands.core.errors import MAX_ROW_BYTES, DataError
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted
+from pricebands.core.wording import say, say_counted
 from pricebands.reading.formats.csv.chunks import Chunk, TextBatch, parse_chunk, row_limit, rows_of
 from pricebands.reading.formats.csv.dialect import sniff
 from pricebands.reading.formats.csv.records import (
@@ -201,11 +201,13 @@ class DelimitedSource(Source):
     def notices(self) -> list[Notice]:
         if not self._short_rows:
             return super().notices()
-        message = (
-            f"{counted(self._short_rows, 'row')} had fewer fields than the header. "
-            "The missing ones were read as blank."
+        message = say_counted(
+            "{count} row had fewer fields than the header. The missing ones were read as blank.",
+            "{count} rows had fewer fields than the header. The missing ones were read as blank.",
+            self._short_rows,
         )
-        return [*super().notices(), SHORT_ROWS.says(message, f"First on {self._first_short}.")]
+        detail = say("First on {place}.", place=self._first_short)
+        return [*super().notices(), SHORT_ROWS.says(message, detail)]
 
 
 # Files up to the first size are joined, until their rows reach the second.
