@@ -18,17 +18,17 @@ FALSE_ALARMS = 0.001
 
 
 def standard_errors(tests: int = 1) -> float:
-    """A real difference spans this many standard errors, which is about 3 for one test."""
+    """Return how many standard errors a real difference spans: about 3 for one test."""
     return NormalDist().inv_cdf(1 - FALSE_ALARMS / tests)
 
 
 def kish_size(total: float, squares: float) -> float:
-    """Weights with this total and this sum of squares are worth so many observations."""
+    """Return how many observations weights with this total and sum of squares are worth."""
     return total**2 / squares
 
 
 def size_of_average(sizes: Sequence[float]) -> float:
-    """The plain average of samples of these sizes is as sure as one sample of this size."""
+    """Return the size of one sample that is as sure as the plain average of these."""
     return kish_size(len(sizes), math.fsum(1 / size for size in sizes))
 
 
@@ -44,13 +44,13 @@ class Clumps:
         self._weights = np.zeros(1 << self._BITS)
 
     def add(self, ids: Fingerprints, weights: Floats) -> None:
-        """Each row adds its weight to that of its id."""
+        """Add each row's weight to that of its id."""
         places = (ids * SPREAD >> np.uint64(64 - self._BITS)).astype(np.intp)
         np.add.at(self._weights, places, weights)
 
     @property
     def squares(self) -> float:
-        """This is the sum of the clusters' squared weights."""
+        """Return the sum of the clusters' squared weights."""
         return inner(self._weights, self._weights)
 
 
@@ -62,7 +62,7 @@ class OrderSizes:
     orders: Mapping[int, int] = field(default_factory=dict)
 
     def lines_per_order(self, rows: int) -> float:
-        """A variance over so many rows is at most this many times that of independent rows.
+        """Bound the variance over so many rows, as a multiple of that of independent rows.
 
         The rows are taken to come from the largest orders, as a wholesale channel's would.
         """
@@ -75,7 +75,7 @@ class OrderSizes:
         return (squares + left) / rows if rows else 1
 
     def lines_per_order_among(self, rows: int, orders: int) -> float:
-        """The bound is tighter where the rows are known to come from so many different orders."""
+        """Tighten that bound for rows known to come from so many different orders."""
         repeats, pairs = rows - orders, 0
         for size in sorted((size for size in self.orders if size > 1), reverse=True):
             whole = min(self.orders[size], repeats // (size - 1))
@@ -94,7 +94,7 @@ class Share(NamedTuple):
 
 
 def share_differs(one: Share, other: Share, tests: int) -> bool:
-    """Two shares differ if chance would hardly ever part them so far, in so many tests."""
+    """Say whether chance would hardly ever part two shares so far, in so many tests."""
     if min(one.observations, other.observations) <= 0:
         return False
     then, now = np.array([one.part]), np.array([other.part])
@@ -102,7 +102,7 @@ def share_differs(one: Share, other: Share, tests: int) -> bool:
 
 
 def distance(values: Floats, weights: Floats, marks: Floats, levels: Floats) -> float:
-    """This is the Kolmogorov-Smirnov distance from a distribution with `marks` at `levels`.
+    """Return the Kolmogorov-Smirnov distance from a distribution with `marks` at `levels`.
 
     With repeated prices a level lies anywhere in its price's step, so this is the least it can be.
     """
@@ -112,20 +112,20 @@ def distance(values: Floats, weights: Floats, marks: Floats, levels: Floats) -> 
 
 
 def distance_is_real(found: float, size: float, other_size: float, tests: int) -> bool:
-    """A distance is real if two samples of these sizes would hardly ever show it by chance."""
+    """Say whether samples of these sizes would hardly ever show this distance by chance."""
     limit = math.sqrt(math.log(2 * tests / FALSE_ALARMS) / 2)  # 1.95 for one test
     return found > limit * math.sqrt(1 / size + 1 / other_size)
 
 
 def shares_differ(then: Floats, now: Floats, then_size: float, now_size: float, tests: int) -> bool:
-    """The shares differ if any one of them moved by more than chance."""
+    """Say whether any one of the shares moved by more than chance."""
     return bool(each_differs(then, now, then_size, now_size, tests))
 
 
 def each_differs(
     then: Floats, now: Floats, then_size: Floats | float, now_size: float, tests: int
 ) -> Mask:
-    """Each column of shares is tested by Chernoff's bound, which holds for a rare band too."""
+    """Test each column of shares by Chernoff's bound, which holds for a rare band too."""
     pooled = (then * then_size + now * now_size) / (then_size + now_size)
     surprise = then_size * _divergence(then, pooled) + now_size * _divergence(now, pooled)
     return np.asarray(surprise.max(axis=0) > math.log(len(then) * tests / FALSE_ALARMS))
@@ -138,7 +138,7 @@ def _divergence(shares: Floats, expected: Floats) -> Floats:
 
 
 def gain_error(points: Floats, prices: Prices, old: Ints, new: Ints) -> float:
-    """This is the standard error of the GVF that the bounds `new` gain over `old`."""
+    """Return the standard error of the GVF that the bounds `new` gain over `old`."""
     weights = prices.weights
     total = inner(_squared_errors(points, weights, np.array([0, len(points)])), weights)
     if not total:

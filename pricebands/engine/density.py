@@ -24,7 +24,7 @@ class Density:
     heights: Floats
 
     def modes(self, values: Floats, prominence: float) -> tuple[Floats, Floats]:
-        """This finds the peaks, and the valleys between them.
+        """Find the peaks, and the valleys between them.
 
         A peak must rise above its surroundings by `prominence`, as a share of the highest one.
         """
@@ -52,7 +52,7 @@ class Density:
 
 
 def estimate(values: Floats, weights: Floats, bandwidth: float) -> Density:
-    """This estimates the density of sorted values, and refuses a grid that would be too large."""
+    """Estimate the density of sorted values, and refuse a grid that would be too large."""
     # Gaps that no kernel crosses are closed up, so that a far outlier cannot starve the grid.
     margin, step = REACH * STEPS, bandwidth / STEPS
     gaps = np.diff(values)

@@ -11,9 +11,19 @@ from pricebands.core.model import Floats, Ints
 # Comparing every price with so many edges is faster than searching among them.
 FEW_EDGES = 32
 
+# The round numbers from 100 to 999, coarsest set first. Each set is repeated in every decade.
+_LADDERS = (
+    (100, 200, 500),
+    (100, 150, 200, 300, 500),
+    (*range(100, 1000, 100), 150, 250),
+    (*range(100, 1000, 50), 120),
+    tuple(range(100, 1000, 10)),
+    tuple(range(100, 1000, 5)),
+)
+
 
 def band_of(prices: Floats, edges: Sequence[float], positive_only: bool = False) -> Ints:
-    """A price's band counts from 1, with low <= price < high. Set-aside prices get 0."""
+    """Return each price's band, from 1, with low <= price < high. Set-aside prices get 0."""
     if len(edges) > FEW_EDGES:
         bands = np.searchsorted(np.asarray(edges, dtype=np.float64), prices, "right") + 1
     else:
@@ -25,18 +35,18 @@ def band_of(prices: Floats, edges: Sequence[float], positive_only: bool = False)
 
 
 def bounds_of(values: Floats, edges: Sequence[float] | Floats) -> Ints:
-    """The bounds are the positions where `band_of` changes along sorted values, and both ends."""
+    """Return the positions where `band_of` changes along sorted values, and both ends."""
     inside = np.searchsorted(values, np.asarray(edges, dtype=np.float64), "left")
     return np.concatenate(([0], inside, [len(values)]))
 
 
 def edges_of(values: Floats, bounds: Ints, fives: bool = False) -> tuple[float, ...]:
-    """Each edge is the roundest number in the gap between two neighbouring bands."""
+    """Return the roundest number in the gap between each two neighbouring bands."""
     return tuple(roundest(values[at - 1], values[at], fives) for at in bounds[1:-1])
 
 
 def roundest(above: float, up_to: float, fives: bool = False) -> float:
-    """The roundest number in (above, up_to] has the fewest digits, and then is nearest the middle.
+    """Return the number in (above, up_to] with the fewest digits, and then nearest the middle.
 
     With `fives`, a last digit of 5 is rounder than any other: 15 beats 14.
     """
@@ -58,24 +68,13 @@ def roundest(above: float, up_to: float, fives: bool = False) -> float:
 
 
 def is_publishable(edge: float) -> bool:
-    """A shop can print an edge of at most two significant digits, or of three ending in 5."""
+    """Say whether an edge has at most two significant digits, or three ending in 5."""
     digits = Decimal(repr(edge)).normalize().as_tuple().digits
     return len(digits) <= 2 or (len(digits) == 3 and digits[-1] == 5)
 
 
-# The round numbers from 100 to 999, coarsest set first. Each set is repeated in every decade.
-_LADDERS = (
-    (100, 200, 500),
-    (100, 150, 200, 300, 500),
-    (*range(100, 1000, 100), 150, 250),
-    (*range(100, 1000, 50), 120),
-    tuple(range(100, 1000, 10)),
-    tuple(range(100, 1000, 5)),
-)
-
-
 def grids(values: Floats) -> Iterator[Floats]:
-    """This yields ever finer sets of round numbers over sorted values, publishable ones first."""
+    """Yield ever finer sets of round numbers over sorted values, publishable ones first."""
     sizes = np.abs(values[[0, -1]])
     if values[0] <= 0 <= values[-1]:
         zero = int(np.searchsorted(values, 0))
@@ -117,7 +116,7 @@ def _signed(parts: list[Floats]) -> Floats:
 
 
 def float32_edge(edge: float) -> float:
-    """This is the least float32 that, written out, is not below the edge.
+    """Return the least float32 that, written out, is not below the edge.
 
     It is needed because a float32 holds 19.99 as 19.9899997.
     """

@@ -16,9 +16,14 @@ POOL_GROWTH = 1.15
 # multiple of this. It is irrational so that no tidy spread lies halfway between two multiples.
 SPREAD_STEP = math.pi * 1e-5
 
+# An edge has come back if no more than this share of the rows lies between it and a refit's edge.
+NEAR = 0.01
+# A range leaves out one in so many of the nearest edges, at each end.
+LEFT_OUT_ONE_IN = 20
+
 
 def resamples(prices: Prices, seed: int = 0) -> Iterator[Prices]:
-    """Each resample draws as many rows as there are, with replacement, each with its weight."""
+    """Draw resamples of as many rows as there are, with replacement, each with its weight."""
     random, rows = np.random.default_rng(seed), prices.rows
     chances, spreads = prices.counts / rows, _spreads(prices)
     means, is_whole = prices.weights / prices.counts, not (prices.weights % 1).any()
@@ -49,7 +54,7 @@ def _spreads(prices: Prices) -> Floats:
 
 
 def pooled(prices: Prices, edges: Sequence[float]) -> Prices:
-    """Close prices are pooled at their middle row's price, most finely beside the edges."""
+    """Pool close prices at their middle row's price, most finely beside the edges."""
     if len(prices) <= POOLED_ABOVE:
         return prices
     starts = _pool_starts(prices, edges)
@@ -76,12 +81,6 @@ def _pool_starts(prices: Prices, edges: Sequence[float]) -> Ints:
     return np.unique(np.concatenate([*starts, around.ravel()]).clip(0, len(values) - 1))
 
 
-# An edge has come back if no more than this share of the rows lies between it and a refit's edge.
-NEAR = 0.01
-# A range leaves out one in so many of the nearest edges, at each end.
-LEFT_OUT_ONE_IN = 20
-
-
 class Ruler:
     """A ruler measures from a fit's edges to other edges, in the rows that were fitted."""
 
@@ -93,7 +92,7 @@ class Ruler:
         return self._running[np.searchsorted(self._values, edges)]
 
     def nearest(self, others: Sequence[float]) -> tuple[Floats, Floats]:
-        """For each edge, this gives the nearest of the others, and the share of rows between."""
+        """Return for each edge the nearest of the others, and the share of rows between."""
         edges, found = self._edges, np.array(others, dtype=np.float64)
         after = np.searchsorted(found, edges)
         sides = found[np.clip([after - 1, after], 0, len(found) - 1)]
@@ -103,7 +102,7 @@ class Ruler:
         return sides[nearer], rows[nearer] / self._running[-1]
 
     def firmness(self, refits: Sequence[Sequence[float]]) -> list[EdgeFirmness]:
-        """A refit with no edges counts against every edge, and has no part in the ranges."""
+        """Measure each edge. A refit with no edges counts against all, and is in no range."""
         edges = self._edges.tolist()
         measured = [self.nearest(refit) for refit in refits if len(refit)]
         if not measured:

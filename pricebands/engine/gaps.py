@@ -47,7 +47,7 @@ class Gaps:
 
 
 def find_gaps(prices: Prices, preferred: Scale, min_share: float) -> Gaps:
-    """The scale that shows the most groups, each holding `min_share`, gives the gaps."""
+    """Find the gaps on the scale that shows the most groups, each holding `min_share`."""
     if plans := _between_plans(prices, min_share):
         return Gaps(preferred, plans)
     values = prices.values.clip(*fences(prices.values, prices.weights))
@@ -64,7 +64,7 @@ def find_gaps(prices: Prices, preferred: Scale, min_share: float) -> Gaps:
 
 
 def plainly_separate(points: Floats, weights: Floats) -> int:
-    """On too few rows to test, groups count only if every gap is twice the widest group."""
+    """Count groups in too few rows to test: every gap must be twice the widest group."""
     gaps = np.diff(points)
     widest_first = np.argsort(-gaps, kind="stable")
     for groups in range(min(len(points), int(weights.sum()) // FEWEST_ROWS), 1, -1):
@@ -128,7 +128,7 @@ def _valleys(
 
     @cache
     def piece(start: int, stop: int) -> tuple[float, float, float]:
-        """This returns a piece's weight, median and spread."""
+        """Return a piece's weight, median and spread."""
         below = running.item(start)
         weight = running.item(stop) - below
         quartiles = [below + weight * share for share in (0.25, 0.5, 0.75)]
@@ -140,7 +140,7 @@ def _valleys(
 
     @cache
     def boundary(start: int, cut: int, stop: int) -> tuple[float, tuple[float, float] | None]:
-        """This says how far apart two neighbours are, and finds any valley between them."""
+        """Say how far apart two neighbours are, and find any valley between them."""
         left, low, left_spread = piece(start, cut)
         right, high, right_spread = piece(cut, stop)
         separation = (high - low) / (left_spread + right_spread)

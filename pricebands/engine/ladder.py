@@ -30,9 +30,14 @@ RUNGS = {
 MIN_RATIO = 1.2
 MOST_DECADES = 24
 
+# A price this near one of so many digits, for its size, is that price.
+NOISE, DIGITS = 1e-6, 5
+# Less weight than this just under an edge is no sign of noise: any wide spread has some there.
+NOISY_SHARE = 1e-3
+
 
 def rungs_in(above: float, up_to: float) -> tuple[Floats, Floats]:
-    """This returns the rungs in (above, up_to], in order, and the GVF that each must gain."""
+    """Return the rungs in (above, up_to], in order, and the GVF that each must gain."""
     top = math.floor(math.log10(up_to))
     bottom = max(math.floor(math.log10(above)), top - MOST_DECADES)
     numbers, penalties = _decades(bottom, top).T
@@ -50,14 +55,8 @@ def _decades(bottom: int, top: int) -> Floats:
     return np.array(pairs)
 
 
-# A price this near one of so many digits, for its size, is that price.
-NOISE, DIGITS = 1e-6, 5
-# Less weight than this just under an edge is no sign of noise: any wide spread has some there.
-NOISY_SHARE = 1e-3
-
-
 def snapped(prices: Prices) -> Prices:
-    """Positive prices that differ only by float noise are made into one."""
+    """Merge positive prices that differ only by float noise."""
     powers = (DIGITS - 1 - np.floor(np.log10(prices.values))).clip(-22, 22)
     up, down = 10.0 ** powers.clip(min=0), 10.0 ** (-powers).clip(min=0)
     short = np.rint(prices.values * up / down) * down / up
@@ -70,12 +69,12 @@ def snapped(prices: Prices) -> Prices:
 
 
 class NoisyEdges:
-    """This finds the edges that would part a price from its own noise."""
+    """Find the edges that would part a price from its own noise."""
 
     def __init__(self, prices: Prices) -> None:
         self._values, self._running = prices.values, prefix_sums(prices.weights)
 
     def among(self, edges: Floats) -> Mask:
-        """An edge is noisy if more than a trace of the weight lies just under it."""
+        """Mark the edges that have more than a trace of the weight just under them."""
         near, at = (np.searchsorted(self._values, edges * part) for part in (1 - NOISE, 1))
         return np.asarray(self._running[at] - self._running[near] > NOISY_SHARE * self._running[-1])

@@ -11,6 +11,8 @@ Distance: TypeAlias = Literal["euclidean", "manhattan"]
 _ROWS_AT_ONCE = 1 << 14
 _DISTANCES_AT_ONCE = 1 << 15  # so many stay in the processor's cache
 
+DENSITY_ROWS = 2_000
+
 
 @dataclass(frozen=True)
 class FeatureSpace:
@@ -22,20 +24,20 @@ class FeatureSpace:
     distance: Distance
 
     def holds(self, values: Floats) -> Mask:
-        """A row has a place if all its values are finite or, on a log scale, above zero."""
+        """Mark the rows whose values are all finite or, on a log scale, above zero."""
         usable = values > 0 if self.scale == "log" else np.isfinite(values)
         return np.asarray(usable.all(axis=1))
 
     def place(self, values: Floats) -> Floats:
-        """This turns rows of values into points."""
+        """Turn rows of values into points."""
         return np.asarray((to_scale(values, self.scale) - self.offsets) / self.units)
 
     def values_at(self, points: Floats) -> Floats:
-        """This turns points back into rows of values."""
+        """Turn points back into rows of values."""
         return from_scale(points * np.array(self.units) + np.array(self.offsets), self.scale)
 
     def distances(self, points: Floats, others: Floats) -> Floats:
-        """The result has a row for each of `others`, with its distance to each of `points`."""
+        """Return a row for each of `others`, with its distance to each of `points`."""
         total = np.zeros((len(others), len(points)))
         for coordinates, other in zip(np.ascontiguousarray(points.T), others.T, strict=True):
             step = coordinates - other[:, None]
@@ -43,7 +45,7 @@ class FeatureSpace:
         return total if self.distance == "manhattan" else np.sqrt(total, out=total)
 
     def nearest(self, points: Floats, centers: Floats) -> tuple[Ints, Floats]:
-        """This returns each point's nearest centre, and how far away that is."""
+        """Return each point's nearest centre, and how far away that is."""
         chosen, lengths = np.empty(len(points), dtype=np.intp), np.empty(len(points))
         for start in range(0, len(points), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
@@ -52,7 +54,7 @@ class FeatureSpace:
         return chosen, lengths
 
     def silhouette(self, points: Floats, labels: Ints) -> float:
-        """This is the mean silhouette of points in two clusters or more. A lone point scores 0."""
+        """Return the mean silhouette of points in two clusters or more. A lone point scores 0."""
         order = np.argsort(labels, kind="stable")
         points = np.asfortranarray(points[order])
         _, firsts, own, sizes = np.unique_all(labels[order])
@@ -68,9 +70,6 @@ class FeatureSpace:
         return float(np.where(sizes[own] > 1, widths, 0).mean())
 
 
-DENSITY_ROWS = 2_000
-
-
 @dataclass(frozen=True, eq=False)
 class WeightedPoints:
     """Each point is a row of coordinates, and counts as many times as its weight."""
@@ -80,7 +79,7 @@ class WeightedPoints:
 
     @classmethod
     def of(cls, points: Floats, weights: Floats) -> Self:
-        """Equal points are merged, in an order that does not depend on the order they came in."""
+        """Merge equal points, in an order that does not depend on the order they came in."""
         # Sorting by a hash of each row is several times faster than sorting by every column.
         key = np.zeros(len(points), dtype=np.uint64)
         for column in points.T:
@@ -93,11 +92,11 @@ class WeightedPoints:
         return cls(points[firsts], np.add.reduceat(weights, firsts))
 
     def subset(self, rows: Ints) -> "WeightedPoints":
-        """The chosen rows count once each, since a sample already reflects the weights."""
+        """Take the chosen rows once each, since a sample already reflects the weights."""
         return WeightedPoints(self.points[rows], np.ones(len(rows)))
 
     def sample(self, most: int, seed: int) -> tuple[Ints, bool]:
-        """This returns at most `most` row numbers, and whether they are only a sample.
+        """Return at most `most` row numbers, and whether they are only a sample.
 
         If the weights are whole and add up to no more, each row is repeated by its weight.
         """
@@ -109,23 +108,23 @@ class WeightedPoints:
         return np.searchsorted(running, marks * running[-1]), True
 
     def mean(self) -> Floats:
-        """This is the weighted mean of all the points."""
+        """Return the weighted mean of all the points."""
         return self.means(np.zeros(len(self.points), dtype=np.intp)).ravel()
 
     def means(self, labels: Ints) -> Floats:
-        """This returns the weighted mean of each label that occurs."""
+        """Return the weighted mean of each label that occurs."""
         sizes = np.bincount(labels, self.weights)
         sums = np.stack([np.bincount(labels, column * self.weights) for column in self.points.T], 1)
         means: Floats = sums[sizes > 0] / sizes[sizes > 0, None]
         return means
 
     def variances(self) -> Floats:
-        """This returns the weighted variance of each column."""
+        """Return the weighted variance of each column."""
         squares = np.einsum("ij,i->j", (self.points - self.mean()) ** 2, self.weights)
         return np.asarray(squares / self.weights.sum())
 
     def sums_of_squares(self, labels: Ints) -> tuple[float, float]:
-        """This returns the sum of squares within the clusters, and that between them."""
+        """Return the sum of squares within the clusters, and that between them."""
         sizes, means = np.bincount(labels, self.weights), self.means(labels)
         centers = means[(np.cumsum(sizes > 0) - 1)[labels]]
         within = np.einsum("ij,i->", (self.points - centers) ** 2, self.weights)
@@ -133,7 +132,7 @@ class WeightedPoints:
         return (float(within) if len(means) < len(self.points) else 0.0), float(between)
 
     def canopies(self, scaling: FeatureSpace, t1: float, t2: float, seed: int, most: int) -> Floats:
-        """This picks up to `most` centres, densest first. Density is judged on a sample."""
+        """Pick up to `most` centres, densest first. Density is judged on a sample."""
         sample = self.points[self.sample(DENSITY_ROWS, seed)[0]]
         density = (scaling.distances(sample, sample) <= min(t1, t2)).sum(axis=0)
         centers: list[Floats] = []

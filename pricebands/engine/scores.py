@@ -14,7 +14,7 @@ IQR_OF_A_NORMAL = 1.349
 
 
 def quantiles(values: Floats, weights: Floats, *shares: float) -> list[float]:
-    """A quantile is the first value at which the running weight reaches that share."""
+    """Return the first value at which the running weight reaches each share."""
     running = weights.cumsum()
     at = running.searchsorted(np.array(shares) * running[-1])
     found: list[float] = values.take(at, mode="clip").tolist()
@@ -26,12 +26,12 @@ def _deviations(values: Floats, weights: Floats) -> Floats:
 
 
 def deviation(values: Floats, weights: Floats) -> float:
-    """This is the weighted standard deviation, with no correction for the size of the sample."""
+    """Return the weighted standard deviation, with no correction for the size of the sample."""
     return math.sqrt(inner(_deviations(values, weights) ** 2, weights) / weights.sum())
 
 
 def robust_deviation(values: Floats, weights: Floats) -> float:
-    """The standard deviation is estimated from the quartiles where outliers would inflate it."""
+    """Estimate the standard deviation, from the quartiles where outliers would inflate it."""
     for tail in 0.25, 0.05, 0.01:  # further out, when one price fills the middle
         low, high = quantiles(values, weights, tail, 1 - tail)
         if high > low:
@@ -40,7 +40,7 @@ def robust_deviation(values: Floats, weights: Floats) -> float:
 
 
 def skewness(values: Floats, weights: Floats) -> float:
-    """The skewness is positive for a long tail of high values, and 0 if all are equal."""
+    """Return the skewness: positive for a long tail of high values, and 0 if all are equal."""
     sigma = deviation(values, weights)
     if not sigma:
         return 0.0
@@ -49,7 +49,7 @@ def skewness(values: Floats, weights: Floats) -> float:
 
 
 def fences(prices: Floats, weights: Floats) -> tuple[float, float]:
-    """Prices outside these are extreme: three interquartile ranges out, in logarithms if positive.
+    """Return the limits of ordinary prices: three interquartile ranges out, in logs if positive.
 
     What holds 5% of the weight is part of the market however far off it lies, so a fence that
     would shut out that much moves beyond it.
@@ -66,7 +66,7 @@ def fences(prices: Floats, weights: Floats) -> tuple[float, float]:
 
 
 def effective_size(prices: Prices) -> float:
-    """This is Kish's sample size: a quantity of 1,000 on one line is not 1,000 observations."""
+    """Return Kish's sample size: a quantity of 1,000 on one line is not 1,000 observations."""
     if prices.squares is None or not len(prices):
         return float(prices.rows)
     squares = float(prices.squares.sum())
@@ -134,7 +134,7 @@ class _Bands:
         return self._weighted_sums(self._distances(self._offsets[medians]))
 
     def sums_of_squares(self) -> tuple[float, float]:
-        """This returns the sum of squares within the bands, and that between them."""
+        """Return the sum of squares within the bands, and that between them."""
         means = self._bases - self._bases[0] + self._means
         means -= inner(means, self.weights) / self.weights.sum()
         between = inner(means * means, self.weights) if len(means) > 1 else 0.0
@@ -164,30 +164,30 @@ class _Bands:
 
 
 def middle(weights: Floats) -> tuple[int, int]:
-    """This returns the indices of the lower and the upper weighted median."""
+    """Return the indices of the lower and the upper weighted median."""
     running = weights.cumsum()
     half = running[-1] / 2
     return int(running.searchsorted(half)), int(running.searchsorted(half, "right"))
 
 
 def band_costs(values: Floats, weights: Floats, bounds: Ints, loss: Loss) -> Floats:
-    """This returns the loss of each band that is not empty."""
+    """Return the loss of each band that is not empty."""
     return _Bands(values, weights, bounds).costs(loss)
 
 
 def band_weights(weights: Floats, bounds: Ints) -> Floats:
-    """This returns the weight that each band holds, with zero for an empty one."""
+    """Return the weight that each band holds, with zero for an empty one."""
     return np.array([weights[start:stop].sum() for start, stop in pairwise(bounds.tolist())])
 
 
 def gvf(values: Floats, weights: Floats, bounds: Ints) -> float:
-    """The GVF is the share of variance that the bands explain, or 1 if there is none to explain."""
+    """Return the share of variance that the bands explain, or 1 if there is none to explain."""
     within, between = _Bands(values, weights, bounds).sums_of_squares()
     return between / (within + between) if within else 1.0
 
 
 def measure(values: Floats, weights: Floats, bounds: Ints) -> Scores:
-    """This works out every score of a partition, leaving out its empty bands."""
+    """Work out every score of a partition, leaving out its empty bands."""
     bands = _Bands(values, weights, bounds)
     within, between = bands.sums_of_squares()
     k, rows = len(bands.weights), float(bands.weights.sum())
@@ -202,7 +202,7 @@ def measure(values: Floats, weights: Floats, bounds: Ints) -> Scores:
 
 
 def bic(sse: float, weights: Floats) -> float | None:
-    """The BIC is that of a Gaussian for each band, all with one variance. Lower is better."""
+    """Return the BIC of a Gaussian for each band, all with one variance. Lower is better."""
     rows = float(weights.sum())
     if not sse / rows > 0:
         return None
@@ -212,7 +212,7 @@ def bic(sse: float, weights: Floats) -> float | None:
 
 
 def stability_index(then: Floats, now: Floats) -> float:
-    """The population stability index compares two lists of shares.
+    """Return the population stability index of two lists of shares.
 
     An empty band counts as 0.01%.
     """

@@ -17,9 +17,17 @@ UNITS = (1.0, 1e6, 1e12, 1e18)
 # A result this near a short decimal, for its size, differs from it only by binary rounding.
 NOISE = 1e-15
 
+# Fewer rows than this are sorted sooner than they are packed.
+PACKED_FROM_ROWS = 1_000
+
+BUFFER_ROWS = 1 << 18
+# The next merge comes when the rows have grown so many times, which keeps the work near n log n.
+# It waits longer if over NEARLY_ALL of the last rows had new keys, since merging then frees little.
+GROWTH, GROWTH_OF_NEW_KEYS, NEARLY_ALL = 1.5, 3, 0.9
+
 
 def denoised(numbers: Floats) -> Floats:
-    """Binary noise is dropped, so 59.97 / 3 is 19.99 and 0.1 * 3 is 0.3. A third stays as it is."""
+    """Drop binary noise, so 59.97 / 3 is 19.99 and 0.1 * 3 is 0.3. A third stays as it is."""
     result, unsettled = _rounded(numbers, 100)
     for scale in 1e6, 1e12:
         result[unsettled], still = _rounded(numbers[unsettled], scale)
@@ -46,7 +54,7 @@ def _rounded(numbers: Floats, scale: float) -> tuple[Floats, Ints]:
 
 
 def split(numbers: Floats) -> list[Floats]:
-    """Finite numbers are split into whole multiples of each unit, for as many as they need."""
+    """Split finite numbers into whole multiples of each unit, for as many as they need."""
     whole = np.rint(numbers)
     if np.array_equal(whole, numbers):
         return [whole]
@@ -63,7 +71,7 @@ def split(numbers: Floats) -> list[Floats]:
 
 
 def joined(parts: Sequence[Floats] | Floats) -> Floats:
-    """This turns sums of `split`'s parts back into the numbers that they stand for."""
+    """Turn sums of `split`'s parts back into the numbers that they stand for."""
     total = np.asarray(parts[0], dtype=np.float64)
     if len(parts) > 1:
         total = (total * UNITS[1] + parts[1]) / UNITS[1]
@@ -73,19 +81,15 @@ def joined(parts: Sequence[Floats] | Floats) -> Floats:
 
 
 def widened(numbers: NDArray[Any]) -> Floats:
-    """A float32 is taken as it is written, so that 19.99 stays 19.99 and is not 19.9899997."""
+    """Take a float32 as it is written, so that 19.99 stays 19.99 and is not 19.9899997."""
     if numbers.dtype.kind != "f" or numbers.dtype.itemsize >= 8:
         return numbers.astype(np.float64, copy=False)
     values, value_of_row = np.unique(numbers, return_inverse=True)
     return np.asarray(values.astype(str).astype(np.float64)[value_of_row])
 
 
-# Fewer rows than this are sorted sooner than they are packed.
-PACKED_FROM_ROWS = 1_000
-
-
 def order_of(groups: NDArray[np.int16], keys: NDArray[Any]) -> Ints:
-    """This gives the stable order by group and then key. No key may be NaN."""
+    """Give the stable order by group and then key. No key may be NaN."""
     if len(keys) < PACKED_FROM_ROWS:
         return np.lexsort((keys, groups))
     packed, ranks = _from_zero(keys), _from_zero(groups)
@@ -132,12 +136,6 @@ def _settle_ties(order: Ints, leading: NDArray[np.uint64], keys: NDArray[Any]) -
     order[rows] = order[rows[np.lexsort((ordered[rows], leading[rows]))]]
 
 
-BUFFER_ROWS = 1 << 18
-# The next merge comes when the rows have grown so many times, which keeps the work near n log n.
-# It waits longer if over NEARLY_ALL of the last rows had new keys, since merging then frees little.
-GROWTH, GROWTH_OF_NEW_KEYS, NEARLY_ALL = 1.5, 3, 0.9
-
-
 class Run(NamedTuple):
     """A run holds columns of sums, with a group and a key for each row."""
 
@@ -147,7 +145,7 @@ class Run(NamedTuple):
 
 
 def combined(run: Run) -> Run:
-    """This sorts a run by group and key, adds up equal pairs, and empties `run.sums` as it goes."""
+    """Sort a run by group and key, add up equal pairs, and empty `run.sums` as it goes."""
     if not len(run.keys):
         return run
     order = order_of(run.groups, run.keys)
@@ -166,7 +164,7 @@ def _pop_column(run: Run) -> Floats:
 
 
 class KeyedSums:
-    """This collects runs, and keeps one set of sums for each group and key."""
+    """Collect runs, and keep one set of sums for each group and key."""
 
     def __init__(self) -> None:
         self._runs: list[Run] = []
@@ -174,14 +172,14 @@ class KeyedSums:
         self._growth = GROWTH
 
     def add(self, run: Run) -> None:
-        """A run is kept aside until enough have come to make a merge worthwhile."""
+        """Add a run, and merge once enough have come to make it worthwhile."""
         self._runs.append(run)
         self._size += len(run.keys)
         if self._size > self._growth * self._merged_size + BUFFER_ROWS:
             self.merged()
 
     def merged(self) -> Run:
-        """All the runs become one. At least one must have been added, even if it is empty."""
+        """Merge all the runs. At least one must have been added, even if it is empty."""
         if len(self._runs) == 1 and self._size == self._merged_size:
             return self._runs[0]
         runs, self._runs = self._runs, []

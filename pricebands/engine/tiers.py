@@ -51,7 +51,7 @@ class TierSearch:
     _layers: dict[bool, list[tuple[Floats, Ints]]] = field(default_factory=dict)
 
     def best(self, k: int, rounder: bool = False) -> Tiers | None:
-        """This returns the best k tiers, or None if the rules allow none.
+        """Return the best k tiers, or None if the rules allow none.
 
         With `rounder`, the roundness of the edges is weighed against their fit.
         """
@@ -118,7 +118,7 @@ class TierSearch:
         return crowding
 
     def _narrow_for_one_price(self) -> tuple[Ints, Ints]:
-        """These are the cells of bands such as 5–6 for 5.95, unless real gaps set it apart."""
+        """Return the cells of bands such as 5–6 for 5.95, unless real gaps set it apart."""
         values, weights, running = self.prices.values, self.prices.weights, self.costs.weight
         largest = weights.max() / running[-1] / ONE_PRICE_SHARE
         starts, stops = np.nonzero((self._shares > 0) & (self._shares <= largest + 1e-9))

@@ -62,13 +62,13 @@ class Candidates:
             self._low, self._high = quantiles(prices.values, prices.weights, share, 1 - share)
 
     def ladder(self, low: float | None = None, high: float | None = None) -> tuple[Floats, Floats]:
-        """This returns the rungs in a range of prices, and the GVF that each must gain."""
+        """Return the rungs in a range of prices, and the GVF that each must gain."""
         rungs, penalties = rungs_in(low or self._low, high or self._high)
         clear = ~self._noisy.among(rungs)
         return rungs[clear], penalties[clear]
 
     def finer(self) -> Iterator[Floats]:
-        """This yields grids of ever more digits. The first three add nothing to the ladder."""
+        """Yield grids of ever more digits. The first three add nothing to the ladder."""
         for grid in islice(grids(np.array([self._low, self._high])), 3, None):
             inside = np.sort(grid[(grid > self._low) & (grid <= self._high)])
             if len(inside) > MOST_CANDIDATES:
@@ -76,14 +76,14 @@ class Candidates:
             yield inside[~self._noisy.among(inside)]
 
     def unrounded(self, points: Floats) -> Floats:
-        """One edge lies between each two prices or, if those are many, each two blocks of them."""
+        """Put an edge between each two prices or, if those are many, each two blocks of them."""
         values = self._prices.values
         few = len(values) <= 2 * BLOCKS
         bounds = np.arange(len(values) + 1) if few else block_bounds(points, BLOCKS)
         return (values[bounds[1:-1] - 1] + values[bounds[1:-1]]) / 2
 
     def tidied(self, edges: Sequence[float], fives: bool) -> list[float]:
-        """Each edge moves to the roundest number in its gap."""
+        """Move each edge to the roundest number in its gap."""
         values = self._prices.values
         bounds = values.searchsorted(edges)
         return [self._in_gap(values[at - 1], values[at], fives) for at in bounds]
@@ -97,7 +97,7 @@ class Candidates:
     def in_valleys(
         self, valleys: Sequence[tuple[float, float]], rounds: bool, ladder_only: bool
     ) -> list[float]:
-        """Each valley gets an edge.
+        """Put an edge in each valley.
 
         With `ladder_only`, a narrow gap gets one only on a rung that stands apart from the others.
         """
@@ -163,19 +163,19 @@ class Auto(Exact):
 
     @classmethod
     def compared(cls, asked: int | None, recommended: int) -> dict[str, Self]:
-        """Without -k, `auto` chooses its own number of bands, as it would alone."""
+        """Give `compare` one version, which chooses its own number of bands without -k."""
         return {cls.name: cls(asked)}
 
     def options(self) -> Json:
-        """`round` is recorded even when it is off, because here it is on by default."""
+        """Return the options, with `round` even when it is off, since here it is on by default."""
         return super().options() | {"round": self.round}
 
     def points(self, prices: Prices, scale: Scale) -> Floats:
-        """An extreme price counts as the nearest ordinary one."""
+        """Scale the prices, counting an extreme one as the nearest ordinary one."""
         return to_scale(_clipped(prices), scale)
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
-        """Each real group gets a band if that makes useful tiers. Otherwise they are balanced."""
+        """Give each real group a band if that makes useful tiers, or else cut balanced ones."""
         clean = snapped(prices)
         skew = skewness(_clipped(clean), clean.weights) if len(clean) > 1 else 0.0
         natural: Scale = "log" if skew > SKEWED else "linear"
@@ -215,7 +215,7 @@ class Auto(Exact):
 
 
 class _TierChooser:
-    """This chooses the tiers for one set of prices, keeping an edge in each real gap."""
+    """Choose the tiers for one set of prices, keeping an edge in each real gap."""
 
     def __init__(self, auto: Auto, prices: Prices, candidates: Candidates, gaps: Gaps) -> None:
         self._auto, self._prices, self._candidates = auto, prices, candidates
@@ -255,7 +255,7 @@ class _TierChooser:
         )
 
     def by_group(self, scales: list[Scale]) -> Cut | None:
-        """Each group gets one band, if that suits the k asked for and makes useful tiers."""
+        """Give each group one band, if that suits the k asked for and makes useful tiers."""
         is_asked_for = self._auto.k == len(self._gap_edges) + 1
         if self._groups is None or self._auto.k not in (None, len(self._gap_edges) + 1):
             return None
@@ -276,7 +276,7 @@ class _TierChooser:
         return None
 
     def balanced(self, scale: Scale) -> Cut:
-        """The best balanced tiers are found among all edges, and then among round ones."""
+        """Find the best balanced tiers among all edges, and then among round ones."""
         costs, asked = self._costs(scale), self._auto.k
         unrounded = self._search(costs, self._candidates.unrounded(to_scale(self._clipped, scale)))
         ideal, why = self._choose_k(unrounded)
@@ -320,7 +320,7 @@ class _TierChooser:
             yield self._search(costs, grid)
 
     def _choose_k(self, search: TierSearch) -> tuple[Tiers, str]:
-        """This takes as many bands as were asked for and fit, or else the fewest that fit well."""
+        """Take as many bands as were asked for and fit, or else the fewest that fit well."""
         groups, asked = len(self._gap_edges) + 1, self._auto.k
         if not asked:
             return fewest_that_fit(search.best, groups)
@@ -332,7 +332,7 @@ class _TierChooser:
 
 
 def fewest_that_fit(best_of: Callable[[int], Tiers | None], groups: int) -> tuple[Tiers, str]:
-    """Of the least crowded tiers, those with the fewest bands that fit well win, with a reason."""
+    """Choose the fewest bands that fit well among the least crowded tiers, with a reason."""
     possible = [tiers for k in range(groups, max(MOST, groups + 1) + 1) if (tiers := best_of(k))]
     possible = [tiers for tiers in possible if len(tiers.edges) + 1 >= FEWEST] or possible[-1:]
     least = min(tiers.crowding for tiers in possible)
@@ -346,7 +346,7 @@ def fewest_that_fit(best_of: Callable[[int], Tiers | None], groups: int) -> tupl
 
 
 def _clipped(prices: Prices) -> Floats:
-    """Junk such as 1 or 26,307,500 counts as if it were the nearest ordinary price."""
+    """Move junk such as 1 or 26,307,500 to the nearest ordinary price."""
     values = prices.values
     low, high = fences(values, prices.weights)
     ordinary = values[np.searchsorted(values, low) : np.searchsorted(values, high, "right")]

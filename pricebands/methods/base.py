@@ -38,12 +38,12 @@ class Cut:
 
     @property
     def details(self) -> Details:
-        """A band file holds the findings, the workings and the notes together, as `details`."""
+        """Join the findings, the workings and the notes, as a band file holds them."""
         notes = {"notes": list(self.notes)} if self.notes else {}
         return cast(Details, self.findings | self.workings | notes)
 
     def noting(self, *notes: str, **workings: Any) -> "Cut":
-        """New notes go before the others, and new workings never replace those already there."""
+        """Add notes before the others, and workings that are not already there."""
         return replace(self, notes=(*notes, *self.notes), workings=workings | self.workings)
 
 
@@ -64,27 +64,27 @@ class Method(ABC):
 
     @abstractmethod
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
-        """This finds the edges, on the scale that was asked for or else on the method's own."""
+        """Find the edges, on the scale that was asked for or else on the method's own."""
 
     def options(self) -> Json:
-        """A band file records every option that is set."""
+        """Return every option that is set, for the band file."""
         return options_of(self)
 
     @classmethod
     def compared(cls, asked: int | None, recommended: int) -> dict[str, Self]:
-        """`compare` runs these versions of the method, by name. `asked` is the user's -k."""
+        """Return the versions that `compare` runs, by name. `asked` is the user's -k."""
         return {cls.name: cls().with_k(asked or recommended)}
 
     def prepared_for(self, parts: Sequence[Prices], scale: Scale | None) -> Self:
-        """A method that knows of all the parts in advance may be able to cut them sooner."""
+        """Show the method all the parts in advance, so that it may cut them sooner."""
         return self
 
     def with_k(self, k: int) -> Self:
-        """This returns the method asked for k bands, or unchanged if it takes no k."""
+        """Return the method asked for k bands, or unchanged if it takes no k."""
         return self
 
     def sized(self, names: int | None) -> Self:
-        """The method fills in its defaults, and is asked for one band for each name, if any."""
+        """Fill in the defaults, and ask for one band for each name, if any."""
         if names is None:
             return self
         k = self.options().get("k", names)
@@ -93,11 +93,11 @@ class Method(ABC):
         return self.with_k(names)
 
     def points(self, prices: Prices, scale: Scale) -> Floats:
-        """These are the prices as the method sees them."""
+        """Return the prices as the method sees them."""
         return to_scale(prices.values, scale)
 
     def fitness(self, prices: Prices, edges: Sequence[float], scale: Scale) -> float:
-        """Saved edges are judged against a refit by this GVF."""
+        """Return the GVF by which saved edges are judged against a refit."""
         return gvf(self.points(prices, scale), prices.weights, bounds_of(prices.values, edges))
 
 

@@ -28,7 +28,7 @@ MOST_LISTED = 1_000
 
 @dataclass(frozen=True)
 class Canopy(Method):
-    """This method finds the number of bands from two radii."""
+    """A method that finds the number of bands from two radii."""
 
     name = "canopy"
     t1: float | None = None
@@ -44,7 +44,7 @@ class Canopy(Method):
         check_seed(self.seed)
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
-        """The edges fall between the centres or, with `refine`, where k-means puts them."""
+        """Cut between the centres or, with `refine`, where k-means does."""
         scale = scale or "linear"
         values, weights = to_scale(prices.values, scale), prices.weights
         derived = self.t1 is None and self.t2 is None
@@ -94,7 +94,7 @@ class Canopy(Method):
 
 
 def radii(t1: float | None, t2: float | None, default_t2: float) -> tuple[float, float]:
-    """A missing radius follows from the other one, or else from the data."""
+    """Derive a missing radius from the other one, or else from the data."""
     if t1 and not t2:
         t2 = t1 / T1_PER_T2
     t2 = t2 or float(f"{default_t2:.2g}") or 1.0
@@ -102,7 +102,7 @@ def radii(t1: float | None, t2: float | None, default_t2: float) -> tuple[float,
 
 
 def _reach(values: Floats, centers: Floats, radius: float) -> Ints:
-    """This finds where the values within `radius` of each centre lie. 0.3 is within 0.1 of 0.2."""
+    """Find where the values within `radius` of each centre lie. 0.3 is within 0.1 of 0.2."""
     wide = radius + 4e-16 * (np.abs(centers) + radius)
     starts = np.searchsorted(values, centers - wide, "left")
     return np.stack((starts, np.searchsorted(values, centers + wide, "right")))

@@ -23,7 +23,7 @@ WHISKER = 1.5
 
 @dataclass(frozen=True)
 class Classic(Method):
-    """This method cuts by head/tail breaks, standard deviations, a box plot or the widest gaps."""
+    """Cut by head/tail breaks, standard deviations, a box plot or the widest gaps."""
 
     name = "classic"
     rule: ClassicRule = "headtail"
@@ -37,15 +37,15 @@ class Classic(Method):
 
     @classmethod
     def compared(cls, asked: int | None, recommended: int) -> dict[str, Self]:
-        """`compare` runs only head/tail breaks, the one rule that suits skewed prices."""
+        """Give `compare` only head/tail breaks, the one rule that suits skewed prices."""
         return {"classic, headtail": cls()}
 
     def with_k(self, k: int) -> Self:
-        """Only the rule of the widest gaps takes a k."""
+        """Set k for the rule of the widest gaps, the only one that takes it."""
         return replace(self, k=k) if self.rule == "maxbreaks" else self
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
-        """The rule gives each class's upper limit, and the edge is a round number in that gap."""
+        """Cut at a round number in the gap after each class's upper limit."""
         scale = scale or "linear"
         points, k = to_scale(prices.values, scale), self.k or DEFAULT_K
         # As repeats, so that a percentile falls between two rows as it would in the raw data.

@@ -24,6 +24,9 @@ AFFORDABLE_SHARE = 0.25
 # Edges with more digits than a shop would print must save at least this much.
 WORTH_MORE_DIGITS = 0.05
 
+DEFAULT_GVF = 0.8
+LONG_SWEEP, SWEPT_PRICES = 16, 200_000
+
 
 class Rounder:
     """A rounder tries ever finer grids of round numbers, and keeps their solvers for the next k."""
@@ -36,7 +39,7 @@ class Rounder:
         self._total = self._loss(np.array([0, len(prices)]))
 
     def round(self, unrounded: Ints) -> Ints:
-        """This returns bounds at round edges, for as many bands as the optimum `unrounded` has."""
+        """Return bounds at round edges, for as many bands as the optimum `unrounded` has."""
         left = self._loss(unrounded)
         for level, solver in enumerate(self._solvers()):
             bounds = solver.solve(len(unrounded) - 1)
@@ -60,10 +63,6 @@ class Rounder:
         return float(band_costs(solver.values, solver.weights, bounds, solver.loss).sum())
 
 
-DEFAULT_GVF = 0.8
-LONG_SWEEP, SWEPT_PRICES = 16, 200_000
-
-
 class Search:
     """A search finds the best bands of one set of prices for any k, and remembers each answer."""
 
@@ -76,7 +75,7 @@ class Search:
     def over(
         cls, prices: Prices, scale: Scale, loss: Loss, min_share: float = 0, rounds: bool = False
     ) -> Self:
-        """This starts a search on a scale, in which every band must hold `min_share`."""
+        """Start a search on a scale, in which every band must hold `min_share`."""
         floor = min_share * float(prices.weights.sum()) if min_share else 0
         solver = Solver(to_scale(prices.values, scale), prices.weights, loss, floor)
         return cls(prices, scale, solver, rounds)
@@ -93,7 +92,7 @@ class Search:
         return self.solver.restricted(np.arange(len(self.prices)))
 
     def unrounded(self, k: int) -> Ints:
-        """These are the bounds of the best k bands, wherever their edges fall."""
+        """Return the bounds of the best k bands, wherever their edges fall."""
         if k not in self._unrounded:
             is_next_in_sweep = k > LONG_SWEEP and k - 1 in self._unrounded
             sweeping = is_next_in_sweep and len(self.prices) <= SWEPT_PRICES
@@ -101,17 +100,17 @@ class Search:
         return self._unrounded[k]
 
     def bounds(self, k: int) -> Ints:
-        """These are the bounds of the best k bands, at round edges if those were asked for."""
+        """Return the bounds of the best k bands, at round edges if those were asked for."""
         if self._rounds and k not in self._rounded:
             self._rounded[k] = self._rounder.round(self.unrounded(k))
         return self._rounded[k] if self._rounds else self.unrounded(k)
 
     def gvf(self, bounds: Ints) -> float:
-        """The GVF of these bounds is measured on the scale of the search."""
+        """Measure the GVF of these bounds on the scale of the search."""
         return gvf(self.solver.values, self.solver.weights, bounds)
 
     def cut(self, k: int) -> Cut:
-        """This gives the best k bands as edges, and notes what rounding cost."""
+        """Give the best k bands as edges, and note what rounding cost."""
         bounds = self.bounds(k)
         floor = percent(self.solver.min_weight / float(self.prices.weights.sum()))
         notices = fewer_bands(k, len(bounds) - 1, self.prices, "floor", floor)
@@ -122,7 +121,7 @@ class Search:
         return cut.noting(rounding_note(cost), rounding_cost=cost)
 
     def beside_the_optimum(self, bounds: Ints, k: int) -> Cut:
-        """A heuristic's answer gets a note of how far it fell short of the exact optimum."""
+        """Cut at a heuristic's bounds, and note how far they fell short of the exact optimum."""
         values, weights = self.solver.values, self.solver.weights
         found = float(band_costs(values, weights, bounds, "squared").sum())
         best = float(band_costs(values, weights, self.unrounded(k), "squared").sum())
@@ -144,7 +143,7 @@ class Search:
 
 
 def rounding_note(cost: float) -> str:
-    """The note says how much GVF was given up for round edges."""
+    """Say how much GVF was given up for round edges."""
     if not cost:
         return say("Round edges cost no GVF.")
     if cost < 0.0005:
@@ -155,7 +154,7 @@ def rounding_note(cost: float) -> str:
 def gvf_by_k(
     search: Search, bounds_for: Callable[[int], Ints], target: float, most: int
 ) -> dict[int, float]:
-    """Each k from 2 is scored, until one reaches the target or no further band fits."""
+    """Score each k from 2, until one reaches the target or no further band fits."""
     tried: dict[int, float] = {}
     for k in range(min(2, len(search.prices)), min(most, len(search.prices)) + 1):
         bounds = bounds_for(k)
@@ -168,7 +167,7 @@ def gvf_by_k(
 
 
 def reaches(fit: float, target: float) -> bool:
-    """A fit reaches a target to within rounding, except that a target of 1 must be met exactly."""
+    """Say whether a fit reaches a target to within rounding, or exactly if the target is 1."""
     return fit >= target - (1e-12 if target < 1 else 0)
 
 
@@ -186,22 +185,22 @@ class Exact(Method):
 
     @property
     def is_exact(self) -> bool:
-        """A method is exact unless a heuristic algorithm stands in for the solver."""
+        """Say whether the solver runs, and no heuristic stands in for it."""
         return True
 
     def check_shaping(self) -> None:
-        """A heuristic algorithm cannot be held to round edges or a minimum share."""
+        """Refuse round edges or a minimum share for a heuristic algorithm."""
         shaped = self.round or bool(self.min_share)
         message = f"{flag('--round')} and {flag('--min-share')} need the exact algorithm."
         require(self.is_exact or not shaped, message)
 
     def shaped(self, round: bool | None, min_share: float | None) -> Self:
-        """The shaping options that were given replace the method's own defaults."""
+        """Replace the method's defaults with the shaping options that were given."""
         min_share = self.min_share if min_share is None else min_share
         return replace(self, round=self.round if round is None else round, min_share=min_share)
 
     def with_k(self, k: int) -> Self:
-        """Every exact method takes a k."""
+        """Ask for k bands."""
         return replace(self, k=k)
 
     @cached_property
@@ -209,7 +208,7 @@ class Exact(Method):
         return {}
 
     def prepared_for(self, parts: Sequence[Prices], scale: Scale | None) -> Self:
-        """The searches of all the parts are set up at once, so that they can share their work."""
+        """Set up the searches of all the parts at once, so that they can share their work."""
         prepared_method = replace(self)
         prepared_method._prepared.update(
             {(part, scale): self.search(part, scale) for part in parts}
@@ -218,7 +217,7 @@ class Exact(Method):
         return prepared_method
 
     def search(self, prices: Prices, scale: Scale | None) -> Search:
-        """This returns the search that was prepared for these prices, or starts a new one."""
+        """Return the search that was prepared for these prices, or start a new one."""
         if prepared := self._prepared.get((prices, scale)):
             return prepared
         return Search.over(prices, scale or "linear", self.loss, self.min_share or 0, self.round)

@@ -30,7 +30,7 @@ def _require_one_rule(is_met: bool) -> None:
 
 @dataclass(frozen=True)
 class Fixed(Method):
-    """This method cuts at the multiples of a step, at given edges, or into k equal widths."""
+    """A method that cuts at the multiples of a step, at given edges, or into k equal widths."""
 
     name = "fixed"
     k: int | None = None
@@ -54,18 +54,18 @@ class Fixed(Method):
 
     @classmethod
     def compared(cls, asked: int | None, recommended: int) -> dict[str, Self]:
-        """`compare` runs equal widths here, and adds the bands in use itself."""
+        """Give `compare` equal widths. It adds the bands in use itself."""
         return {"fixed, equal widths": cls(asked or recommended)}
 
     def sized(self, names: int | None) -> Self:
-        """A step or given edges set the number of bands. Equal widths need a k or names."""
+        """Take the number of bands from a step or edges. Equal widths need a k or names."""
         if self.step is not None or self.edges is not None:
             return self
         _require_one_rule(self.k is not None or names is not None)
         return replace(super().sized(names), k=self.k or names)
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
-        """Given edges are used as they are. Other edges lie within the range of the prices."""
+        """Use given edges as they are, or place others within the range of the prices."""
         scale = scale or "linear"
         lowest, highest = prices.values[[0, -1]].tolist()
         if self.edges is not None:

@@ -26,7 +26,7 @@ MAX_SWEEPS = 100_000
 
 
 def caspall(values: Floats, weights: Floats, k: int) -> Ints:
-    """This finds k bands that no single move improves, which may not be the best."""
+    """Find k bands that no single move improves, which may not be the best."""
     k = min(k, len(values))
     weight = prefix_sums(np.maximum(weights, weights.sum() * 2.0**-50))
     # Summed outwards from the median, so that a wild value spoils only its own band's sum.
@@ -50,7 +50,7 @@ def caspall(values: Floats, weights: Floats, k: int) -> Ints:
         bounds = moved
 
     def gain_of_move(at: int, source: int, target: int) -> float:
-        """The squared error falls by this if one value changes band. A band's last one stays."""
+        """Return the fall in squared error if one value changes band. A band's last one stays."""
         if bounds[source + 1] - bounds[source] == 1:
             return 0.0
         changes = []
@@ -78,7 +78,7 @@ def caspall(values: Floats, weights: Floats, k: int) -> Ints:
 
 @dataclass(frozen=True)
 class Jenks(Exact):
-    """This method finds k bands, or the fewest that reach a GVF."""
+    """A method that finds k bands, or the fewest that reach a GVF."""
 
     name = "jenks"
     gvf: float | None = None
@@ -92,7 +92,7 @@ class Jenks(Exact):
         self.check_shaping()
 
     def sized(self, names: int | None) -> Self:
-        """With no k, names or GVF given, the method aims for the default GVF."""
+        """Aim for the default GVF if no k, names or GVF were given."""
         check_not_both(names, self.gvf, flag("--names"), flag("--gvf"))
         if names is None and self.k is None and self.gvf is None:
             return replace(self, gvf=DEFAULT_GVF)
@@ -104,11 +104,11 @@ class Jenks(Exact):
         return self.algorithm == "fisher"
 
     def with_k(self, k: int) -> Self:
-        """A k replaces any GVF to reach."""
+        """Ask for k bands, in place of any GVF to reach."""
         return replace(self, k=k, gvf=None)
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
-        """Without a k, the smallest that reaches the GVF is used.
+        """Cut at k or, without one, at the smallest that reaches the GVF.
 
         If none does, that is an error.
         """

@@ -20,7 +20,7 @@ ONE_MODE = NoticeKind("one_mode", in_groups=phrase("One peak, so one band"))
 
 @dataclass(frozen=True)
 class Kde(Method):
-    """This method makes one band for each prominent peak of the density."""
+    """A method that makes one band for each prominent peak of the density."""
 
     name = "kde"
     bandwidth: float | Rule = "scott"
@@ -37,7 +37,7 @@ class Kde(Method):
         check_share(self.prominence, flag("--prominence"))
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
-        """An edge falls in each valley, so a density with one peak gives one band."""
+        """Cut in each valley, so a density with one peak gives one band."""
         scale = scale or "linear"
         values = to_scale(prices.values, scale)
         if isinstance(self.bandwidth, str):

@@ -17,7 +17,7 @@ DEFAULT_MAX_ITER = 300
 
 @dataclass(frozen=True)
 class KMeans(Exact):
-    """This method finds the k bands with the least squared deviation from their means."""
+    """A method that finds the k bands with the least squared deviation from their means."""
 
     name = "kmeans"
     algorithm: KMeansAlgorithm = "exact"
@@ -42,7 +42,7 @@ class KMeans(Exact):
         return self.algorithm == "exact"
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
-        """Without a k, the method uses the one that `choose-k` recommends."""
+        """Cut at k or, without one, at the k that `choose-k` recommends."""
         search = self.search(prices, scale)
         cut_into = search.cut if self.is_exact else lambda k: self._by_lloyd(search, k)
         return cut_at_given_or_recommended_k(self.k, search, cut_into)
@@ -67,7 +67,7 @@ def lloyd(
     starts: int = 1,
     tolerance: float = 0.0,
 ) -> Floats:
-    """This returns the centres at which scikit-learn's k-means ends."""
+    """Return the centres at which scikit-learn's k-means ends."""
     from sklearn import cluster, exceptions
     from threadpoolctl import threadpool_limits
 

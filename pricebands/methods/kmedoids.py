@@ -10,12 +10,12 @@ from pricebands.methods.recommend import cut_at_given_or_recommended_k
 
 @dataclass(frozen=True)
 class KMedoids(Exact):
-    """This method finds the k bands with the least absolute deviation from their medians."""
+    """A method that finds the k bands with the least absolute deviation from their medians."""
 
     name = "kmedoids"
     loss = "absolute"
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
-        """Without a k, the method uses the one that `choose-k` recommends."""
+        """Cut at k or, without one, at the k that `choose-k` recommends."""
         search = self.search(prices, scale)
         return cut_at_given_or_recommended_k(self.k, search, search.cut)

@@ -18,7 +18,7 @@ DEFAULT_K = 4
 
 @dataclass(frozen=True)
 class Quantile(Method):
-    """This method cuts into k equal counts, or at the percentiles in `at`."""
+    """A method that cuts into k equal counts, or at the percentiles in `at`."""
 
     name = "quantile"
     k: int | None = None
@@ -37,15 +37,15 @@ class Quantile(Method):
             require(self.at[-1] >= 1, message)
 
     def with_k(self, k: int) -> Self:
-        """Given percentiles already set the number of bands, so they take no k."""
+        """Ask for k bands, unless given percentiles already set their number."""
         return self if self.at is not None else replace(self, k=k)
 
     def sized(self, names: int | None) -> Self:
-        """With no k or names, the method cuts quartiles."""
+        """Cut quartiles if no k or names were given."""
         return super().sized(names or self.k or DEFAULT_K)
 
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
-        """Each cut falls in the gap between prices that is nearest to its percentile."""
+        """Cut in the gap between prices that is nearest to each percentile."""
         k = (self.k or DEFAULT_K) if self.at is None else len(self.at) + 1
         bounds = np.arange(len(prices) + 1)
         if len(prices) > (k if self.at is None else 1):

@@ -15,7 +15,7 @@ SMALLEST_GROUP = 0.02
 def recommend(
     search: Search, max_k: int = DEFAULT_MAX_K, target: float = DEFAULT_GVF
 ) -> tuple[int, str]:
-    """The best k is the number of real groups, or else the smallest that reaches the GVF."""
+    """Recommend the number of real groups, or else the smallest k that reaches the GVF."""
     if len(search.prices) == 1:
         return 1, say("Every row has the same price.")
     groups = find_gaps(search.prices, search.scale, SMALLEST_GROUP).groups
@@ -42,7 +42,7 @@ def recommend(
 
 
 def cut_at_given_or_recommended_k(k: int | None, search: Search, cut: Callable[[int], Cut]) -> Cut:
-    """This cuts at the given k, or else at the recommended one with a note of the reason."""
+    """Cut at the given k, or else at the recommended one with a note of the reason."""
     if k is not None:
         return cut(k)
     k, reason = recommend(search)

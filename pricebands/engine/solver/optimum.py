@@ -31,9 +31,15 @@ from pricebands.engine.solver.programme import (
 )
 from pricebands.engine.solver.pruning import solve_pruned
 
+JOIN_ABOVE, PRUNE_ABOVE = 350, 3_000
+# Prefix sums cannot rank partitions whose cost is below this share of the total.
+TRUSTED_SHARE = 1e-5
+# Bands that cost this many times more than others hide those others' differences.
+DWARFS = 1e6
+
 
 def forced_top_band(values: Floats, weights: Floats, floor: float) -> int:
-    """This counts the top band's values in every optimum of three or more bands, or gives 0.
+    """Count the top band's values in every optimum of three or more bands, or give 0.
 
     It is as light as it may be if any further values would cost more there than they possibly
     could in the band beneath, which cannot start before the end of the lightest first band.
@@ -57,15 +63,8 @@ def forced_top_band(values: Floats, weights: Floats, floor: float) -> int:
 
 
 def forced_bottom_band(values: Floats, weights: Floats, floor: float) -> int:
-    """The bottom band follows the same rule as the top one, on the mirrored values."""
+    """Apply the top band's rule to the mirrored values."""
     return forced_top_band(-values[::-1], weights[::-1], floor)
-
-
-JOIN_ABOVE, PRUNE_ABOVE = 350, 3_000
-# Prefix sums cannot rank partitions whose cost is below this share of the total.
-TRUSTED_SHARE = 1e-5
-# Bands that cost this many times more than others hide those others' differences.
-DWARFS = 1e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +84,7 @@ class Solver:
         return None
 
     def solve(self, k: int) -> Ints:
-        """This finds the best k bands, or as many as the values and the constraints allow."""
+        """Find the best k bands, or as many as the values and the constraints allow."""
         if self.min_weight:
             k = int(min(k, float(self.weights.sum()) / self.min_weight + 1e-9))
         for bands in range(min(k, len(self.values)), 1, -1):
@@ -156,7 +155,7 @@ class Solver:
         return replace(self, values=values, weights=weights, allowed=allowed)
 
     def restricted(self, positions: Ints) -> "Solver":
-        """The new solver has the same problem, but may cut only at these positions."""
+        """Return a solver of the same problem that may cut only at these positions."""
         ends = np.array([0, len(self.values)], dtype=np.intp)
         twin = replace(self, allowed=merged(positions, ends))
         vars(twin)["_costs"] = self._costs  # the sums do not depend on where cuts may go
@@ -203,7 +202,7 @@ class Solver:
 
 
 def join(solvers: Iterable[Solver]) -> None:
-    """Solvers that gain by it share their work. Each still gives its own optimum."""
+    """Let solvers share their work where they gain by it. Each still gives its own optimum."""
     joined = [
         solver
         for solver in solvers

@@ -17,7 +17,7 @@ Cost: TypeAlias = Callable[[Ints, Ints], Floats]
 
 
 def prefix_sums(terms: Floats) -> Floats:
-    """The running totals start from 0, so there is one more than there are terms."""
+    """Return the running totals from 0, so one more than there are terms."""
     sums = np.empty(len(terms) + 1)
     sums[0] = 0
     np.cumsum(terms, out=sums[1:])
@@ -25,7 +25,7 @@ def prefix_sums(terms: Floats) -> Floats:
 
 
 def inner(a: Floats, b: Floats) -> float:
-    """Unlike that of BLAS, this dot product does not vary with the number of threads."""
+    """Return a dot product that, unlike that of BLAS, does not vary with the number of threads."""
     return float(np.einsum("i,i", a, b))
 
 
@@ -49,7 +49,7 @@ class PrefixCosts:
         return len(self.values)
 
     def cost_between(self, weight: Floats, sums: Floats) -> Cost:
-        """The function gives a band's cost between two points, less a part that never changes."""
+        """Make a function for a band's cost between two points, less a part that never changes."""
 
         def squared(i: Ints, j: Ints) -> Floats:
             gain = sums.take(j) - sums.take(i)  # faster than indexing
@@ -67,26 +67,26 @@ class PrefixCosts:
         return squared if self.loss == "squared" else absolute
 
     def score(self, bounds: Ints) -> float:
-        """A partition's score is the sum of `cost_between` over its bands."""
+        """Add up `cost_between` over a partition's bands."""
         bands = np.arange(len(bounds) - 1)
         cost = self.cost_between(self.weight[bounds], self.sum[bounds])
         return float(cost(bands, bands + 1).sum())
 
     def share_left(self, bounds: Ints) -> float:
-        """This is the partition's cost as a share of `total_cost`."""
+        """Return the partition's cost as a share of `total_cost`."""
         constant = self.total_cost if self.loss == "squared" else 0.0
         return (self.score(bounds) + constant) / self.total_cost if self.total_cost > 0 else 0.0
 
 
 def block_bounds(values: Floats, blocks: int) -> Ints:
-    """These positions cut the values into equal counts, and also into equal widths."""
+    """Return positions that cut the values into equal counts, and also into equal widths."""
     by_rank = np.linspace(0, len(values), blocks + 1).astype(np.intp)
     by_width = np.searchsorted(values, np.linspace(values[0], values[-1], blocks + 1))
     return merged(by_rank, by_width)
 
 
 def merged(*positions: Ints) -> Ints:
-    """The positions are sorted, without repeats.
+    """Sort the positions and drop repeats.
 
     np.unique would do, but it imports numpy.ma, which takes a tenth of a small job's time.
     """

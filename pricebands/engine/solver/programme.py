@@ -26,6 +26,9 @@ FEW_ENDS = 4_000
 # A band may miss its floor by this share of all weight, which is the rounding of prefix sums.
 WEIGHT_SLACK = 1e-12
 
+# Outside these, the steps cost more than they save.
+FEWEST_GROUPS, MOST_BANDS = 4, 16
+
 
 class Layer(NamedTuple):
     """A layer holds, for each point, the least cost of so many bands that end there."""
@@ -39,13 +42,13 @@ NO_BANDS = Layer(0, np.zeros(1), np.zeros(1, dtype=np.intp))
 
 
 def latest_starts(at_start: Floats, at_end: Floats, floor: float) -> Ints:
-    """Each end gets the last start that leaves its band `floor`. Both are prefix weights."""
+    """Find for each end the last start that leaves its band `floor`. Both are prefix weights."""
     limits: Floats = at_end - floor + WEIGHT_SLACK * at_end[-1]
     return np.searchsorted(at_start, limits, "right") - 1
 
 
 def advance(layer: Layer, cost: Cost, latest: Ints, first: int, stop: int) -> Layer | None:
-    """This adds a band that ends at a point j in [first, stop) and starts by `latest[j]`."""
+    """Add a band that ends at a point j in [first, stop) and starts by `latest[j]`."""
     first = max(first, int(latest.searchsorted(layer.first)))
     if first >= stop:
         return None
@@ -95,7 +98,7 @@ def _wide_levels(count: int) -> tuple[_Level, ...]:
 
 
 def spans(firsts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """This lays ranges of whole numbers end to end, and says where each begins."""
+    """Lay ranges of whole numbers end to end, and say where each begins."""
     offsets = lengths.cumsum() - lengths
     numbers = (firsts - offsets).repeat(lengths)
     numbers += np.arange(len(numbers))
@@ -105,7 +108,7 @@ def spans(firsts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
 def divide(
     layer: Layer, cost: Cost, ends: Ints, limits: Ints, earliest: Ints | None = None
 ) -> tuple[Floats, Ints]:
-    """This divides and conquers a whole level at a time, with its search ranges end to end."""
+    """Divide and conquer a whole level at a time, with its search ranges end to end."""
     count = len(ends)
     best = np.empty(count)
     start = np.empty(count + 2, dtype=np.intp)  # shifted by one, with a bound at each end
@@ -126,7 +129,7 @@ def divide(
 
 
 def trace(layers: Sequence[Layer]) -> Ints:
-    """The best bounds are traced back from the last layer, which holds only the final point."""
+    """Trace the best bounds back from the last layer, which holds only the final point."""
     path = [layers[-1].first]
     for layer in reversed(layers[1:]):
         path.append(int(layer.start[path[-1] - layer.first]))
@@ -152,7 +155,7 @@ class Programme:
         return Layer(first, best, start) if best[-1] < np.inf else None
 
     def solve(self, k: int) -> Ints | None:
-        """This returns the bounds of the best k bands, or None if no k bands are allowed."""
+        """Return the bounds of the best k bands, or None if no k bands are allowed."""
         while len(self._layers) < k:
             layer = self._advance(self._layers[-1], 0)
             if layer is None:
@@ -160,10 +163,6 @@ class Programme:
             self._layers.append(layer)
         last = self._advance(self._layers[k - 1], len(self._latest) - 1)
         return None if last is None else trace([*self._layers[:k], last])
-
-
-# Outside these, the steps cost more than they save.
-FEWEST_GROUPS, MOST_BANDS = 4, 16
 
 
 class Together:
@@ -186,7 +185,7 @@ class Together:
         self._partitions = [np.stack((self._firsts, self._lasts), axis=1)]
 
     def bounds_of(self, group: int, k: int) -> Ints:
-        """This returns one group's best k bands, which are found for every group at once."""
+        """Return one group's best k bands, which are found for every group at once."""
         while len(self._partitions) < k:
             self._add_band()
         return np.asarray(self._partitions[k - 1][group] - self._firsts[group])

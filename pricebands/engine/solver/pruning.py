@@ -27,7 +27,7 @@ SLACK = 1e-11
 
 
 def solve_pruned(costs: PrefixCosts, k: int, floor: float = 0.0) -> Ints | None:
-    """This finds the best k bands that each weigh at least `floor`, for 2 <= k <= len(costs).
+    """Find the best k bands that each weigh at least `floor`, for 2 <= k <= len(costs).
 
     It returns None if there are no such bands, or if the floor leaves too little to prune.
     """
@@ -79,7 +79,7 @@ def _earliest_cuts(weight: Floats, k: int, floor: float) -> Ints:
 
 
 def _best_on(costs: PrefixCosts, bounds: Ints, low: Ints, high: Ints, floor: float) -> Ints | None:
-    """This finds the best real partition that cuts only between blocks."""
+    """Find the best real partition that cuts only between blocks."""
     weight = costs.weight[bounds]
     latest = np.minimum(latest_starts(weight, weight, floor), np.arange(len(bounds)) - 1)
     spans = np.searchsorted(bounds, low), np.searchsorted(bounds, high)
@@ -88,7 +88,7 @@ def _best_on(costs: PrefixCosts, bounds: Ints, low: Ints, high: Ints, floor: flo
 
 
 def _lenient_starts(weight: Floats, undecided: Mask, floor: float) -> tuple[Ints, Ints]:
-    """This finds the latest corner at which a band may start, forwards and backwards.
+    """Find the latest corner at which a band may start, forwards and backwards.
 
     A corner stands for every cut in its undecided blocks, so it meets the floor if any would.
     """
@@ -135,7 +135,7 @@ def _corners(costs: PrefixCosts, bounds: Ints) -> tuple[Floats, Floats]:
 def _bounds_through(
     cost: Cost, ahead_by: Ints, behind_by: Ints, first: Ints, last: Ints
 ) -> tuple[list[Layer], list[Floats]]:
-    """This returns the forward layers and, for each cut, the least total through each corner."""
+    """Return the forward layers and, for each cut, the least total through each corner."""
     end = len(ahead_by) - 1
     forward = _sweep(cost, ahead_by, first, last)
     backward = _sweep(

@@ -29,7 +29,7 @@ _EITHER = (int(CellKind.EITHER_POINT), int(CellKind.EITHER_COMMA))
 
 @dataclass(frozen=True, eq=False)
 class Amounts:
-    """These are a column's numbers, as far as they can be read before its decimal mark is known."""
+    """A column's numbers, as far as they can be read before its decimal mark is known."""
 
     values: Floats  # NaN where there is no price; 1,299 is 1.299 until the mark is known
     cell_kinds: Bytes
@@ -44,11 +44,11 @@ class Amounts:
 
     @cached_property
     def ambiguous(self) -> bool:
-        """A column is ambiguous if a cell, such as `1,299`, depends on the decimal mark."""
+        """Say whether a cell, such as `1,299`, depends on the decimal mark."""
         return self.worst >= _EITHER[0] and any((self.cell_kinds == kind).any() for kind in _EITHER)
 
     def read_with(self, mark: str | None) -> Floats:
-        """The decimal mark settles the ambiguous cells: with a point, `1,299` is 1299."""
+        """Settle the ambiguous cells by a decimal mark: with a point, `1,299` is 1299."""
         if not self.ambiguous:
             return self.values
         grouped = self.cell_kinds == (_EITHER[0] if mark == "," else _EITHER[1])
@@ -67,7 +67,7 @@ class Amounts:
 
 
 def of_numbers(numbers: Floats) -> Amounts:
-    """Typed numbers say nothing about a decimal mark. NaN is blank, and infinity is no price."""
+    """Take typed numbers, which show no decimal mark. NaN is blank, and infinity is no price."""
     cell_kinds = np.zeros(len(numbers), dtype=np.uint8)
     if np.isfinite(numbers).all():
         return Amounts(numbers, cell_kinds)
@@ -76,7 +76,7 @@ def of_numbers(numbers: Floats) -> Amounts:
 
 
 def of_cells(cells: Cells, parser: Parser = parse) -> Amounts:
-    """Arrow converts a column of plain numbers at once. Any other is parsed shape by shape."""
+    """Parse cells: plain numbers at once in Arrow, and any others shape by shape."""
     data, offsets = layout_of(cells)
     if len(data) and data.min() >= _MINUS and data.max() <= _NINE:
         try:

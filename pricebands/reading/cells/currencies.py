@@ -132,6 +132,13 @@ MULTIPLIERS_BESIDE = {
 }
 HUNDREDTHS = {"¢": "$", "p": "£"}
 
+# These spell a currency, but in a name they are as likely to be a word or an abbreviation.
+_ALSO_WORDS = """
+all amd ang bam bob bsd cop crc cup cve den din dop ern eth gel gip kes lak lei mad mdl mop nad nis
+pen peso pesos php ron sar sos srd ssp stn top try ves won сум
+"""
+_WORD = re.compile(r"[A-Z]{1,3}\$|[^\W\d_]+|[^\w\s\\]")
+
 
 class Sign(NamedTuple):
     """A sign is a currency as written, with its possible codes and its side of the number."""
@@ -152,7 +159,7 @@ class Sign(NamedTuple):
 
 @cache
 def spellings() -> dict[str, frozenset[str]]:
-    """Each spelling of a currency, in each letter case, maps to the codes that it may mean."""
+    """Map each spelling of a currency, in each letter case, to the codes that it may mean."""
     table = {code: code for code in _CODES.split()} | _SIGNS
     found = {
         cased: frozenset(codes.split())
@@ -187,17 +194,9 @@ def usual_sign(code: str) -> Sign | None:
     return sign_named(USUAL_SIGNS.get(code, code))
 
 
-# These spell a currency, but in a name they are as likely to be a word or an abbreviation.
-_ALSO_WORDS = """
-all amd ang bam bob bsd cop crc cup cve den din dop ern eth gel gip kes lak lei mad mdl mop nad nis
-pen peso pesos php ron sar sos srd ssp stn top try ves won сум
-"""
-_WORD = re.compile(r"[A-Z]{1,3}\$|[^\W\d_]+|[^\w\s\\]")
-
-
 @lru_cache(maxsize=1 << 10)  # it is asked again for each batch and each pooled file
 def sign_in_header(name: str) -> Sign | None:
-    """It is None where the name has no currency, or two, as a rate of exchange does."""
+    """Find the currency in a name, or None if it has none or two, as a rate of exchange does."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:200])).strip()
     words = (
         "$" if "$" in word and word not in spellings() else word for word in _WORD.findall(text)
@@ -223,7 +222,7 @@ def _means_money(word: str, name: str) -> bool:
 
 
 def are_one_currency(first: Currency, second: Currency) -> bool:
-    """Two signs, such as $ and USD, are one currency if there is any that both may mean."""
+    """Say whether there is a currency that two signs, such as $ and USD, may both mean."""
     one, other = sign_of(first), sign_of(second)
     return bool(one.codes & other.codes) if one and other else first == second
 

@@ -51,6 +51,15 @@ _TIME = re.compile(
 )
 _COMPACT = re.compile(r"1{8}(?:(?P<joint>[T _]?)(?P<time>1{6})Z?)?(?:\.1)?")
 _AFTERNOON = ("p", "P", "下午", "午後", "오후")
+LAST_YEAR = 2039
+# In a shape every digit is a 1. A large typed float is shown with an exponent.
+_SHAPE = re.compile(r"\s*(?:(?:1{5}|1{9,10}|1{12,13})(?:[.,]1+)?|1(?:\.1+)?e\+11?)\s*")
+
+ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
+# A two-digit year below this is in the 2000s, as POSIX has it.
+CENTURY_PIVOT = 69
+# Eight digits are a date only within these years.
+COMPACT_YEARS = (1900, 2199)
 
 
 class DateShape(NamedTuple):
@@ -157,9 +166,6 @@ class _Clock(NamedTuple):
 
 
 _CLOCKS = (_Clock(DAY_SECONDS, 25_569, 1990), _Clock(1, 0, 2000), _Clock(0.001, 0, 2000))
-LAST_YEAR = 2039
-# In a shape every digit is a 1. A large typed float is shown with an exponent.
-_SHAPE = re.compile(r"\s*(?:(?:1{5}|1{9,10}|1{12,13})(?:[.,]1+)?|1(?:\.1+)?e\+11?)\s*")
 
 
 def may_be_a_date(shape: str) -> bool:
@@ -168,7 +174,7 @@ def may_be_a_date(shape: str) -> bool:
 
 
 def seconds_of(numbers: Floats) -> Floats:
-    """Each number becomes whole seconds since 1970, or NaN if no clock makes it a likely date."""
+    """Convert numbers to whole seconds since 1970, or NaN if no clock makes a likely date."""
     found = np.full(len(numbers), np.nan)
     for clock in _CLOCKS:
         # A fraction of a day is seldom exact, so it goes to the nearest second.
@@ -193,17 +199,12 @@ def _is_a_day_and_hour(numbers: Floats) -> Mask:
     return np.asarray(found)
 
 
-ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
-# A two-digit year below this is in the 2000s, as POSIX has it.
-CENTURY_PIVOT = 69
-# Eight digits are a date only within these years.
-COMPACT_YEARS = (1900, 2199)
 _NO_SHAPE = DateShape((ABSENT, ABSENT, ABSENT))
 
 
 @dataclass(frozen=True, eq=False)
 class Dates:
-    """These are a column's dates, as far as they can be read before their order is known."""
+    """A column's dates, as far as they can be read before their order is known."""
 
     # A day is NO_DATE if its cell is no date, or if it depends on the order of day and month.
     days: Ints
@@ -219,7 +220,7 @@ class Dates:
         return cls(days, partial(np.asarray, seconds), np.empty(0, dtype=np.intp), {})
 
     def read_with(self, order: str | None) -> Ints:
-        """The order settles cells such as 01/02/2024. Without one they stay NO_DATE."""
+        """Settle cells such as 01/02/2024 by an order. Without one they stay NO_DATE."""
         if not len(self.open_rows) or order is None:
             return self.days
         days = self.days.copy()
@@ -236,7 +237,7 @@ class Dates:
 
 @dataclass(frozen=True, eq=False)
 class _Digits:
-    """This reads the same field of every cell, wherever each one's shape has it."""
+    """Read the same field of every cell, wherever each one's shape has it."""
 
     data: Bytes
     starts: Offsets
@@ -340,7 +341,7 @@ def _month_starts() -> Ints:
 
 
 def days_of(year: Ints, month: Ints, day: Ints) -> Ints:
-    """A date becomes its days since 1970, or NO_DATE if the calendar has no such date."""
+    """Convert dates to days since 1970, or NO_DATE if the calendar has no such date."""
     index = year * 12 + month - 1
     days = _month_starts().take(index, mode="clip") + (day - 1)
     exists = (year > 0) & (month >= 1) & (month <= 12) & (day >= 1)

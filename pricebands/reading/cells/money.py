@@ -14,12 +14,6 @@ from pricebands.reading.cells.currencies import (
     spellings,
 )
 
-
-def _either(phrases: str) -> str:
-    """It matches any of the phrases, longest first. Their words are joined by underscores."""
-    return "|".join(sorted(phrases.split(), key=len, reverse=True)).replace("_", " ")
-
-
 # These lead up to the price itself. "Save", "Was" and "Up to" lead up to something else.
 _LEADS = """from starting starts_at starting_at starts_from starting_from as_low_as now only just
 price your our sale regular unit special current final offer deal online member
@@ -32,9 +26,6 @@ mulai dari harga từ giá от від цена ціна ваша всего α�
 _UNSPACED_LEADS = (
     "税[込抜]み?|本体|販売|价格|價格|価格|售价|售價|现价|特价|到手价|券后价?|판매가|가격"
 )
-LEAD_IN = re.compile(
-    rf"^(?:(?:(?:{_either(_LEADS)})(?![^\W\d_])|{_UNSPACED_LEADS})[ :!]*)+", re.IGNORECASE
-)
 
 _TAXES = """vat tax taxes sales_tax gst hst mwst mehrwertsteuer ust iva i\\.v\\.a tva btw moms mva
 alv dph pdv áfa kdv ppn impuestos impostos ндс пдв φπα"""
@@ -46,45 +37,6 @@ _AFTER_A_TAX = """in[ck]l? excl? included excluded inclusive exclusive extra inc
 inclu[ií]d[oa]s? no_incluido inclus[oa] esclusa compresa inbegrepen dahil hariç включ[её]н"""
 _ALONE = """ttc ht htva tvac t\\.t\\.c h\\.t net netto? brutto gross i\\.i"""
 _RATE = r"(?:\d\d?(?:[.,]\d\d?)? ?%)"
-_TAX = rf"(?:{_RATE} ?)?(?:{_either(_TAXES)})\b\.?(?: ?{_RATE})?"
-# A tax's name alone is no note: "$1.20 VAT" is the tax itself.
-TAX_NOTE = re.compile(
-    r",? ?\(?(?:"
-    rf"(?:\+|\b(?:{_either(_BEFORE_A_TAX)})\.?) ?(?:ges(?:etzl)?\. ?)?{_TAX}"
-    rf"|\b{_TAX} (?:{_either(_AFTER_A_TAX)})\b\.?"
-    rf"|\b(?:{_either(_ALONE)})\b\.?"
-    r"|税[込抜]み?|税別|\+ ?税|[不未]?含[税稅]|(?:부가세|VAT) ?(?:포함|별도)"
-    r")\)?(?:,? (?:zzgl\.?|plus|\+) ?(?:versand(?:kosten)?|shipping))?",
-    re.IGNORECASE,
-)
-
-
-class CellKind(IntEnum):
-    """A cell's kind says whether it is a price, and what it shows of the column's decimal mark."""
-
-    PLAIN = 0  # 1299
-    POINT = 1  # 12.99 or 1,299,000: the mark is the point
-    COMMA = 2  # 12,99 or 1.299.000: the mark is the comma
-    EITHER_POINT = 3  # 1.299
-    EITHER_COMMA = 4  # 1,299
-    BLANK = 5
-    WORDS = 6  # n/a
-    MUDDLED = 7  # digits, but not one price: 10-20
-
-
-class Money(NamedTuple):
-    """This is what one cell says: its kind, its number, its currency and its unit."""
-
-    kind: CellKind
-    # This is the text for float(). The two EITHER kinds are read as having a decimal mark.
-    literal: str = "nan"
-    sign: Sign | None = None
-    # How many of the cell's first digits are the literal's first digits. 0 if it was computed.
-    digits: int = 0
-    unit: str = ""  # "/kg" or "each" after a price; "+" or "%" after a count
-
-
-MUDDLED = Money(CellKind.MUDDLED)
 LONGEST = 400
 _PLAIN_CHARACTERS = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
@@ -121,14 +73,83 @@ _NUMBER = {
 }
 # These marks may stand around a number, whose place is shown by the bar.
 _MINUS_OF_MARKS = {"|": "", "+|": "", "-|": "-", "|-": "-", "(|)": "-", "(-|)": "-"}
-_AS_DECIMAL = {CellKind.EITHER_POINT: CellKind.POINT, CellKind.EITHER_COMMA: CellKind.COMMA}
 _SPACE_AFTER_MARK = re.compile(r"\d[.,] \d\d$")
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _COUNTED_IN_PARTS = re.compile(r"(\d[\d,]*) ?([千천]?[万萬만]|[亿億억千천])? ?")
 
+AT_LEAST, PERCENT = "+", "%"
+_BEFORE = r"x|×|qty:?|sold|(?:已售|已拼|月销|月售|销量|销售):?|terjual|đã bán|ขายแล้ว"
+_AFTER = (
+    r"x|×|pcs?\.?|pieces?|units?|items?|sold|orders?|sales|bought(?: in past month)?|reviews?"
+    r"|ratings?|installs|downloads|stk\.?|stück|verkauft|vendus?|vendid[oa]s?|uds?\.?|unidades"
+    r"|vendut[oi]|verkocht|продано|terjual|шт\.?"
+    r"|人(?:付款|收货|购买|已买|评价)?|条?评[价论]|[件个個笔台点개]|已售|ชิ้น"
+)
+_SOLD = re.compile(
+    r"sold|bought|verkauft|vendu|vendid|verkocht|продано|terjual|đã bán|ขายแล้ว"
+    r"|已售|已拼|月销|月售|人(?:付款|收货|购买|已买)",
+    re.IGNORECASE,
+)
+_COUNT = re.compile(
+    rf"(?:{_BEFORE})? ?(?P<number>.*?\d.*?) ?(?P<unit>[+%])? ?(?:{_AFTER})?", re.IGNORECASE
+)
+# 3M may be three metres, or a size for babies, unless a + or a word of counting goes with it.
+_MILLIONS = re.compile(r"(?<=\d) ?[Mm](?![^\W\d_])")
+_BARE_MILLIONS = re.compile(r"(?:x|×|qty:?)?[-+( ]*[\d.,' ]+m[-)x× ]*", re.IGNORECASE)
+
+
+def _either(phrases: str) -> str:
+    """It matches any of the phrases, longest first. Their words are joined by underscores."""
+    return "|".join(sorted(phrases.split(), key=len, reverse=True)).replace("_", " ")
+
+
+LEAD_IN = re.compile(
+    rf"^(?:(?:(?:{_either(_LEADS)})(?![^\W\d_])|{_UNSPACED_LEADS})[ :!]*)+", re.IGNORECASE
+)
+_TAX = rf"(?:{_RATE} ?)?(?:{_either(_TAXES)})\b\.?(?: ?{_RATE})?"
+# A tax's name alone is no note: "$1.20 VAT" is the tax itself.
+TAX_NOTE = re.compile(
+    r",? ?\(?(?:"
+    rf"(?:\+|\b(?:{_either(_BEFORE_A_TAX)})\.?) ?(?:ges(?:etzl)?\. ?)?{_TAX}"
+    rf"|\b{_TAX} (?:{_either(_AFTER_A_TAX)})\b\.?"
+    rf"|\b(?:{_either(_ALONE)})\b\.?"
+    r"|税[込抜]み?|税別|\+ ?税|[不未]?含[税稅]|(?:부가세|VAT) ?(?:포함|별도)"
+    r")\)?(?:,? (?:zzgl\.?|plus|\+) ?(?:versand(?:kosten)?|shipping))?",
+    re.IGNORECASE,
+)
+
+
+class CellKind(IntEnum):
+    """A cell's kind says whether it is a price, and what it shows of the column's decimal mark."""
+
+    PLAIN = 0  # 1299
+    POINT = 1  # 12.99 or 1,299,000: the mark is the point
+    COMMA = 2  # 12,99 or 1.299.000: the mark is the comma
+    EITHER_POINT = 3  # 1.299
+    EITHER_COMMA = 4  # 1,299
+    BLANK = 5
+    WORDS = 6  # n/a
+    MUDDLED = 7  # digits, but not one price: 10-20
+
+
+class Money(NamedTuple):
+    """What one cell says: its kind, its number, its currency and its unit."""
+
+    kind: CellKind
+    # This is the text for float(). The two EITHER kinds are read as having a decimal mark.
+    literal: str = "nan"
+    sign: Sign | None = None
+    # How many of the cell's first digits are the literal's first digits. 0 if it was computed.
+    digits: int = 0
+    unit: str = ""  # "/kg" or "each" after a price; "+" or "%" after a count
+
+
+MUDDLED = Money(CellKind.MUDDLED)
+_AS_DECIMAL = {CellKind.EITHER_POINT: CellKind.POINT, CellKind.EITHER_COMMA: CellKind.COMMA}
+
 
 def plain_text(cell: str) -> str:
-    """Spaces, digits and signs become ordinary ones, and a wrapper such as `="12"` is removed."""
+    """Make spaces, digits and signs ordinary, and remove a wrapper such as `="12"`."""
     for garbled, sign in _GARBLED.items():
         cell = cell.replace(garbled, sign)
     text = " ".join(cell.translate(_PLAIN_CHARACTERS).split())
@@ -139,7 +160,7 @@ def plain_text(cell: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def parse(cell: str) -> Money:
-    """A cell is a price only if it has one number and every word around it is understood."""
+    """Parse a cell, which is a price only if it has one number and no unknown word."""
     text = plain_text(cell)
     if not text:
         return Money(CellKind.BLANK)
@@ -178,7 +199,7 @@ def _accounting_zero(text: str) -> Money:
 
 
 def _untaxed(parts: re.Match[str]) -> str:
-    """This is what follows the number, less any note on tax."""
+    """Return what follows the number, less any note on tax."""
     return TAX_NOTE.sub("", parts["after"])
 
 
@@ -297,34 +318,13 @@ def _power(word: str, codes: frozenset[str]) -> int | None:
 
 
 def is_price(cell: str) -> bool:
-    """A cell is a price if it can be read as one amount with either decimal mark."""
+    """Say whether a cell can be read as one amount with either decimal mark."""
     return parse(cell).kind < CellKind.BLANK
-
-
-AT_LEAST, PERCENT = "+", "%"
-_BEFORE = r"x|×|qty:?|sold|(?:已售|已拼|月销|月售|销量|销售):?|terjual|đã bán|ขายแล้ว"
-_AFTER = (
-    r"x|×|pcs?\.?|pieces?|units?|items?|sold|orders?|sales|bought(?: in past month)?|reviews?"
-    r"|ratings?|installs|downloads|stk\.?|stück|verkauft|vendus?|vendid[oa]s?|uds?\.?|unidades"
-    r"|vendut[oi]|verkocht|продано|terjual|шт\.?"
-    r"|人(?:付款|收货|购买|已买|评价)?|条?评[价论]|[件个個笔台点개]|已售|ชิ้น"
-)
-_SOLD = re.compile(
-    r"sold|bought|verkauft|vendu|vendid|verkocht|продано|terjual|đã bán|ขายแล้ว"
-    r"|已售|已拼|月销|月售|人(?:付款|收货|购买|已买)",
-    re.IGNORECASE,
-)
-_COUNT = re.compile(
-    rf"(?:{_BEFORE})? ?(?P<number>.*?\d.*?) ?(?P<unit>[+%])? ?(?:{_AFTER})?", re.IGNORECASE
-)
-# 3M may be three metres, or a size for babies, unless a + or a word of counting goes with it.
-_MILLIONS = re.compile(r"(?<=\d) ?[Mm](?![^\W\d_])")
-_BARE_MILLIONS = re.compile(r"(?:x|×|qty:?)?[-+( ]*[\d.,' ]+m[-)x× ]*", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1 << 16)
 def parse_count(cell: str) -> Money:
-    """A count is a number, but `3M` is one only as `3M+`, `3M sold` or `$3M`."""
+    """Parse a count. `3M` is one only as `3M+`, `3M sold` or `$3M`."""
     text = plain_text(cell)
     if _BARE_MILLIONS.fullmatch(text[:80]):
         return MUDDLED
@@ -333,7 +333,7 @@ def parse_count(cell: str) -> Money:
 
 @lru_cache(maxsize=1 << 16)
 def parse_number(cell: str) -> Money:
-    """A number is written like a price, or with a unit: `20%` is 0.2, and `500+` is 500."""
+    """Parse a number written like a price, or with a unit: `20%` is 0.2, and `500+` is 500."""
     money = parse(cell)
     parts = _COUNT.fullmatch(plain_text(cell)[:80]) if money.kind == CellKind.MUDDLED else None
     if parts is None:
@@ -347,7 +347,7 @@ def parse_number(cell: str) -> Money:
 
 
 def says_sold(cells: list[str]) -> bool:
-    """Most of these cells are counts that say what they count, such as `35人付款`."""
+    """Say whether most of these cells say what they count, as `35人付款` does."""
     some = cells[:50]
     counts = (cell for cell in some if len(cell) < 40 and _SOLD.search(cell))
     return 2 * sum(parse_count(cell).kind < CellKind.BLANK for cell in counts) > len(some)

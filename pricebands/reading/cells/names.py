@@ -19,10 +19,40 @@ Named: TypeAlias = Literal[
     "sku", "listing_id", "title", "brand", "category", "currency",
 ]  # fmt: skip
 
+UNIT_PRICE, PRICE, OTHER_PRICE, TOTAL = range(4)
+PRODUCT_NAME = 1  # the rank of a product's name, which comes after that of its id
+
+Nature: TypeAlias = Literal[
+    "price", "list_price", "total", "discount", "refund", "returned", "tax", "shipping", "tip",
+    "fee", "payout", "outside",
+]  # fmt: skip
+
+# These are keys of the vocabulary.
+_PRICE = "price unit_price any_price"
+_SUM_OF_MONEY = "any_total takings"
+_TOTAL = f"{_SUM_OF_MONEY} summed amount"
+_FEE = "fee any_fee"
+_PARTS = f"tax discount shipping refund tip {_FEE}"
+
+# The first that a name mentions wins: the tax on shipping is tax, and a refund of a fee is a fee.
+_BY_WORDS: tuple[tuple[Nature, str], ...] = (
+    ("fee", "other_tender"),  # like a fee, it makes what is received less than the price
+    ("outside", "outside profit"),
+    ("tax", "tax"),
+    ("tip", "tip"),
+    ("shipping", "shipping"),
+    ("fee", _FEE),
+    ("refund", "refund"),
+    ("discount", "discount"),
+    ("payout", "payout"),
+    ("outside", "cost owed"),
+    ("list_price", "list_price"),
+)
+
 
 @dataclass(frozen=True)
 class Names:
-    """These are the names that shops give to one kind of column."""
+    """The names that shops give to one kind of column."""
 
     # It gives a pattern for each rank. The vocabulary is not read until it is called.
     ranks: Callable[[], tuple[str, ...]]
@@ -44,7 +74,7 @@ def _rank(names: Names, name: str) -> int | None:
 
 
 def words_of(name: str) -> list[str]:
-    """A name is split into words, without Latin accents or currencies such as `$` and `USD`."""
+    """Split a name into words, without Latin accents or currencies such as `$` and `USD`."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:200]))
     text = re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", text))
     text = unicodedata.normalize("NFC", text).replace("%", " percent ").replace("#", " no ")
@@ -134,8 +164,6 @@ def _surely_a_date() -> str:
     )
 
 
-UNIT_PRICE, PRICE, OTHER_PRICE, TOTAL = range(4)
-PRODUCT_NAME = 1  # the rank of a product's name, which comes after that of its id
 NAMES: dict[Named, Names] = {
     "price": Names(
         lambda: (
@@ -182,34 +210,6 @@ NAMES: dict[Named, Names] = {
     "currency": Names(lambda: (rf".*{word_in('currency_words')}.*",), never="exchange_rate"),
     "period": Names(lambda: (made_of("period", "of_period"),)),
 }
-
-
-Nature: TypeAlias = Literal[
-    "price", "list_price", "total", "discount", "refund", "returned", "tax", "shipping", "tip",
-    "fee", "payout", "outside",
-]  # fmt: skip
-
-# These are keys of the vocabulary.
-_PRICE = "price unit_price any_price"
-_SUM_OF_MONEY = "any_total takings"
-_TOTAL = f"{_SUM_OF_MONEY} summed amount"
-_FEE = "fee any_fee"
-_PARTS = f"tax discount shipping refund tip {_FEE}"
-
-# The first that a name mentions wins: the tax on shipping is tax, and a refund of a fee is a fee.
-_BY_WORDS: tuple[tuple[Nature, str], ...] = (
-    ("fee", "other_tender"),  # like a fee, it makes what is received less than the price
-    ("outside", "outside profit"),
-    ("tax", "tax"),
-    ("tip", "tip"),
-    ("shipping", "shipping"),
-    ("fee", _FEE),
-    ("refund", "refund"),
-    ("discount", "discount"),
-    ("payout", "payout"),
-    ("outside", "cost owed"),
-    ("list_price", "list_price"),
-)
 
 
 @lru_cache(maxsize=1 << 12)

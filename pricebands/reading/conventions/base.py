@@ -25,7 +25,7 @@ class Convention(ABC):
 
     @abstractmethod
     def observe(self, batch: Batch, rows: Mask) -> None:
-        """It learns from these rows, and refuses contradictions. Seeing rows again does no harm."""
+        """Learn from these rows, and refuse contradictions. Seeing rows again does no harm."""
 
     @abstractmethod
     def proven(self) -> str | None:
@@ -33,7 +33,7 @@ class Convention(ABC):
 
     @abstractmethod
     def matters(self) -> bool:
-        """Some cell seen so far would read differently another way."""
+        """Say whether some cell seen so far would read differently another way."""
 
     @abstractmethod
     def is_needless_for(self, batch: Batch) -> bool:
@@ -41,11 +41,11 @@ class Convention(ABC):
 
     @abstractmethod
     def last_resort(self, pooled: str | None) -> str:
-        """This decides, or refuses, when no cell proves it. Other files prove `pooled`."""
+        """Decide, or refuse, when no cell proves it. Other files prove `pooled`."""
 
     @abstractmethod
     def fresh(self) -> Self:
-        """A fresh one is for the same column, and has observed nothing."""
+        """Make a copy for the same column that has observed nothing."""
 
     @property
     def choice(self) -> str | None:
@@ -58,14 +58,14 @@ class Convention(ABC):
         return self.choice is None and self.matters()
 
     def look_through(self, later: Iterable[tuple[Batch, Mask]]) -> None:
-        """Later rows are observed until a cell proves the way."""
+        """Observe later rows until a cell proves the way."""
         for batch, rows in later:
             self.observe(batch, rows)
             if self.choice is not None:
                 return
 
     def conclude(self, pooled: str | None) -> None:
-        """The way is settled without proof."""
+        """Settle the way without proof."""
         self._concluded = self.last_resort(pooled)
 
     def proven_by(self, others: Iterable[Source]) -> str | None:

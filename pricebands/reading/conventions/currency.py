@@ -23,7 +23,7 @@ from pricebands.reading.formats.source import Batch, Source
 
 
 class Currencies:
-    """This follows one column of prices, or one that is summed, through all files."""
+    """Follow one column of prices, or one that is summed, through all files."""
 
     def __init__(
         self, name: str, stated: str | None = None, saved: ReadSettings | None = None
@@ -39,14 +39,14 @@ class Currencies:
             self._check_against_saved(self.stated, f"{flag('--currency')} is {self.stated.text}")
 
     def observe_header(self, source: Source, column: int) -> None:
-        """The currency in a column's name must fit all that came before."""
+        """Check that the currency in a column's name fits all that came before."""
         name = source.header.names[column]
         if sign := sign_in_header(name):
             self._add(sign, f"the header {quoted(name)} in {source.name}")
             self._in_headers.add(sign)
 
     def observe_signs(self, batch: Batch, column: int, rows: Mask, kind: CellType) -> None:
-        """The signs in these rows' cells must fit all that came before."""
+        """Check that the signs in these rows' cells fit all that came before."""
         amounts = batch.amounts(column, kind)
         if all(money.sign is None or money.sign in self._in_cells for money in amounts.shapes):
             return
@@ -81,7 +81,7 @@ class Currencies:
             )
 
     def observe_column(self, batch: Batch, column: int, rows: Mask, name: str) -> None:
-        """The rows are counted by what their currency column says."""
+        """Count the rows by what their currency column says."""
         self._column = name
         texts, text_of_row = batch.texts(column)
         repeats = None if batch.repeats is None else batch.repeats[rows]
@@ -90,7 +90,7 @@ class Currencies:
                 self._named[sign] += int(count)
 
     def check_column(self) -> None:
-        """The currency columns must name one currency, which fits all the other evidence."""
+        """Check that the currency columns name one currency, which fits all the other evidence."""
         if self._named and not frozenset.intersection(*(sign.codes for sign in self._named)):
             counts = (f"{sign.text} {rows:,}" for sign, rows in self._named.most_common())
             raise ColumnError(

@@ -30,7 +30,7 @@ class DateOrdering(Convention):
         return type(self)(self.source, self.column)
 
     def read(self, batch: Batch) -> Ints:
-        """A batch's dates are read as days since 1970, in the column's order."""
+        """Read a batch's dates as days since 1970, in the column's order."""
         return batch.dates(self.column).read_with(self.order())
 
     def order(self) -> str:

@@ -54,11 +54,11 @@ class DecimalMark(Convention):
         return type(self)(self.source, self.column, self.kind)
 
     def amounts(self, batch: Batch) -> Amounts:
-        """The column is parsed, though cells such as 1,299 still depend on the mark."""
+        """Parse the column, though cells such as 1,299 still depend on the mark."""
         return batch.amounts(self.column, self.kind)
 
     def read(self, batch: Batch) -> Floats:
-        """The numbers are read with the mark that was chosen."""
+        """Read the numbers with the mark that was chosen."""
         return self.amounts(batch).read_with(self.choice)
 
     def observe(self, batch: Batch, rows: Mask) -> None:
@@ -149,7 +149,7 @@ class DecimalMark(Convention):
         return marks[0]
 
     def notices(self, rows: int) -> list[Notice]:
-        """A mark that was assumed for a file of so many rows is shown on its largest cell.
+        """Show a mark that was assumed for a file of so many rows on its largest cell.
 
         In a file longer than the sample, what other columns show depends on the order of the rows.
         The notice must not, since band files keep it, so there it is given in either case.

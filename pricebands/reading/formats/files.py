@@ -102,7 +102,7 @@ class Files(Inputs):
 
 @contextmanager
 def open_files(options: ReadOptions) -> Iterator[Inputs]:
-    """Whole rows by their orders' values take two passes, so a pipe is then copied first."""
+    """Open the input. A pipe is copied first for whole rows by order, which take two passes."""
     with Parts() as parts:
         found = parts.of(options.files, options.whole_rows and options.sum_per is not None)
         yield Files(options, found, parts.notices)

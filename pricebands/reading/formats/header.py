@@ -31,7 +31,7 @@ class EmptyFileError(DataError):
 
 
 def filled(row: Row) -> int:
-    """This counts the cells of a row that hold more than spaces."""
+    """Count the cells of a row that hold more than spaces."""
     return sum(map(bool, map(str.strip, row)))
 
 
@@ -57,21 +57,21 @@ class Header:
     notices: tuple[Notice, ...] = ()
 
     def title(self, column: int) -> str:
-        """A column goes by its name if `find` would give it back, and otherwise by its number."""
+        """Name a column by its name if `find` would give it back, and otherwise by its number."""
         name = self.names[column].strip()
         return name if name and _matches(self.names, name) == [column] else f"column {column + 1}"
 
     def has(self, wanted: str) -> bool:
-        """A header has a column if the text is a column's name or its number."""
+        """Say whether the text is a column's name or its number."""
         return bool(_matches(self.names, wanted)) or self.numbered(wanted) is not None
 
     def numbered(self, wanted: str) -> int | None:
-        """`3` and `column 3` both mean the third column, if there is one."""
+        """Read `3` or `column 3` as the third column, if there is one."""
         number = _NUMBERED.fullmatch(wanted.strip())
         return int(number[1]) - 1 if number and 1 <= int(number[1]) <= len(self.names) else None
 
     def default_column(self, file: str) -> int | None:
-        """The default column is the one called price, or else the only one."""
+        """Find the column called price, or else the only one."""
         if _matches(self.names, DEFAULT_COLUMN):
             return self.find(DEFAULT_COLUMN, file)
         named = [index for index, name in enumerate(self.names) if name.strip()]
@@ -80,7 +80,7 @@ class Header:
         return named[0] if len(named) == 1 else None
 
     def find(self, wanted: str, file: str) -> int:
-        """A name wins over a number. A name that is missing or repeated is an error."""
+        """Find a column by name, or else by number. Refuse a missing or repeated name."""
         found = _matches(self.names, wanted)
         if len(found) > 1:
             raise DataError(
@@ -111,7 +111,7 @@ class Header:
 
 
 def find_header(rows: Sequence[Row], wanted: str | None, no_header: bool) -> Header:
-    """The header is the row that names the wanted column, or else the first full row.
+    """Find the row that names the wanted column, or else the first full row.
 
     `rows` are the first of the file, and at least one of them has text.
     """
@@ -174,7 +174,7 @@ def _has_price_under(rows: Sequence[Row], at: int) -> bool:
 
 
 def _roles(row: Row) -> int:
-    """This counts the cells that are names such as shops give to their columns."""
+    """Count the cells that are names such as shops give to their columns."""
     return sum(any(names.rank(cell) is not None for names in NAMES.values()) for cell in row)
 
 

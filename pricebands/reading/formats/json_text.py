@@ -45,6 +45,18 @@ _HALF_AN_EMOJI = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.
 _TOO_LONG = object()
 _DECODER = json.JSONDecoder(strict=False)
 
+_PAGING = re.compile(
+    r"(?:.* )?(?:pagination|paging|page info|cursor|has more|has next|next page|next link)(?: .*)?"
+    r"|(?:meta |data |links |result )?(?:(?:current |per |total )?pages?(?: size| no| number)?"
+    r"|skip|offset|limit|next|previous)"
+)
+# Any reply may have these keys, and so may an order.
+_OF_ANY_REPLY = re.compile(
+    r"(?:\w+ )?(?:total|count|status|success|ok|code|message|msg|errors?|object)|meta(?:data)? .*"
+)
+
+MAX_KEYS = 10_000
+
 
 def rows_of(table: pa.RecordBatch, most: int | None = None) -> list[Json]:
     """A table's first rows become flat objects. Python reads them again if they have arrays."""
@@ -90,7 +102,7 @@ def _in_lists(objects: Iterator[Json]) -> Iterator[list[Json]]:
 
 
 class JsonText:
-    """This reads objects from blocks of text. An array past a row's limit is stored."""
+    """Read objects from blocks of text. An array past a row's limit is stored."""
 
     def __init__(self, name: str, blocks: Iterator[bytes], spool: IO[bytes]) -> None:
         self._name, self._pieces, self._spool = name, pieces_of(blocks), spool
@@ -132,7 +144,7 @@ class JsonText:
             self._text += self._utf8.decode(piece.text if piece else b"", self._has_ended)
 
     def _next_sign(self) -> str:
-        """This moves to the next character that matters. It gives "" at the end of the file."""
+        """Move to the next character that matters. Return "" at the end of the file."""
         while True:
             if gap := _GAP.match(self._text, self._at):
                 self._at = gap.end()
@@ -197,17 +209,6 @@ class JsonText:
         )
 
 
-_PAGING = re.compile(
-    r"(?:.* )?(?:pagination|paging|page info|cursor|has more|has next|next page|next link)(?: .*)?"
-    r"|(?:meta |data |links |result )?(?:(?:current |per |total )?pages?(?: size| no| number)?"
-    r"|skip|offset|limit|next|previous)"
-)
-# Any reply may have these keys, and so may an order.
-_OF_ANY_REPLY = re.compile(
-    r"(?:\w+ )?(?:total|count|status|success|ok|code|message|msg|errors?|object)|meta(?:data)? .*"
-)
-
-
 def _flat(objects: Objects) -> Objects:
     return flattened(objects) if isinstance(objects, dict) else objects
 
@@ -261,7 +262,7 @@ def _has(keys: Iterable[str], wanted: str | None) -> bool:
 
 
 def _table_key(outer: Json, is_alone: bool, wanted: str | None, file: str) -> str | None:
-    """This gives the key of the array that holds the rows, or None if the objects are rows."""
+    """Give the key of the array that holds the rows, or None if the objects are rows."""
     arrays = {
         key: [name for one in islice(item, SAMPLED_OBJECTS) for name in flattened(one)]
         for key, item in outer.items()
@@ -316,11 +317,8 @@ def _ambiguous(file: str, amounts: list[str], table: str, inside: list[str]) -> 
     )
 
 
-MAX_KEYS = 10_000
-
-
 class JsonSource(Source, ExitStack):
-    """This source stores its rows in a temporary file, since any object may bring a new key."""
+    """A source that stores its rows in a temporary file, since any object may bring a new key."""
 
     honours = frozenset({"--encoding"})
 

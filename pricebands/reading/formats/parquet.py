@@ -87,7 +87,7 @@ class ParquetSource(Source):
             self._done = first = first + size
 
     def _column(self, first: int, column: int) -> Any:
-        """It gives one more column of the batch that starts at this row."""
+        """Give one more column of the batch that starts at this row."""
         group = 0
         while first >= (size := self._file.metadata.row_group(group).num_rows):
             first, group = first - size, group + 1

@@ -33,14 +33,24 @@ _LOG = re.compile(
     r"|(?P<Iceberg>metadata/(?:v\d+|\d+-[^/]+)(?:\.gz)?\.metadata\.json(?:\.gz)?$))"
 )
 
+_IN_A_WORKBOOK = {"[Content_Types].xml", "mimetype"}
+_NAMED_IN_UTF8 = 0x800
+
+OTHER_FILES = NoticeKind("other_files", when_quiet=True)
+_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_COMPRESSED = (".gz", ".bz2", ".zst")
+_VERSION = attrgetter("st_ino", "st_size", "st_mtime_ns")
+_NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__"
+
 
 def is_hidden(name: str) -> bool:
-    """Programs start the names of their own files with these signs."""
+    """Say whether a name starts as programs start those of their own files."""
     return name.startswith(("_", ".", "~$")) and "=" not in name
 
 
 def refuse_versioned(paths: Iterable[str | PurePath], container: str, verb: str = "holds") -> None:
-    """Rows that were changed or deleted stay in such a table's files, and would count again."""
+    """Refuse a table whose files keep changed or deleted rows, which would count again."""
     for path in paths:
         if log := _LOG.search(path if isinstance(path, str) else path.as_posix()):
             raise DataError(
@@ -59,7 +69,7 @@ def _refuse_inside_versioned(folder: Path) -> None:
 
 
 def files_in(folder: Path) -> list[PurePath]:
-    """Links are followed last, so each file is listed once, and by its own path if it can be."""
+    """List each file once, by its own path if possible, following links last."""
     _refuse_inside_versioned(folder)
     found: list[PurePath] = []
     seen = set(map(str, folder.resolve().parents))  # a link that leads back up is a loop
@@ -89,10 +99,6 @@ def files_in(folder: Path) -> list[PurePath]:
                 else:
                     waiting.appendleft((below, os.path.join(real, one.name)))
     return found
-
-
-_IN_A_WORKBOOK = {"[Content_Types].xml", "mimetype"}
-_NAMED_IN_UTF8 = 0x800
 
 
 def opened(file: IO[bytes], name: str) -> zipfile.ZipFile:
@@ -159,16 +165,8 @@ def _path_of(member: zipfile.ZipInfo) -> PurePath:
     return PurePosixPath(name.replace("\\", "/"))
 
 
-OTHER_FILES = NoticeKind("other_files", when_quiet=True)
-_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_COMPRESSED = (".gz", ".bz2", ".zst")
-_VERSION = attrgetter("st_ino", "st_size", "st_mtime_ns")
-_NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__"
-
-
 class Parts(ExitStack):
-    """This keeps pipes, zips and temporary copies open while their parts are in use."""
+    """Keep pipes, zips and temporary copies open while their parts are in use."""
 
     def __init__(self) -> None:
         super().__init__()

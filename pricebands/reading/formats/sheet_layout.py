@@ -21,9 +21,27 @@ from pricebands.reading.cells.money import parse
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d+)["'][^>/]*>\s*<(?!/)""")
 _BLOCK_BYTES = 4 << 20
 
+# The top left cell and the bottom right one, each as a row and a column counted from 0.
+Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+# Excel shows these in the currency of whoever opens the workbook.
+LOCAL_FORMATS = {"5", "6", "7", "8", "42", "44"}
+_FORMAT_PART = re.compile(
+    r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^]-]*)[^]]*\]|\[[^]]*\]|[_*].'
+    r"|(?P<number>[#0?][#0?,. ]*|General)|;.*|(?P<bare>.)"
+)
+# A sheet with less XML than this costs next to nothing to look into.
+SMALL_SHEET_BYTES = 1 << 16
+# In xlsb, a number format's record is its type, its size, its number and its length in characters.
+_XLSB_FORMAT = re.compile(
+    rb"\x2c[\x80-\xff]?[\x00-\x7f](?P<number>..)(?P<length>.)\0\0\0", re.DOTALL
+)
+
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+
 
 def sheet_paths(book: zipfile.ZipFile) -> dict[str, str]:
-    """Each sheet's name maps to the file in the archive that holds it."""
+    """Map each sheet's name to the file in the archive that holds it."""
     if "xl/workbook.xml" not in book.namelist():
         return {}
     links = ElementTree.fromstring(book.read("xl/_rels/workbook.xml.rels"))
@@ -38,7 +56,7 @@ def sheet_paths(book: zipfile.ZipFile) -> dict[str, str]:
 
 
 def blocks_of(book: zipfile.ZipFile, path: str) -> Iterator[bytes]:
-    """A sheet's XML comes in blocks, none of which ends inside a tag."""
+    """Read a sheet's XML in blocks, none of which ends inside a tag."""
     rest = b""
     with book.open(path) as sheet:
         while block := sheet.read(_BLOCK_BYTES):
@@ -72,22 +90,6 @@ def far_corner(book: zipfile.ZipFile, path: str) -> str | None:
             letters.update(column for column, _ in cells)
             last_row = max(last_row, max(int(row) for _, row in cells))
     return corner_if_sparse(last_row, max(map(column_number, letters)), filled)
-
-
-# The top left cell and the bottom right one, each as a row and a column counted from 0.
-Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
-# Excel shows these in the currency of whoever opens the workbook.
-LOCAL_FORMATS = {"5", "6", "7", "8", "42", "44"}
-_FORMAT_PART = re.compile(
-    r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^]-]*)[^]]*\]|\[[^]]*\]|[_*].'
-    r"|(?P<number>[#0?][#0?,. ]*|General)|;.*|(?P<bare>.)"
-)
-# A sheet with less XML than this costs next to nothing to look into.
-SMALL_SHEET_BYTES = 1 << 16
-# In xlsb, a number format's record is its type, its size, its number and its length in characters.
-_XLSB_FORMAT = re.compile(
-    rb"\x2c[\x80-\xff]?[\x00-\x7f](?P<number>..)(?P<length>.)\0\0\0", re.DOTALL
-)
 
 
 class Signed(NamedTuple):
@@ -145,7 +147,7 @@ def require_one_currency_in_xlsb(book: zipfile.ZipFile, name: str) -> None:
 
 
 class XlsxLayout(SheetLayout):
-    """This reads the XML of an xlsx workbook."""
+    """Read the XML of an xlsx workbook."""
 
     def __init__(self, book: zipfile.ZipFile) -> None:
         self._book, self._paths = book, sheet_paths(book)
@@ -194,13 +196,9 @@ class XlsxLayout(SheetLayout):
                     yield row - 1, column - 1, style or b"0"
 
 
-_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
-
-
 @dataclass
 class _SheetXml:
-    """This notes what a sheet's rows have shown so far."""
+    """Note what a sheet's rows have shown so far."""
 
     merges: list[Merge] = field(default_factory=list)
     signs: dict[int, list[Signed]] = field(default_factory=lambda: defaultdict(list))
@@ -243,7 +241,7 @@ def _sign_of(cell: Element) -> Sign | None:
 
 
 class OdsLayout(SheetLayout):
-    """This reads all sheets at once, as they are in one file."""
+    """Read all sheets at once, as they are in one file."""
 
     gives_merges = False
 
@@ -274,7 +272,7 @@ class OdsLayout(SheetLayout):
 
 
 class XlsLayout(SheetLayout):
-    """This reads a sheet a second time, but only if some format of the workbook has a currency."""
+    """Read a sheet a second time, but only if some format of the workbook has a currency."""
 
     def __init__(self, name: str, file: IO[bytes]) -> None:
         self._name, self._file = name, file

@@ -69,7 +69,7 @@ class Batch(ABC):
 
     @abstractmethod
     def row(self, index: int) -> list[str]:
-        """A row is given as the text of its cells."""
+        """Return the text of each of a row's cells."""
 
     @abstractmethod
     def all_text(self) -> list[Cells]:
@@ -131,35 +131,35 @@ class Batch(ABC):
         return dates.of_cells(self.cells(column))
 
     def amounts(self, column: int, kind: CellType = "amount") -> Amounts:
-        """A column is parsed as amounts or counts."""
+        """Parse a column as amounts or counts."""
         found: Amounts = self.parsed(column, kind)
         return found
 
     def dates(self, column: int) -> Dates:
-        """A column is parsed as dates."""
+        """Parse a column as dates."""
         found: Dates = self.parsed(column, "date")
         return found
 
     def texts(self, column: int) -> tuple[list[str], Ints]:
-        """It gives each different text, and the one that each row holds."""
+        """Give each different text, and the one that each row holds."""
         found: tuple[list[str], Ints] = self.parsed(column, "text")
         return found
 
     def ids(self, column: int, kind: CellType = "id") -> Fingerprints:
-        """Each cell is reduced to its fingerprint."""
+        """Reduce each cell to its fingerprint."""
         found: Fingerprints = self.parsed(column, kind)
         return found
 
     def count(self, rows: Mask) -> int:
-        """These rows stand for so many of the input."""
+        """Count the rows of the input that these rows stand for."""
         return int(np.count_nonzero(rows) if self.repeats is None else self.repeats[rows].sum())
 
     def cell(self, index: int, column: int) -> str:
-        """One cell is given as text."""
+        """Return one cell as text."""
         return text_of(self.cells(column)[int(index)].as_py())
 
     def example(self, index: int, column: int) -> str:
-        """A cell is quoted with its place, for a message."""
+        """Quote a cell with its place, for a message."""
         return f"{quoted(self.cell(index, column))} on {self.place(index)}"
 
 
@@ -187,15 +187,15 @@ class Source(ABC):
 
     @abstractmethod
     def _first_rows(self) -> list[Row]:
-        """It gives up to SAMPLED_ROWS, without using them up."""
+        """Give up to SAMPLED_ROWS, without using them up."""
 
     @property
     def can_read_again(self) -> bool:
-        """`batches` may be called more than once."""
+        """Say whether `batches` may be called more than once."""
         return True
 
     def follow(self, plan: Plan) -> None:
-        """The plan is shown before any rows are asked for. Only an engine has a use for it."""
+        """Take the plan before any rows are asked for. Only an engine has a use for it."""
         return
 
     @property
@@ -205,17 +205,17 @@ class Source(ABC):
 
     @property
     def own_width(self) -> int:
-        """The file itself has so many columns."""
+        """Count the columns of the file itself."""
         return len(self.header.names) - len(self.constants)
 
     def add_constants(self, constants: Mapping[str, str]) -> None:
-        """The columns that folders name are added after the file's own."""
+        """Add the columns that folders name, after the file's own."""
         added = {name: text for name, text in constants.items() if name not in self.header.names}
         self.header = replace(self.header, names=(*self.header.names, *added))
         self.constants = tuple(added.values())
 
     def batches(self, needs: Needs) -> Iterator[Batch]:
-        """The rows come in order, with the needed columns."""
+        """Yield the rows in order, with the needed columns."""
         width = self.own_width
         columns = frozenset(column for column in needs.columns if column < width)
         parsed = frozenset(pair for pair in needs.parsed if pair[0] < width)
@@ -236,11 +236,11 @@ class Source(ABC):
         return {}
 
     def first_cells(self, column: int) -> list[str]:
-        """It gives a column's cell in each of the first rows."""
+        """Give a column's cell in each of the first rows."""
         return [row[column] if column < len(row) else "" for row in self._sample]
 
     def sample(self, column: int) -> list[str]:
-        """It gives a column's cells in the first rows, less the blank ones."""
+        """Give a column's cells in the first rows, less the blank ones."""
         if column >= self.own_width:
             return [self.constants[column - self.own_width]]
         if column not in self._filled_cells:
@@ -262,15 +262,15 @@ class Source(ABC):
         raise TypeError(f"{self.name} is not a frame")
 
     def came_from_excel(self) -> bool:
-        """If it did, Excel will need a byte order mark to open a labelled copy."""
+        """Say whether Excel wrote it, and so needs a byte order mark in a labelled copy."""
         return False
 
     def detected_encoding(self) -> str | None:
-        """It is None until some text beyond ASCII has been read."""
+        """Return the encoding, or None until some text beyond ASCII has been read."""
         return None
 
     def share_read(self) -> float | None:
-        """So much of the file has been read, if its size is known."""
+        """Return the share of the file that has been read, if its size is known."""
         return None
 
     def notices(self) -> list[Notice]:
@@ -283,7 +283,7 @@ class Inputs(ABC):
 
     @abstractmethod
     def sources(self) -> Generator[Source]:
-        """Each is open until the next is asked for."""
+        """Yield the sources, each open until the next is asked for."""
 
     def others(self, source: Source) -> Iterator[Source]:
         """The rest are given, as far as they can be read without using them up."""

@@ -60,7 +60,7 @@ def damaged_archive(name: str) -> DataError:
 
 
 def kind_of(file: IO[bytes]) -> FileKind:
-    """The first bytes tell, and are not used up."""
+    """Tell a file's kind by its first bytes, without using them up."""
     signature = _SIGNATURE.match(cast(BufferedReader, file).peek(16))
     return cast(FileKind, signature.lastgroup if signature else "text")
 
@@ -85,7 +85,7 @@ class ByteStream:
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
-        """A pipe or a member of a zip is copied to a temporary file."""
+        """Open the file for seeking, by way of a temporary copy for a pipe or a zip's member."""
         if self.part.size is not None and not self.part.is_packed:
             yield self.file
             return
@@ -97,7 +97,7 @@ class ByteStream:
             yield copy
 
     def blocks(self) -> Iterator[bytes]:
-        """The bytes come unpacked."""
+        """Yield the bytes, unpacked."""
         stream = self.file
         if self.kind != "text":
             stream = pa.CompressedInputStream(pa.PythonFile(self.file, mode="r"), self.kind)
@@ -172,7 +172,7 @@ def _detect(sample: bytes) -> str:
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
-    """A failure of the system is given the name of the file."""
+    """Add the file's name to a failure of the system."""
     try:
         yield
     except OSError as error:
@@ -183,6 +183,6 @@ def reading(name: str) -> Iterator[None]:
 
 @contextmanager
 def open_stream(part: Part) -> Iterator[ByteStream]:
-    """The part is open until the block ends."""
+    """Open a part until the block ends."""
     with reading(part.name), part.open() as file:
         yield ByteStream(part, kind_of(file), file)

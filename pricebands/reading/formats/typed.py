@@ -200,7 +200,7 @@ class MemorySource(Source, Inputs):
 
 
 def in_batches(rows: int, batch_of: Callable[[slice], Batch], needs: Needs) -> Iterator[Batch]:
-    """The rows are cut into equal batches, whose needed columns are parsed on other threads."""
+    """Cut the rows into equal batches, and parse the needed columns on other threads."""
     count = math.ceil(rows / BATCH_ROWS)
     parts = (slice(rows * at // count, rows * (at + 1) // count) for at in range(count))
     each = on_workers if count > 1 else map  # one batch is not worth starting a thread

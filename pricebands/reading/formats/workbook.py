@@ -43,10 +43,12 @@ from pricebands.reading.guess import guess, holds_amounts
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.price_guess import guess_price
 
+OTHER_SHEETS = NoticeKind("other_sheets")
+
 
 @dataclass(eq=False, kw_only=True)
 class SheetBatch(ColumnBatch):
-    """This batch holds all the rows of a sheet, some of which may be empty."""
+    """A batch that holds all the rows of a sheet, some of which may be empty."""
 
     # The currency that each cell's number format shows, in columns that have any.
     signs: dict[int, list[Sign | None]] = field(default_factory=dict)
@@ -56,7 +58,7 @@ class SheetBatch(ColumnBatch):
     copied: dict[int, Any] | None = None
 
     def row(self, index: int) -> list[str]:
-        """A row is given as the text of each of its cells."""
+        """Return the text of each of a row's cells."""
         return [cell_text(column[index]) for column in self.columns.values()]
 
     def empty_among(self, rows: Ints) -> Ints:
@@ -150,9 +152,6 @@ def with_merges(
     return replace(batch, columns=spread, copied=spread | totals, _unfilled=own, _parsed={})
 
 
-OTHER_SHEETS = NoticeKind("other_sheets")
-
-
 class _Sheet(Source):
     """A sheet is a table of its own, of which only the top is looked at until it is chosen."""
 
@@ -165,7 +164,7 @@ class _Sheet(Source):
         self.header = find_header(top[:SAMPLE_ROWS], self._wanted, options.no_header)
 
     def has_price(self) -> bool:
-        """It has if the plan would find one in it, or would ask which of several is meant."""
+        """Say whether the plan would find a price, or would ask which of several is meant."""
         header, wanted = self.header, self._wanted
         if header.by_name:
             return any(map(filled, self._first_rows()))
@@ -187,7 +186,7 @@ class _Sheet(Source):
         return self.whole("")
 
     def whole(self, of_file: str) -> Iterator[Batch]:
-        """All rows under the header come as one batch."""
+        """Read all rows under the header as one batch."""
         first = self._options.skip_lines + self.header.first_row
         if rows := self.cells.to_python(skip_empty_area=False)[first:]:
             batch = SheetBatch(
@@ -205,7 +204,7 @@ class _Sheet(Source):
 
 
 class WorkbookSource(Source):
-    """This source reads one sheet, and gives a notice if others could have been meant."""
+    """A source that reads one sheet, and gives a notice if others could have been meant."""
 
     honours = frozenset({"--sheet", "--no-header", "--skip-lines"})
     may_have_formulas = True

@@ -16,18 +16,18 @@ _ONE_COLUMN = "give one column: a list, a one-dimensional array or a Series."
 
 
 def is_pandas(data: object) -> bool:
-    """This tells without importing pandas."""
+    """Say whether a value is of pandas, without importing it."""
     return hasattr(data, "iloc")
 
 
 def name_of(data: object) -> str | None:
-    """A Series may have a name."""
+    """Return a Series' name, if it has one."""
     name = getattr(data, "name", None)
     return None if name is None or name == "" else str(name)
 
 
 def column_of(data: Any) -> Any:
-    """The reader takes floats with NaN for the missing, an Arrow array or a list."""
+    """Convert a column to floats with NaN for the missing, an Arrow array or a list."""
     if is_pandas(data):
         return _of_pandas(data)
     if hasattr(data, "to_arrow"):
@@ -88,7 +88,7 @@ def _of_arrow(array: Any) -> Any:
 
 
 def aligned(data: Any, beside: Any) -> Any:
-    """Series that are passed together pair up by their index."""
+    """Pair up Series by their index."""
     if not (is_pandas(data) and is_pandas(beside)) or data.index.equals(beside.index):
         return data
     require(
@@ -99,7 +99,7 @@ def aligned(data: Any, beside: Any) -> Any:
 
 
 def numbers_of(prices: ArrayLike, saved: ReadSettings) -> Floats:
-    """Each price becomes a float, or NaN where there is none."""
+    """Convert each price to a float, or NaN where there is none."""
     if is_pandas(prices) and np.shape(prices)[1:] == (1,):
         prices = prices.iloc[:, 0]  # type: ignore[union-attr]
     column = column_of(prices)
@@ -115,7 +115,7 @@ def numbers_of(prices: ArrayLike, saved: ReadSettings) -> Floats:
 
 
 def groups_of(groups: ArrayLike) -> tuple[list[str], Ints]:
-    """It gives each different group's text, and each row's index into them."""
+    """Give each different group's text, and each row's index into them."""
     from pricebands.core.arrow_arrays import distinct
     from pricebands.core.typed_cells import text_cells
 
@@ -138,7 +138,7 @@ def named_columns(rows: Any, names: list[str] | None = None) -> dict[str, Any]:
 
 
 def table_of(rows: ArrayLike, names: list[str]) -> Floats:
-    """The named columns become one array of floats."""
+    """Join the named columns into one array of floats."""
     columns = named_columns(rows, names).values()
     return np.stack([numbers_of(column, ReadSettings()) for column in columns], axis=1)
 

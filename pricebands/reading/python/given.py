@@ -49,7 +49,7 @@ def _kind_of(data: Any) -> Literal["files", "frame", "lazy", "column"]:
 
 
 class Given:
-    """This holds the data that a caller passed, with the input options that came with it."""
+    """Hold the data that a caller passed, with the input options that came with it."""
 
     def __init__(self, data: Any, keywords: Mapping[str, Any]) -> None:
         """`keywords` are the input options."""
@@ -101,7 +101,7 @@ class Given:
 
     @contextmanager
     def reader(self, options: ReadOptions) -> Iterator["Reader"]:
-        """The data is opened, to be read with these options."""
+        """Open the data, to be read with these options."""
         from pricebands.reading.formats.files import open_files
         from pricebands.reading.reader import Reader
 
@@ -126,7 +126,7 @@ class Given:
         return MemorySource.of(columns)
 
     def dataset(self, options: ReadOptions, watch_extremes: bool = False) -> Dataset:
-        """The prices are read. Columns that came as arrays keep the caller's names."""
+        """Read the prices. Columns that came as arrays keep the caller's names."""
         if dataset := self._plain_numbers(options):
             return dataset
         with self.reader(options) as reader:

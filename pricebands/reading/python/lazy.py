@@ -42,6 +42,8 @@ from pricebands.reading.pooling import locate
 from pricebands.reading.python.columns import column_of
 from pricebands.reading.values import Values
 
+UNUSED = -1  # the cell of a row that does not count
+
 
 class Engine(NamedTuple):
     """A frame is given as the engine's own, and comes back as such."""
@@ -125,15 +127,12 @@ _ENGINES = {
 
 
 def engine_of(frame: nw.LazyFrame[Any]) -> Engine:
-    """A lazy frame of any other library is refused."""
+    """Find a lazy frame's engine, and refuse one of any other library."""
     if frame.implementation not in _ENGINES:
         raise UsageError("a lazy frame must be of polars, DuckDB, Spark or Ibis. Collect it first.")
     engine, native = _ENGINES[frame.implementation], frame.to_native()
     is_recent = hasattr(native, "collect_batches") or hasattr(native, "to_arrow_reader")
     return engine if is_recent else engine._replace(streamed=None)
-
-
-UNUSED = -1  # the cell of a row that does not count
 
 
 class LazySource(MemorySource):
@@ -265,7 +264,7 @@ class LazySource(MemorySource):
         counting: Sequence[Planned],
         values: Values,
     ) -> Iterator[Cells]:
-        """The engine adds up the measures by cell, and by the columns that split the rows."""
+        """Have the engine add up the measures by cell, and by the columns that split the rows."""
         size, rows = len(self._counted), self._rows_counted()
         cells = np.full(size, UNUSED)
         parts: dict[tuple[str, int], Floats] = defaultdict(lambda: np.zeros(size))

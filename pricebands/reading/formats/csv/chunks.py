@@ -32,7 +32,7 @@ _PADDING = re.compile(rb"(?<![^\t\r\n])\t+|\t+(?=[\r\n])")
 
 
 def rows_of(text: bytes, dialect: Dialect) -> Iterator[list[str]]:
-    """Python's own CSV reader splits the few rows that are needed whole."""
+    """Split the few rows that are needed whole, with Python's own CSV reader."""
     text = _PADDING.sub(b"", text) if dialect.padded else text
     lines = io.TextIOWrapper(io.BytesIO(text), "utf-8", "surrogateescape", newline="")
     return csv.reader(lines, delimiter=dialect.delimiter)
@@ -58,7 +58,7 @@ class Chunk:
         return state | {"text": bytes(self.text)}
 
     def standard(self, start: int = 0, end: int | None = None) -> bytes | memoryview:
-        """The text is given with its quotes as a CSV parser expects them."""
+        """Return the text with its quotes as a CSV parser expects them."""
         text = self.text[start:end]
         return properly_quoted(bytes(text)) if self.unquoted else text
 
@@ -73,15 +73,15 @@ class Chunk:
         return Records(self.text, self.dialect, one_a_line)
 
     def place_of_byte(self, at: int) -> str:
-        """A message names a byte by its line in the file."""
+        """Name a byte by its line in the file."""
         return self.place_of_line(count_lines(bytes(self.text[:at])))
 
     def place_of_line(self, lines_above: int) -> str:
-        """A message names the line that has so many of the chunk's above it."""
+        """Name the line that has so many of the chunk's above it."""
         return f"line {self.first_line + lines_above}{self.of_file}"
 
     def place(self, index: int) -> str:
-        """A message names a record by the line on which it starts."""
+        """Name a record by the line on which it starts."""
         return self.place_of_byte(int(self.records.spans[0][index]))
 
     def empty_among(self, rows: Ints) -> Ints:
@@ -100,7 +100,7 @@ class Chunk:
         return None
 
     def check_quotes(self, price: int | None = None) -> None:
-        """A quote that would swallow the rows after it is an error."""
+        """Refuse a quote that would swallow the rows after it."""
         at = self.records.unclosed_quote()
         if at is None and price is not None:
             at = self._swallowing_quote(price)
@@ -113,7 +113,7 @@ class Chunk:
 
 @dataclass(eq=False, kw_only=True)
 class TextBatch(Batch):
-    """This batch holds a chunk's rows, and splits out further columns when they are asked for."""
+    """A batch that holds a chunk's rows, and splits out further columns when they are asked for."""
 
     chunk: Chunk
     columns: dict[int, Cells]
@@ -134,7 +134,7 @@ class TextBatch(Batch):
         return [self.chunk.lines_as_cells()]
 
     def row(self, index: int) -> list[str]:
-        """A row is given as the text of each of its cells."""
+        """Return the text of each of a row's cells."""
         start, end = (int(side[index]) for side in self.chunk.records.spans)
         return next(rows_of(bytes(self.chunk.standard(start, end)), self.chunk.dialect), [])
 
@@ -155,7 +155,7 @@ class TextBatch(Batch):
 
 
 def parse_chunk(chunk: Chunk, needs: Needs) -> TextBatch | None:
-    """A chunk becomes a batch, or None if it has no rows. Short rows are padded with blanks."""
+    """Parse a chunk into a batch, or None if it has no rows. Pad short rows with blanks."""
     dialect = chunk.dialect
     if dialect.padded:
         chunk = replace(chunk, text=_PADDING.sub(b"", chunk.text))

@@ -43,9 +43,12 @@ from pricebands.reading.options import ReadOptions
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)")
 SHORT_ROWS = NoticeKind("short_rows", when_quiet=True)
 
+# Files up to the first size are joined, until their rows reach the second.
+SMALL_FILE_BYTES, JOINED_BYTES = 256 << 10, 1 << 20
+
 
 class DelimitedSource(Source):
-    """This source reads delimited text, in the dialect that its first lines show."""
+    """A source that reads delimited text, in the dialect that its first lines show."""
 
     honours = frozenset({"--delimiter", "--encoding", "--no-header", "--skip-lines"})
 
@@ -80,7 +83,7 @@ class DelimitedSource(Source):
         return self._above if is_plain else None
 
     def _opening(self, skip_lines: int) -> tuple[bytes, bool]:
-        """This reads enough text to find the header in, and says whether the file ends there."""
+        """Read enough text to find the header in, and say whether the file ends there."""
         text, whole = b"", False
         while not whole and len(text) <= MAX_ROW_BYTES and (skip_lines or count_lines(text) < 3):
             block = next(self._blocks, None)
@@ -210,10 +213,6 @@ class DelimitedSource(Source):
         return [*super().notices(), SHORT_ROWS.says(message, detail)]
 
 
-# Files up to the first size are joined, until their rows reach the second.
-SMALL_FILE_BYTES, JOINED_BYTES = 256 << 10, 1 << 20
-
-
 class Member(NamedTuple):
     """A member is a small file, with the text under its header."""
 
@@ -246,7 +245,7 @@ def member_like(leader: DelimitedSource, part: Part, encoding: str | None) -> Me
 
 @dataclass(frozen=True, eq=False)
 class _JoinedChunk(Chunk):
-    """This chunk names a line by the file that it came from."""
+    """A chunk that names a line by the file that it came from."""
 
     members: tuple[Member, ...] = ()
 
@@ -262,7 +261,7 @@ class _JoinedChunk(Chunk):
 
 
 class JoinedSource(Source):
-    """This source is several files in one batch. It is read whole only once `trial` allows it."""
+    """Several files in one batch, read whole only once `trial` allows it."""
 
     honours = DelimitedSource.honours
     may_have_totals = False  # a file that may have one is read by itself
@@ -281,7 +280,7 @@ class JoinedSource(Source):
 
     @cached_property
     def text(self) -> bytes:
-        """This is the text of all the rows."""
+        """Return the text of all the rows."""
         return b"".join(member.rows for member in self._members)
 
     @cached_property

@@ -67,7 +67,7 @@ class Dialect:
 
 
 def sniff(sample: bytes, whole: bool, options: ReadOptions, file: str) -> Dialect:
-    """Each separator is tried on the sample, and the one that fits best is chosen.
+    """Try each separator on the sample, and choose the one that fits best.
 
     `sample` starts the file, and is `whole` if it also ends it.
     """
@@ -123,7 +123,7 @@ def _commas_are_decimal(sample: str, whole: bool, file: str) -> bool:
 def _try_delimiter(
     lines: io.StringIO, whole: bool, delimiter: str, spaced: bool, options: ReadOptions, file: str
 ) -> tuple[Dialect, tuple[float, ...]]:
-    """This gives the dialect for one separator, and a score of how well the rows agree with it."""
+    """Give the dialect for one separator, and a score of how well the rows agree with it."""
     lines.seek(0)
     rows: list[Row] = []
     ends = [0]

@@ -20,9 +20,14 @@ _TAILS = 1 << 11, 1 << 14
 # Lines are counted in slices that stay in the processor's cache.
 _SLICE = 1 << 18
 
+# A cell that starts with a quote, and is not a quoted cell that ends on its own line.
+_LOOSE_QUOTE = r'(^|[\t\r\n])"([^"\t\r\n]|"")*([\t\r\n]|"[^"\t\r\n])'
+_STARTS_WITH_A_QUOTE = re.compile(rb'(?<![^\t\r\n])"[^\t\r\n]*')
+_WELL_QUOTED = re.compile(rb'"(?:[^"]|"")*"')
+
 
 def count_lines(text: bytes, stop: int | None = None) -> int:
-    """Each LF, CRLF or lone CR before `stop` ends one line."""
+    """Count each LF, CRLF or lone CR before `stop`."""
     data = np.frombuffer(text, np.uint8)[:stop]
     count = 0
     for start in range(0, len(data), _SLICE):
@@ -37,7 +42,7 @@ def count_lines(text: bytes, stop: int | None = None) -> int:
 
 
 class Records:
-    """This finds the records in text that starts where one does. Empty lines are not records."""
+    """Find the records in text that starts where one does. Empty lines are not records."""
 
     def __init__(
         self, text: bytes | memoryview, dialect: Dialect, one_a_line: bool = False
@@ -83,7 +88,7 @@ class Records:
 
     @cached_property
     def breaks(self) -> Ints:
-        """A line end breaks records apart only if it is outside quotes."""
+        """Find the line ends outside quotes."""
         return self._outside_quotes(self._line_ends)
 
     @cached_property
@@ -94,12 +99,12 @@ class Records:
         return starts[filled], self.breaks[filled]
 
     def field_counts(self) -> Ints:
-        """A record has one field more than it has separators outside quotes."""
+        """Count each record's fields, by its separators outside quotes."""
         separators = self._outside_quotes(np.flatnonzero(self.data == self._delimiter))
         return np.diff(np.searchsorted(separators, self.spans[1]), prepend=0) + 1
 
     def spaces_before_quotes(self) -> Ints:
-        """These spaces stand between a separator and an opening quote."""
+        """Find the spaces between a separator and an opening quote."""
         opening = self._outside_quotes(self._all_runs)
         return opening[self._follows_a_spaced_separator(opening)] - 1
 
@@ -137,7 +142,7 @@ class Records:
             yield opening, b"".join(part.data for part in parts)
 
     def unclosed_quote(self) -> int | None:
-        """This finds a quote that never closes, or that a later opening quote closes by chance."""
+        """Find a quote that never closes, or that a later opening quote closes by chance."""
         opens, after = self._multiline_cells
         padded = self.data[np.minimum(after, len(self.data) - 1)] == _SPACE
         clean = self._separates(after) | (padded & self._separates(after + 1))
@@ -147,13 +152,13 @@ class Records:
 
 
 def whole_lines(text: bytes) -> int:
-    """This counts the bytes of `text` that are whole lines. A last CR waits for its LF."""
+    """Count the bytes of `text` that are whole lines. A last CR waits for its LF."""
     feed = text.rfind(b"\n")
     return max(feed, text.rfind(b"\r", feed + 1, len(text) - 1)) + 1
 
 
 def whole_records(text: bytes, dialect: Dialect) -> int:
-    """This counts the bytes of `text` that are whole records. A last CR waits for its LF."""
+    """Count the bytes of `text` that are whole records. A last CR waits for its LF."""
     stop = len(text) - text.endswith(b"\r")
     for start in *(stop - tail for tail in _TAILS if tail < stop), 0:
         records = Records(memoryview(text)[start:stop], dialect)
@@ -162,18 +167,12 @@ def whole_records(text: bytes, dialect: Dialect) -> int:
     return 0
 
 
-# A cell that starts with a quote, and is not a quoted cell that ends on its own line.
-_LOOSE_QUOTE = r'(^|[\t\r\n])"([^"\t\r\n]|"")*([\t\r\n]|"[^"\t\r\n])'
-_STARTS_WITH_A_QUOTE = re.compile(rb'(?<![^\t\r\n])"[^\t\r\n]*')
-_WELL_QUOTED = re.compile(rb'"(?:[^"]|"")*"')
-
-
 def _has(text: bytes, pattern: str) -> bool:
     return bool(matching(cells_over(text, np.array([0, len(text)])), pattern)[0])
 
 
 def unquoted_lines(text: bytes, width: int, is_last: bool) -> int:
-    """This counts the bytes of whole rows in a TSV whose quotes are only text, or gives 0.
+    """Count the bytes of whole rows in a TSV whose quotes are only text, or give 0.
 
     Unless the file ends here, the last line waits, since it may open a real quoted cell.
     """
@@ -187,7 +186,7 @@ def unquoted_lines(text: bytes, width: int, is_last: bool) -> int:
 
 
 def properly_quoted(lines: bytes) -> bytes:
-    """Rows whose quotes are only text are rewritten with standard quoting."""
+    """Rewrite rows whose quotes are only text with standard quoting."""
 
     def quote(cell: re.Match[bytes]) -> bytes:
         if _WELL_QUOTED.fullmatch(cell[0]):
@@ -198,7 +197,7 @@ def properly_quoted(lines: bytes) -> bytes:
 
 
 def uses_backslashes(text: bytes, delimiter: str) -> bool:
-    """Backslashes escape quotes if a quoted cell goes on after a backslash and a quote."""
+    """Say whether a quoted cell goes on after a backslash and a quote."""
     if b"\\" not in text or b'\\"' not in text:
         return False
     ends = rf"\x{ord(delimiter):02x}\r\n"
@@ -206,7 +205,7 @@ def uses_backslashes(text: bytes, delimiter: str) -> bool:
 
 
 def has_unusual_quotes(text: bytes, delimiter: str) -> bool:
-    """These quotes may be only text, or follow a backslash or a spaced separator."""
+    """Say whether quotes may be only text, or follow a backslash or a spaced separator."""
     if b'"' not in text:
         return False
     if b'\\"' in text or delimiter.encode() + b' "' in text:
@@ -215,5 +214,5 @@ def has_unusual_quotes(text: bytes, delimiter: str) -> bool:
 
 
 def with_doubled_quotes(text: bytes) -> bytes:
-    """Each escaped quote becomes a doubled one. Doing this twice changes nothing more."""
+    """Double each escaped quote. Doing this twice changes nothing more."""
     return re.sub(rb'\\["\\]', lambda pair: b'""' if pair[0] == b'\\"' else pair[0], text)
