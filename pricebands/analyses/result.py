@@ -11,13 +11,15 @@ from pricebands.core.wording import (
     NO_CURRENCY,
     UNDEFINED,
     amount,
-    counted,
     figure,
     fraction,
+    in_units,
     money,
     percent,
     printable,
     rough,
+    say,
+    say_counted,
 )
 from pricebands.engine.scores import Scores
 
@@ -111,21 +113,25 @@ class Table:
 
 def subtitle(what: str, taken: RowCounts, scale: Scale = "linear") -> str:
     """A subtitle says what is shown, from how many rows, and whether the scale is logarithmic."""
-    rows = counted(taken.rows, "row")
-    parts = [what, rows if taken.used == taken.rows else f"{taken.used:,} of {rows}"]
+    if taken.used == taken.rows:
+        rows = in_units(taken.rows, "row")
+    else:
+        rows = say_counted(
+            "{used} of {count} row", "{used} of {count} rows", taken.rows, used=amount(taken.used)
+        )
     if scale == "log":
-        parts.append("log scale")
-    return ", ".join(parts)
+        return say("{what}, {rows}, log scale", what=what, rows=rows)
+    return say("{what}, {rows}", what=what, rows=rows)
 
 
 def score_facts(scores: Scores) -> Facts:
     """This names and writes each score, to go under a table."""
     return (
-        ("GVF", fraction(scores.gvf)),
-        ("Silhouette", fraction(scores.silhouette)),
-        ("Calinski-Harabasz", figure(scores.calinski_harabasz)),
-        ("SSE", figure(scores.sse)),
-        ("SAD", figure(scores.sad)),
+        (say("GVF"), fraction(scores.gvf)),
+        (say("Silhouette"), fraction(scores.silhouette)),
+        (say("Calinski-Harabasz"), figure(scores.calinski_harabasz)),
+        (say("SSE"), figure(scores.sse)),
+        (say("SAD"), figure(scores.sad)),
     )
 
 
@@ -147,7 +153,7 @@ class MoneyColumn(Column):
 def money_column(title: str, decimals: int | None, reading: ReadSettings) -> MoneyColumn:
     """A currency that is known only by its code stands in the title."""
     if reading.currency == NO_CURRENCY and reading.currency_code:
-        title = f"{title} ({reading.currency_code})"
+        title = say("{title} ({currency})", title=title, currency=reading.currency_code)
     return MoneyColumn(title, decimals=decimals, currency=reading.currency)
 
 

@@ -17,7 +17,7 @@ from pricebands.core.documents import plain
 from pricebands.core.errors import UsageError, flag
 from pricebands.core.group_names import folded, typed_spellings
 from pricebands.core.model import Json
-from pricebands.core.wording import NOT_POSITIVE_LABEL
+from pricebands.core.wording import not_positive_label
 from pricebands.engine.edges import float32_edge
 from pricebands.reading import iso_days
 
@@ -33,18 +33,18 @@ class Spellings(NamedTuple):
     kind: GroupKind
 
 
-def written_as(name: str, group: Bands) -> list[str]:
+def _written_as(name: str, group: Bands) -> list[str]:
     """This lists a group's name and the other spellings of it that the fit saw."""
     return [name, *map(str, group.details.get("spellings", ()))]
 
 
-def spellings_of(bands: Bands) -> Spellings:
+def _spellings_of(bands: Bands) -> Spellings:
     """This lists the texts that mean each group, for an engine that has only TRIM and LOWER.
 
     Engines disagree on the lower case of all but ASCII, and in Turkish on that of I. Such
     spellings are matched exactly first, as are groups that differ only in case.
     """
-    written = {name: written_as(name, group) for name, group in bands.groups.items()}
+    written = {name: _written_as(name, group) for name, group in bands.groups.items()}
     alike, typed = Counter(map(folded, written)), typed_spellings(written)
     kind, moments = _as_moments([name for name in written if name])
     first_of = {folded(name): name for name in reversed(written)}
@@ -217,7 +217,7 @@ def to_sql(bands: Bands, column: str, by: str | None, dialect: str | None, label
     if bands.positive_only:
         lines.append(f"WHEN {price} <= 0 THEN {outcome(bands, 0)}")
     if by is not None and bands.groups:
-        spellings = spellings_of(bands)
+        spellings = _spellings_of(bands)
         key = sql.group_key(sql.column(by), spellings.kind)
         for compared, names in (
             (key, spellings.exact),
@@ -260,7 +260,7 @@ def to_elasticsearch(bands: Bands, column: str, by: str | None) -> Json:
     """This builds a search whose buckets are the bands, with their labels as keys."""
     if by is None:
         return {"size": 0, "aggs": _ranges(bands, column)}
-    known = {name: written_as(name, group) for name, group in bands.groups.items()}
+    known = {name: _written_as(name, group) for name, group in bands.groups.items()}
     aggregations: Json = {
         f"group_{number}": {
             "meta": {"group": name},
@@ -287,7 +287,7 @@ def _ranges(bands: Bands, column: str) -> Json:
     """`from` is included and `to` is not, as with `low` and `high`."""
     ranges: list[Json] = []
     if bands.positive_only:
-        ranges.append({"key": NOT_POSITIVE_LABEL, "to": _ABOVE_ZERO})
+        ranges.append({"key": not_positive_label(), "to": _ABOVE_ZERO})
     for band in bands.bands:
         low = max(band.low or 0, _ABOVE_ZERO) if bands.positive_only else band.low
         limits = {"key": band.label, "from": low, "to": band.high}

@@ -8,6 +8,8 @@ from pricebands.analyses.result import Result, Table
 from pricebands.core import atomic
 from pricebands.core.documents import to_csv, to_json
 from pricebands.core.errors import require
+from pricebands.output.html import to_fragment
+from pricebands.output.markdown import to_markdown
 
 if TYPE_CHECKING:
     from pricebands.analyses.inspect.result import Inspection
@@ -101,8 +103,6 @@ def rendered(
         require(hasattr(result, "to_layout"), ONLY_INSPECT)
         return cast("Inspection", result).to_layout().encode(errors="replace")
     if format == "markdown":
-        from pricebands.output.markdown import to_markdown
-
         return to_markdown(tables_of(result)).encode(errors="replace")
     writers = _writers_of(result)
     own = {"table": writers.terminal, "html": writers.page, "xlsx": writers.workbook}[format]
@@ -113,8 +113,6 @@ def rendered(
 
 def for_notebook(result: Result) -> str:
     """This gives the HTML that a notebook shows for the result."""
-    from pricebands.output.html import to_fragment
-
     return to_fragment(tables_of(result))
 
 

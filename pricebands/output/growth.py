@@ -14,8 +14,9 @@ from pricebands.analyses.growth.words import (
     waterfall_of,
 )
 from pricebands.analyses.result import Column, Row, Table
+from pricebands.core.wording import say
 from pricebands.output.html import templates
-from pricebands.output.report import CHART_ROWS, CHART_SIZE, summary_sheet
+from pricebands.output.report import CHART_ROWS, CHART_SIZE, in_brief, summary_sheet
 from pricebands.output.xlsx import Placed, Sheet, workbook
 
 # Blue and orange are told apart with any kind of colour blindness.
@@ -24,8 +25,6 @@ COLOURS = {"total": "#5b6673", "gain": "#2f74b0", "loss": "#e08a1e"}
 
 def growth_to_terminal(growth: Growth, stream: TextIO | None) -> str:
     """The terminal has the waterfall as a table."""
-    from pricebands.output.report import in_brief
-
     return in_brief(summary_of(growth), [step_table(growth), *detail_tables(growth)], stream)
 
 
@@ -52,13 +51,13 @@ def to_growth_xlsx(growth: Growth, title: str | None) -> bytes:
     content, waterfall = io.BytesIO(), waterfall_of(growth)
     with workbook(content, title) as book:
         first = summary_sheet(book, summary_of(growth).titled(title))
-        bands = book.sheet("Bands")
+        bands = book.sheet(say("Bands"))
         bands.table(tables.band_table(growth))
         bands.table(tables.effect_table(growth))
         if growth.movers:
-            book.sheet("Products").table(tables.mover_table(growth))
-        book.sheet("About").table(tables.about_table(growth))
-        _chart(first, waterfall, book.sheet("Chart data").table(_bars(waterfall)))
+            book.sheet(say("Products")).table(tables.mover_table(growth))
+        book.sheet(say("About")).table(tables.about_table(growth))
+        _chart(first, waterfall, book.sheet(say("Chart data")).table(_bars(waterfall)))
         first.table(tables.step_table(growth))
     return content.getvalue()
 
@@ -70,8 +69,11 @@ def _bars(waterfall: Waterfall) -> Table:
         low, high = sorted((step.start, step.end))
         above, below = max(high, 0) - max(low, 0), min(low, 0) - min(high, 0)
         rows.append(Row([f"{step.name}: {step.text}", max(low, 0) + min(high, 0), above, below]))
-    columns = [Column("Step", "name"), *map(Column, ("Unseen", "Above zero", "Below zero"))]
-    return Table("The bars of the waterfall", "", columns, rows)
+    columns = [
+        Column(say("Step"), "name"),
+        *map(Column, (say("Unseen"), say("Above zero"), say("Below zero"))),
+    ]
+    return Table(say("The bars of the waterfall"), "", columns, rows)
 
 
 def _chart(sheet: Sheet, waterfall: Waterfall, bars: Placed) -> None:
@@ -93,5 +95,5 @@ def _chart(sheet: Sheet, waterfall: Waterfall, bars: Placed) -> None:
     chart.set_size(CHART_SIZE)
     sheet.native.insert_chart(sheet.row, 0, chart, {"object_position": 2})
     sheet.row += CHART_ROWS - 1
-    sheet.say(waterfall.remark, font_color="#5b6673")
+    sheet.line(waterfall.remark, font_color="#5b6673")
     sheet.row += 1

@@ -11,7 +11,7 @@ from pricebands.analyses.report.result import Line, Report
 from pricebands.analyses.report.summary import Summary, closing_tables, statement_tables, summary_of
 from pricebands.analyses.report.tables import brief_tables
 from pricebands.analyses.result import Column, Row, Table
-from pricebands.core.wording import group_name
+from pricebands.core.wording import group_name, say
 from pricebands.output.html import charts, templates
 from pricebands.output.html.charts import chart_of
 from pricebands.output.style import colour_of
@@ -31,12 +31,12 @@ def in_brief(summary: Summary, tables: Sequence[Table], stream: TextIO | None) -
     page = Page(stream)
     page.heading(summary.title, summary.subtitle)
     for sentence in summary.sentences:
-        page.say(sentence)
+        page.paragraph(sentence)
     page.gap()
     for finding in summary.findings:
         page.bullet(finding)
     with_tables(page, tables).gap()
-    page.say("For the whole report, add -o report.html or -o report.xlsx.", "dim")
+    page.paragraph(say("For the whole report, add -o report.html or -o report.xlsx."), "dim")
     return page.text()
 
 
@@ -46,7 +46,7 @@ def to_report_page(report: Report, title: str | None) -> str:
         return _grouped_page(report, title)
     template = templates().get_template("report.html")
     summary = summary_of(report).titled(title)
-    return template.render(summary=summary, closing=closing_tables(report), body=body_of(report))
+    return template.render(summary=summary, closing=closing_tables(report), body=_body_of(report))
 
 
 def _grouped_page(report: Report, title: str | None) -> str:
@@ -64,7 +64,7 @@ def _grouped_page(report: Report, title: str | None) -> str:
             sections=[
                 {
                     "summary": overview.summary_of_group(group),
-                    "body": body_of(group),
+                    "body": _body_of(group),
                     "more": overview.asked_tables(group),
                 }
                 for group in overview.largest(report)[: report.top]
@@ -73,7 +73,7 @@ def _grouped_page(report: Report, title: str | None) -> str:
     )
 
 
-def body_of(report: Report) -> dict[str, object]:
+def _body_of(report: Report) -> dict[str, object]:
     """This is what the macro `report_body` shows: all between the summary and the footer."""
     over_time, key = report.over_time, charts.key_of(report.bands, report.fit.k)
     lines = [line for line in over_time.periods if line.name is not None] if over_time else []
@@ -128,23 +128,26 @@ def to_report_xlsx(report: Report, title: str | None) -> bytes:
     content = io.BytesIO()
     with workbook(content, title) as book:
         first = summary_sheet(book, summary_of(report).titled(title))
-        shares = book.sheet("Bands")
+        shares = book.sheet(say("Bands"))
         shares.table(tables.band_table(report))
-        stacked_chart(first, _colours(report), "bar", _share_series(shares, report))
+        _stacked_chart(first, _colours(report), "bar", _share_series(shares, report))
         for table in tables.band_table(report, is_brief=True), *statement_tables(report):
             first.table(table)
         for column in report.across:
-            sheet, lines = book.sheet(f"By {column}"), tables.shown_lines(report, column)
+            sheet, lines = (
+                book.sheet(say("By {column}", column=column)),
+                tables.shown_lines(report, column),
+            )
             split = tables.across_table(report, column)
             _split(sheet, report, split, lines, "bar")
             sheet.table(tables.leader_table(report, column))
             _in_numbers(sheet, report, split, lines)
         if report.over_time:
-            sheet, lines = book.sheet("Over time"), list(report.over_time.periods)
+            sheet, lines = book.sheet(say("Over time")), list(report.over_time.periods)
             _split(sheet, report, tables.time_table(report, report.over_time), lines, "column")
             _in_numbers(sheet, report, tables.time_table(report, report.over_time), lines)
-        book.sheet("Price points").table(tables.price_table(report))
-        about = book.sheet("About")
+        book.sheet(say("Price points")).table(tables.price_table(report))
+        about = book.sheet(say("About"))
         for table in closing_tables(report):
             about.table(table)
     return content.getvalue()
@@ -159,27 +162,27 @@ def _grouped_xlsx(report: Report, title: str | None) -> bytes:
             first.table(table)
         for table in statement_tables(report):
             first.table(table)
-        tiers = book.sheet("All tiers")
+        tiers = book.sheet(say("All tiers"))
         tiers.native.freeze_panes(tiers.table(overview.every_tier_table(report)).header_row + 1, 1)
         for group in overview.largest(report)[: report.top]:
             sheet = book.sheet(group_name(group.group or ""))
             _open_with(sheet, overview.summary_of_group(group))
             sheet.table(tables.band_table(group))
-            stacked_chart(sheet, _colours(group), "bar", _share_series(sheet, group))
+            _stacked_chart(sheet, _colours(group), "bar", _share_series(sheet, group))
             for table in *statement_tables(group), *tables.split_tables(group):
                 sheet.table(table)
-        book.sheet("About").table(overview.about_groups(report))
+        book.sheet(say("About")).table(overview.about_groups(report))
     return content.getvalue()
 
 
 def summary_sheet(book: Book, summary: Summary) -> Sheet:
     """This starts a workbook's first sheet. Its chart and main table go under what is written."""
-    return _open_with(book.sheet("Summary"), summary)
+    return _open_with(book.sheet(say("Summary")), summary)
 
 
 def _open_with(sheet: Sheet, summary: Summary) -> Sheet:
-    sheet.say(summary.title, bold=True, font_size=16)
-    sheet.say(summary.subtitle, font_color="#5b6673")
+    sheet.line(summary.title, bold=True, font_size=16)
+    sheet.line(summary.subtitle, font_color="#5b6673")
     sheet.row += 1
     for sentence in summary.sentences:
         sheet.paragraph(sentence)
@@ -203,8 +206,11 @@ def _share_series(sheet: Sheet, report: Report) -> list[Series]:
     ]
     cells = zip(report.bands, *(one.shares for one in shown), strict=True)
     shares = Table(
-        "Each band's share",
-        columns=[Column("Band", "name"), *(Column(one.column.title, "share") for one in shown)],
+        say("Each band's share"),
+        columns=[
+            Column(say("Band"), "name"),
+            *(Column(one.column.title, "share") for one in shown),
+        ],
         rows=[Row([band.label, *parts]) for band, *parts in cells],
     )
     placed = sheet.table(shares)
@@ -229,7 +235,7 @@ def _split(sheet: Sheet, report: Report, table: Table, lines: Sequence[Line], ki
         }
         for at in range(1, len(report.bands) + 1)
     ]
-    stacked_chart(sheet, _colours(report), kind, series)
+    _stacked_chart(sheet, _colours(report), kind, series)
 
 
 def _in_numbers(sheet: Sheet, report: Report, split: Table, lines: Sequence[Line]) -> None:
@@ -238,7 +244,7 @@ def _in_numbers(sheet: Sheet, report: Report, split: Table, lines: Sequence[Line
         column, of = measure.column, measure.of
         if of is None:
             continue
-        titles = [*(band.label for band in report.bands), "All"]
+        titles = [*(band.label for band in report.bands), say("All")]
         rows = []
         for row, line in zip(split.rows, [*lines, tables.all_line(report)], strict=True):
             cells = [line.by_band.get(band.band) for band in report.bands]
@@ -248,7 +254,7 @@ def _in_numbers(sheet: Sheet, report: Report, split: Table, lines: Sequence[Line
         sheet.table(Table(column.title, columns=columns, rows=rows))
 
 
-def stacked_chart(
+def _stacked_chart(
     sheet: Sheet, colours: Sequence[str], kind: str, series: Sequence[Series]
 ) -> None:
     """This adds a chart of bars or columns that are each split into shares, by colour."""

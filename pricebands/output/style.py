@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from pricebands.analyses.result import Table
+from pricebands.core.model import Unit
+from pricebands.core.wording import say
 
 # From cheap to dear. Each is darker than the last, so the order shows in grey and to any eye.
 _RAMP = ("#f2c14e", "#8fc46d", "#2fa39a", "#2f74b0", "#52479b")
@@ -21,6 +23,11 @@ _UNORDERED = (
     "#b5a800",
 )
 GREY, ACCENT, INK = "#a3a9b0", _RAMP[3], "#1f2933"
+
+
+def unit_noun(unit: Unit) -> str:
+    """Name what a chart counts, as in `share of rows`."""
+    return say("orders") if unit == "order" else say("rows")
 
 
 def colour_of(band: int, bands: int | None) -> str:

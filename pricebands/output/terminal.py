@@ -1,146 +1,88 @@
 """Tables and histograms for the terminal. Text from a file is never read as markup."""
 
 import io
-import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
-from operator import itemgetter
-from typing import NamedTuple, TextIO, TypeAlias
+from typing import TextIO
 
 import numpy as np
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
 
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.fit.tables import tables_of
 from pricebands.analyses.result import Column, Facts, Row, Table
 from pricebands.core.model import Prices
-from pricebands.core.wording import money, printable
+from pricebands.core.wording import Label, amount, money, printable, say
 from pricebands.output.binning import Bins
 from pricebands.output.style import ACCENT, colour_of, panels
 
 PIPED_WIDTH, LEAST_WIDTH, MOST_WIDTH = 80, 40, 110
-# With one of these set, Rich may colour even a pipe.
-_ASKING_FOR_COLOUR = {"FORCE_COLOR", "TTY_COMPATIBLE"}
-
-
-class Styled(NamedTuple):
-    """This is some text, and the name of the style that Rich shows it in."""
-
-    text: str
-    style: str = ""
-
-
-Line: TypeAlias = Sequence[Styled]
-
-
-def width_of(stream: TextIO | None) -> int:
-    """A page is as wide as its terminal, within limits."""
-    if stream is None or not stream.isatty():
-        return PIPED_WIDTH
-    from rich.console import Console
-
-    return max(min(Console(file=stream).width, MOST_WIDTH), LEAST_WIDTH)
-
-
-def wrapped(text: str, width: int) -> list[str]:
-    """A line ends between words, and keeps its last spaces. A word that fits no line is cut."""
-    lines = [""]
-    for word, spaces in re.findall(r"(\s*\S+)(\s*)", text):
-        if cell_len(lines[-1] + word) <= width:
-            lines[-1] += word
-        else:
-            lines += chop_cells(word, width)
-        lines[-1] += spaces
-    return list(filter(None, lines)) or [""]
-
-
-def wrapped_line(line: Line, width: int) -> Iterator[Line]:
-    """A styled line is wrapped as its text would be, and loses the spaces at a break."""
-    styles = (part.style for part in line for _ in part.text)
-    for text in wrapped("".join(part.text for part in line), width):
-        letters = list(zip(text, styles, strict=False))[: len(text.rstrip())]
-        runs = groupby(letters, key=itemgetter(1))
-        yield [Styled("".join(letter for letter, _ in run), style) for style, run in runs]
-
-
-def shown(lines: Sequence[Line], stream: TextIO | None) -> str:
-    """The lines become text, in the colours that `stream` can show."""
-    if stream is not None and (stream.isatty() or _ASKING_FOR_COLOUR & os.environ.keys()):
-        texts = _coloured(lines, stream)
-    else:
-        texts = ["".join(part.text for part in line) for line in lines]
-    return "\n".join(map(str.rstrip, texts)).rstrip("\n") + "\n"
-
-
-def _coloured(lines: Sequence[Line], stream: TextIO) -> list[str]:
-    from rich.console import Console
-    from rich.segment import Segment, Segments
-    from rich.style import Style
-
-    segments: list[Segment] = []
-    for line in lines:
-        segments += (Segment(text, Style.parse(style)) for text, style in line)
-        segments.append(Segment.line())
-    console = Console(file=io.StringIO(), force_terminal=Console(file=stream).is_terminal)
-    with console.capture() as capture:
-        console.print(Segments(segments), crop=False)
-    return capture.get().split("\n")
-
-
 MOST_ROWS = 1_000
 NAME_WIDTH, NAME_LINES = 24, 3
 # A title is folded to this, or to its column's figures if those are wider.
 TITLE_WIDTH = 14
 NARROWEST_LIST, NARROWEST_BAR, WIDEST_BAR = 8, 4, 20
 GAP = 2
-# A band's label takes two lines above a column, so that all the bands fit side by side.
-_BAND_BREAK = re.compile(r"(?<=–)| (?=and up$|or less$)|(?<=^Under) ")
+HISTOGRAM_ROWS = 6
+_WRAPPER = Console()  # Rich asks for one to wrap text with, and nothing is printed on it
 
 
 class Page:
-    """A page collects the lines that will be printed."""
+    """The lines that will be printed, sized and coloured for a stream."""
 
     def __init__(self, stream: TextIO | None) -> None:
-        """The page is sized and coloured for `stream`. None gives 80 columns and no colour."""
-        self._stream, self.width = stream, width_of(stream)
-        self._lines: list[Line] = []
+        """Start an empty page. Without a stream, it has 80 columns and no colour."""
+        self.width, self._is_coloured = PIPED_WIDTH, False
+        self._lines: list[Text] = []
+        if stream is not None:
+            console = Console(file=stream)
+            self._is_coloured = console.is_terminal  # or a pipe, with FORCE_COLOR
+            if stream.isatty():
+                self.width = max(min(console.width, MOST_WIDTH), LEAST_WIDTH)
 
-    def draw(self, lines: Iterable[Line]) -> None:
-        """This adds lines that are laid out already. They may be wider than the page."""
+    def draw(self, lines: Iterable[Text]) -> None:
+        """Add lines that are laid out already. They may be wider than the page."""
         self._lines += lines
 
     def gap(self) -> None:
-        """This adds a blank line, unless the page is empty or ends in one."""
-        if self._lines and any(part.text.strip() for part in self._lines[-1]):
-            self._lines.append([])
+        """Add a blank line, unless the page is empty or ends in one."""
+        if self._lines and self._lines[-1].plain.strip():
+            self._lines.append(Text())
 
-    def say(self, sentence: str, style: str = "") -> None:
-        """This adds a sentence, wrapped to the page."""
-        self.draw(wrapped_line([Styled(printable(sentence), style)], self.width))
+    def paragraph(self, text: str, style: str = "") -> None:
+        """Add text, wrapped to the page."""
+        self.draw(_wrapped(Text(printable(text), style), self.width))
 
     def bullet(self, sentence: str) -> None:
-        """This adds one item of a list."""
-        for number, text in enumerate(wrapped(printable(sentence), self.width - 2)):
-            self.say(f"{' ' if number else '•'} {text}")
+        """Add one item of a list."""
+        for number, line in enumerate(_wrapped(Text(printable(sentence)), self.width - 2)):
+            self.draw([Text("  " if number else "• ") + line])
 
     def heading(self, title: str, subtitle: str) -> None:
-        """This adds a heading between blank lines."""
+        """Add a heading between blank lines."""
         self.gap()
         rest = f": {printable(subtitle)}" if subtitle else ""
-        self.draw(wrapped_line([Styled(printable(title), "bold"), Styled(rest)], self.width))
+        self.draw(_wrapped(Text.assemble((printable(title), "bold"), rest), self.width))
         self.gap()
 
     def text(self) -> str:
-        """This returns the whole page."""
-        return shown(self._lines, self._stream)
+        """Give the whole page, in the colours that its stream can show."""
+        page = Text("\n").join(self._lines)
+        text = page.plain
+        if self._is_coloured:
+            console = Console(file=io.StringIO(), force_terminal=True)
+            with console.capture() as capture:
+                console.print(page, soft_wrap=True)
+            text = capture.get()
+        return "\n".join(line.rstrip() for line in text.split("\n")).rstrip("\n") + "\n"
 
     def table(self, table: Table) -> None:
         """This adds a table with its heading and notes, in several parts if it is too wide."""
         self.heading(table.title, table.subtitle)
         for sentence in table.lead:
-            self.say(sentence)
+            self.paragraph(sentence)
         if table.columns:
             first = replace(table, rows=table.rows[:MOST_ROWS])
             widths = [width + GAP for width in _widths(self._texts(first, NARROWEST_LIST))]
@@ -148,13 +90,14 @@ class Page:
                 self.gap()
                 self._grid(panel)
             if len(table.rows) > MOST_ROWS:
-                self.say(f"… and {len(table.rows) - MOST_ROWS:,} more. --format csv has them all.")
+                more = amount(len(table.rows) - MOST_ROWS)
+                self.paragraph(say("… and {count} more. --format csv has them all.", count=more))
             self.gap()
         self._facts(table.facts)
         for note in table.notes:
-            self.say(note)
+            self.paragraph(note)
         if table.conclusion:
-            self.say(table.conclusion, "bold")
+            self.paragraph(table.conclusion, "bold")
 
     def _texts(self, table: Table, list_width: int) -> list[list[str]]:
         """This gives each column's title and then its cells."""
@@ -163,8 +106,9 @@ class Page:
             cells = [self._cell(column, row.cells[index], list_width) for row in table.rows]
             room = max([NAME_WIDTH if column.is_text else TITLE_WIDTH, *_widths([cells or [""]])])
             title = _folded(printable(column.title), room)
-            if column.band is not None and "\n" not in title:
-                title = _BAND_BREAK.sub("\n", title, count=1)
+            # A band's label takes two lines, so that all the bands fit side by side.
+            if column.band is not None and isinstance(column.title, Label) and "\n" not in title:
+                title = "\n".join(map(printable, column.title.folded.split("\n")))
             columns.append([title, *cells])
         return columns
 
@@ -196,34 +140,40 @@ class Page:
             bars, after = _bars(table, drawn[0], room), drawn[0] + 1
             titles.insert(after, "")
             is_left.insert(after, True)
-            widths.insert(after, max(cell_len(bar.text) for bar in bars))
+            widths.insert(after, max(bar.cell_len for bar in bars))
             for cells, bar in zip(rows, bars, strict=True):
                 cells.insert(after, bar)
-        header = _abreast([Styled(title, "bold") for title in titles], widths, is_left, low=True)
-        rule = Styled("─" * (sum(widths) + GAP * (len(widths) - 1)))
+        header = _abreast([Text(title, "bold") for title in titles], widths, is_left, low=True)
+        rule = Text("─" * (sum(widths) + GAP * (len(widths) - 1)))
         body = (line for cells in rows for line in _abreast(cells, widths, is_left))
-        self.draw([*header, [rule], *body])
+        self.draw([*header, rule, *body])
 
     def _facts(self, facts: Facts) -> None:
         """A line breaks between named figures, and never inside one."""
-        lines: list[Line] = []
+        lines: list[Text] = []
         for name, figure in facts:
-            fact = [Styled(f"{printable(name)} ", "dim"), Styled(printable(figure))]
-            longer = [*lines[-1], Styled("   "), *fact] if lines else None
-            if longer and sum(cell_len(part.text) for part in longer) <= self.width:
-                lines[-1] = longer
+            fact = Text.assemble((f"{printable(name)} ", "dim"), printable(figure))
+            if lines and lines[-1].cell_len + 3 + fact.cell_len <= self.width:
+                lines[-1] = Text.assemble(lines[-1], "   ", fact)
             else:
                 lines.append(fact)
         for line in lines:
-            self.draw(wrapped_line(line, self.width))
+            self.draw(_wrapped(line, self.width))
+
+
+def _wrapped(text: Text, width: int) -> list[Text]:
+    lines = list(text.wrap(_WRAPPER, width))
+    for line in lines:
+        line.rstrip()
+    return lines
 
 
 def _folded(text: str, width: int) -> str:
     """A long name is folded onto a few lines, so that names which start alike stay distinct."""
     if cell_len(text) <= width:
         return text
-    lines = wrapped(text[:200], width)
-    kept = "\n".join(line.rstrip() for line in lines[:NAME_LINES])
+    lines = _wrapped(Text(text[:200]), width)
+    kept = "\n".join(line.plain for line in lines[:NAME_LINES])
     return kept + "…" if len(lines) > NAME_LINES else kept
 
 
@@ -232,19 +182,20 @@ def _widths(columns: Sequence[Sequence[str]]) -> list[int]:
 
 
 def _abreast(
-    cells: Sequence[Styled], widths: Sequence[int], is_left: Sequence[bool], low: bool = False
-) -> Iterator[Line]:
+    cells: Sequence[Text], widths: Sequence[int], is_left: Sequence[bool], low: bool = False
+) -> Iterator[Text]:
     """A row takes as many lines as its tallest cell. With `low`, the others stand at its foot."""
-    columns = [cell.text.split("\n") for cell in cells]
+    columns = [cell.plain.split("\n") for cell in cells]
     height = max(map(len, columns))
     for lines in columns:
         at = 0 if low else len(lines)
         lines[at:at] = [""] * (height - len(lines))
     for texts in zip(*columns, strict=True):
-        line = []
+        line = Text()
         for text, cell, width, left in zip(texts, cells, widths, is_left, strict=True):
-            own, spare = Styled(text, cell.style), Styled(" " * (width - cell_len(text)))
-            line += [*((own, spare) if left else (spare, own)), Styled(" " * GAP)]
+            spare = " " * (width - cell_len(text))
+            line.append("" if left else spare).append(text, cell.style)
+            line.append((spare if left else "") + " " * GAP)
         yield line
 
 
@@ -252,19 +203,19 @@ def _colour(row: Row, table: Table) -> str:
     return ACCENT if row.band is None else colour_of(row.band, table.bands)
 
 
-def _styled(text: str, row: Row, table: Table, column: int) -> Styled:
+def _styled(text: str, row: Row, table: Table, column: int) -> Text:
     if row.stands_out:
-        return Styled(text, "bold")
-    return Styled(text, _colour(row, table) if column == 0 and row.band is not None else "")
+        return Text(text, "bold")
+    return Text(text, _colour(row, table) if column == 0 and row.band is not None else "")
 
 
-def _bars(table: Table, column: int, width: int) -> list[Styled]:
+def _bars(table: Table, column: int, width: int) -> list[Text]:
     values = [max(row.cells[column] or 0, 0) for row in table.rows]
     bars = []
     for row, value in zip(table.rows, values, strict=True):
         eighths = max(round(value / (max(values) or 1) * width * 8), int(value > 0))
         bars.append(
-            Styled("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip(), _colour(row, table))
+            Text("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip(), _colour(row, table))
         )
     return bars
 
@@ -281,10 +232,7 @@ def _listed(items: Sequence[str], joint: str, width: int) -> str:
     return "\n".join(lines)
 
 
-HISTOGRAM_ROWS = 6
-
-
-def histogram(page: Page, bands: Bands, prices: Prices) -> None:
+def _histogram(page: Page, bands: Bands, prices: Prices) -> None:
     """This adds a histogram to the page, with the edges marked on its axis."""
     page.gap()
     width = page.width - 8
@@ -299,18 +247,18 @@ def histogram(page: Page, bands: Bands, prices: Prices) -> None:
     colours = [of_band[band] for band in bars.bands]
     for row in reversed(range(HISTOGRAM_ROWS)):
         blocks = "".join(" ▁▂▃▄▅▆▇█"[level] for level in (eighths - 8 * row).clip(0, 8))
-        page.draw([list(map(Styled, blocks.rstrip(), colours))])
+        page.draw([Text.assemble(*zip(blocks.rstrip(), colours, strict=False))])
     marked = inside if has_bands else []
     places = bars.limits[:-1].searchsorted(marked).clip(max=width - 1)
     marks = list(zip(places.tolist(), map(money, marked), strict=True))
     axis = ["─"] * width
     for at, _ in marks:
         axis[at] = "┬"
-    page.say("".join(axis), "dim")
+    page.paragraph("".join(axis), "dim")
     start, stop = (money(float(f"{limit:.3g}")) for limit in bins.ends)
     low = f"…{start}" if bins.more_below else money(prices.values[0])
     high = f"{stop}…" if bins.more_above else money(prices.values[-1])
-    page.say(_labels([*marks, (0, low), (width, high)], width))
+    page.paragraph(_labels([*marks, (0, low), (width, high)], width))
 
 
 def _labels(marks: list[tuple[int, str]], width: int) -> str:
@@ -332,7 +280,7 @@ def bands_to_terminal(bands: Bands, stream: TextIO | None) -> str:
     """Bands without groups also get a histogram."""
     page = with_tables(Page(stream), tables_of(bands))
     if not bands.groups and bands.prices and len(bands.prices) > 1:
-        histogram(page, bands, bands.prices)
+        _histogram(page, bands, bands.prices)
     return page.text()
 
 

@@ -10,7 +10,7 @@ from pricebands.analyses.versus import words as tables
 from pricebands.analyses.versus.result import Versus
 from pricebands.analyses.versus.words import brief_tables, summary_of
 from pricebands.core.model import Floats
-from pricebands.core.wording import percent
+from pricebands.core.wording import percent, say
 from pricebands.engine.edges import band_of
 from pricebands.output.binning import overlay_of, side_colours
 from pricebands.output.html import charts, templates
@@ -63,7 +63,10 @@ def _overlay(versus: Versus) -> dict[str, object]:
     inside = bins.inside(versus.edges)
     edges = bins.places(inside, 100).tolist()
     bands = band_of(np.array([limits[0], *inside]), versus.edges)
-    remark = f"The higher a line, the more of that side's {versus.measure} are at those prices."
+    remark = say(
+        "The higher a line, the more of that side's {measure} are at those prices.",
+        measure=versus.measure,
+    )
     names = [side.name for side in versus.sides]
     return {
         "lines": list(zip(names, side_colours(versus), outlines, strict=True)),
@@ -78,7 +81,7 @@ def _overlay(versus: Versus) -> dict[str, object]:
             )
             for screen in ("phone", "wide")
         },
-        "remark": remark + charts.axis_remark(bins, versus.bands[0].band == 0),
+        "remark": " ".join([remark, *charts.axis_remarks(bins, versus.bands[0].band == 0)]),
     }
 
 
@@ -87,10 +90,10 @@ def to_versus_xlsx(versus: Versus, title: str | None) -> bytes:
     content = io.BytesIO()
     with workbook(content, title) as book:
         _share_series(summary_sheet(book, summary_of(versus).titled(title)), versus)
-        figures = book.sheet("Figures")
+        figures = book.sheet(say("Figures"))
         for table in tables.detail_tables(versus):
             figures.table(table)
-        book.sheet("About").table(tables.about_table(versus))
+        book.sheet(say("About")).table(tables.about_table(versus))
     return content.getvalue()
 
 

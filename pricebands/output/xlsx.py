@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple
 from rich.cells import cell_len
 
 from pricebands.analyses.result import Column, MoneyColumn, Row, Table
-from pricebands.core.wording import UNDEFINED, printable
+from pricebands.core.wording import UNDEFINED, printable, say
 from pricebands.output.style import colour_of, heat
 
 _NUMBER_FORMATS = {
@@ -71,7 +71,7 @@ class Book:
         units = re.sub(r"[][:*?/\\']", " ", printable(wanted)).strip().encode("utf-16-le", "ignore")
         # Room is left for a number. Half of an emoji is dropped.
         stem = units[: 2 * (LONGEST_SHEET_NAME - 4)].decode("utf-16-le", "ignore").strip()
-        name, number = stem or "Sheet", 1
+        name, number = stem or say("Sheet"), 1
         while name.casefold() in self._names or name.casefold() == "history":
             number += 1
             name = f"{stem} {number}"
@@ -87,7 +87,7 @@ class Sheet:
         self.row = 0  # the next that is free
         self._widths: dict[int, int] = {}
 
-    def say(self, text: str, **style: object) -> None:
+    def line(self, text: str, **style: object) -> None:
         """This writes a line of text on the next free row."""
         self.native.write_string(self.row, 0, printable(text), self.book.style(**style))
         self.row += 1
@@ -97,14 +97,14 @@ class Sheet:
         for line in textwrap.wrap(
             text, LINE_LENGTH, break_long_words=False, break_on_hyphens=False
         ):
-            self.say(line, **style)
+            self.line(line, **style)
 
     def table(self, table: Table) -> Placed:
         """This writes a table with its heading and notes, and returns where it went."""
         self.native.hide_gridlines(2)
         self.native.set_paper(9)  # A4
         self.native.fit_to_pages(1, 0)
-        self.say(table.heading, bold=True, font_size=13)
+        self.line(table.heading, bold=True, font_size=13)
         for sentence in table.lead:
             self.paragraph(sentence)
         self.row += 1
@@ -115,11 +115,11 @@ class Sheet:
                 self._row(table, row)
             self.row += 1
         for name, figure in table.facts:
-            self.say(f"{name}: {figure}")
+            self.line(f"{name}: {figure}")
         for note in table.notes:
             self.paragraph(note, font_color="#5b6673")
         if table.conclusion:
-            self.say(table.conclusion, bold=True)
+            self.line(table.conclusion, bold=True)
         self.row += 1
         return placed
 
@@ -190,7 +190,7 @@ def to_xlsx(tables: Sequence[Table], title: str | None) -> bytes:
     with workbook(content, title) as book:
         sheet = book.sheet(tables[0].title)
         if title:
-            sheet.say(title, bold=True, font_size=16)
+            sheet.line(title, bold=True, font_size=16)
         for table in tables:
             sheet.table(table)
     return content.getvalue()

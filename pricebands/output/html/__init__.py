@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pricebands.analyses.result import MoneyColumn, Table
 from pricebands.core.version import __version__
-from pricebands.core.wording import printable
+from pricebands.core.wording import amount, printable, say, say_counted
 from pricebands.output import style as palette
 from pricebands.output.style import panels
 
@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 
 # More columns than this would not fit across a sheet of A4. Text and money count as two.
 MOST_COLUMNS = 13
+
+
+def _language() -> str:
+    # Translators: the code of your language, such as zh-Hans, for a page's `lang`.
+    return say("en")
 
 
 def _panels(table: Table) -> list[Table]:
@@ -42,6 +47,10 @@ def templates() -> "Environment":
         lstrip_blocks=True,
     )
     environment.globals |= {
+        "say": say,
+        "say_counted": say_counted,
+        "amount": amount,
+        "language": _language,
         "palette": palette,
         "panels": _panels,
         "largest": _largest,

@@ -1,7 +1,7 @@
 """A page's charts are laid out in percentages, so that they fit any width."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -11,9 +11,9 @@ from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.report.overview import largest
 from pricebands.analyses.report.result import BandFigures, Report, share
 from pricebands.core.model import Currency
-from pricebands.core.wording import NO_CURRENCY, counted, money, percent
+from pricebands.core.wording import NO_CURRENCY, in_units, money, percent, say
 from pricebands.output.binning import Bins
-from pricebands.output.style import colour_of
+from pricebands.output.style import colour_of, unit_noun
 
 MOST_BINS = 64
 # A box gives up the space beside it rather than be thinner than this percentage of the chart.
@@ -78,7 +78,9 @@ def stack_of(name: str, key: Key, values: Sequence[float], whole: float) -> Stac
             size=100 * value / drawn,
             colour=colour,
             text=f"{value / whole:.0%}" if value / drawn >= LABELLED_SHARE else "",
-            hint=f"{name}, {label}: {percent(value / whole)}",
+            hint=say(
+                "{name}, {band}: {share}", name=name, band=label, share=percent(value / whole)
+            ),
             is_small=value / drawn < LABELLED_ON_A_PHONE,
         )
         for (label, colour), value in zip(key, values, strict=True)
@@ -112,10 +114,10 @@ def distribution_of(fit: Bands, rows: str) -> Distribution | None:
         height = max(100 * heights[at] / heights.max(), 0.8)
         boxes.append(Box(sides[at], width, height, colour_of(bars.bands[at], fit.k)))
     weight = fit.reading.weight if prices.squares is not None else None
-    counted = "orders" if fit.reading.sum_per is not None else weight or rows
-    remark = f"The taller a bar, the more {counted} there are at its prices."
+    things = unit_noun("order") if fit.reading.unit == "order" else weight or rows
+    remarks = [height_remark(things), *axis_remarks(bins, bool(fit.band_0))]
     labels = axis_labels(bins, fit.edges, fit.reading.currency, len(prices) > 1)
-    return Distribution(boxes, places, labels, remark + axis_remark(bins, bool(fit.band_0)))
+    return Distribution(boxes, places, labels, " ".join(remarks))
 
 
 def axis_labels(
@@ -127,19 +129,22 @@ def axis_labels(
     if with_ends:
         marked += (0, _end(limits[0], bins.more_below)), (100, _end(limits[-1], bins.more_above))
     marks = [(place, money(price, currency)) for place, price in marked]
-    return spaced(marks, NARROWER_CHARACTER if is_wide else CHARACTER_WIDTH)
+    return _spaced(marks, NARROWER_CHARACTER if is_wide else CHARACTER_WIDTH)
 
 
-def axis_remark(bins: Bins, has_band_0: bool) -> str:
-    """These sentences follow a chart's own, and say how to read its axis of prices."""
-    remark = ""
+def height_remark(things: str) -> str:
+    """Say what the height of a histogram's bar shows."""
+    return say("The taller a bar, the more {things} there are at its prices.", things=things)
+
+
+def axis_remarks(bins: Bins, has_band_0: bool) -> Iterator[str]:
+    """Say how to read a chart's axis of prices."""
     if bins.scale == "log":
-        remark += " Each doubling of the price takes the same room on the axis."
+        yield say("Each doubling of the price takes the same room on the axis.")
     if bins.more_below or bins.more_above:
-        remark += " A few unusual prices lie beyond the ends of the chart."
+        yield say("A few unusual prices lie beyond the ends of the chart.")
     if has_band_0:
-        remark += " Prices of zero or less are not drawn."
-    return remark
+        yield say("Prices of zero or less are not drawn.")
 
 
 def _end(limit: float, is_cut: bool) -> float:
@@ -148,7 +153,7 @@ def _end(limit: float, is_cut: bool) -> float:
     return rough if is_cut else round(float(limit), 2) or rough
 
 
-def spaced(marks: list[tuple[float, str]], character: float) -> list[tuple[float, str]]:
+def _spaced(marks: list[tuple[float, str]], character: float) -> list[tuple[float, str]]:
     """Where two labels would collide, the earlier in the list stays."""
     kept: list[tuple[float, str]] = []
     taken: list[tuple[float, float]] = []
@@ -217,16 +222,19 @@ def chart_of(report: Report) -> Chart:
     ]
     currency = NO_CURRENCY if report.currencies_differ else report.fit.reading.currency
     ticks = [(place(price), money(price, currency)) for price in _round_prices(low, high)]
-    remark = (
-        "Each bar shows a group's tiers from cheap to dear, with their shares of its "
-        f"{report.volume_name}. Each doubling of the price takes the same room on the axis, and "
-        "a few unusual prices are left off."
-    )
+    remarks = [
+        say(
+            "Each bar shows a group's tiers from cheap to dear, with their shares of its {volume}. "
+            "Each doubling of the price takes the same room on the axis, and a few unusual prices "
+            "are left off.",
+            volume=report.volume_name,
+        )
+    ]
     if any(group.thin for group in groups):
-        remark += " A thin tier is hatched."
+        remarks.append(say("A thin tier is hatched."))
     if report.currencies_differ:
-        remark += " Each group's prices are in its own currency."
-    return Chart(strips, spaced(ticks, CHARACTER_WIDTH), remark)
+        remarks.append(say("Each group's prices are in its own currency."))
+    return Chart(strips, _spaced(ticks, CHARACTER_WIDTH), " ".join(remarks))
 
 
 def _strip(group: Report, places: list[float]) -> list[Stretch]:
@@ -240,12 +248,24 @@ def _strip(group: Report, places: list[float]) -> list[Stretch]:
                 width=right - left,
                 colour=colour_of(band.band, group.fit.k),
                 text=f"{part:.0%}" if has_room else "",
-                hint=f"{band.label}: {counted(band.cell.rows, 'row')}"
-                + ("" if part is None else f", {percent(part)} of {group.volume_name}"),
+                hint=_hint(band, part, group.volume_name),
                 is_thin=band.band in thin,
             )
         )
     return stretches
+
+
+def _hint(band: BandFigures, part: float | None, volume: str) -> str:
+    rows = in_units(band.cell.rows, "row")
+    if part is None:
+        return say("{band}: {rows}", band=band.label, rows=rows)
+    return say(
+        "{band}: {rows}, {share} of {volume}",
+        band=band.label,
+        rows=rows,
+        share=percent(part),
+        volume=volume,
+    )
 
 
 def _round_prices(low: float, high: float) -> list[float]:

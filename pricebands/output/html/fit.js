@@ -7,6 +7,10 @@ const REACH = 3; // An edge is drawn to the roundest price within so many pixels
 const MOST_LANES = 4;
 let view, edges;
 
+// Every text comes from fit.py, some with {placeholders} to fill in.
+const words = data.words;
+const fillIn = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
 // Figures are written as core/wording.py writes them, where an exact half goes to the even digit.
 function amount(number, decimals) {
   const isHalf = Math.abs(number * 2 ** (decimals + 1)) % 2 === 1;
@@ -21,9 +25,9 @@ function money(price, suffix = data.currency.suffix) {
   return (price < 0 ? "−" : "") + data.currency.prefix + text + suffix;
 }
 function rangeOf(low, high) {
-  if (low === undefined) return high === undefined ? "All prices" : `Under ${money(high)}`;
-  if (high === undefined) return `${money(low)} and up`;
-  return money(low, "") + (low < 0 ? " to " : "–") + money(high);
+  if (low === undefined) return high === undefined ? words.allPrices : fillIn(words.under, { high: money(high) });
+  if (high === undefined) return fillIn(words.andUp, { low: money(low) });
+  return fillIn(low < 0 ? words.fromNegative : words.between, { low: money(low, ""), high: money(high) });
 }
 function percent(share) {
   if (share > 0 && share < 0.0005) return "<0.1%";
@@ -38,7 +42,7 @@ function colourOf(index, bands) {
   return `rgb(${[1, 3, 5].map(mixed).map(Math.round)})`;
 }
 
-// The figures come from the cells of fit_sums.py, none of which an edge can split.
+// The figures come from the cells of fit.py, none of which an edge can split.
 function countBelow(sorted, price) {
   let low = 0, high = sorted.length;
   while (low < high) {
@@ -110,7 +114,7 @@ function element(tag, text = "", attributes = {}, space = "http://www.w3.org/199
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   return made;
 }
-const say = (sentence) => { byId("message").textContent = sentence; };
+const tell = (sentence) => { byId("message").textContent = sentence; };
 
 // An edge cuts a bar in two. Each part is as tall as its own prices are dense, up to the whole.
 function drawBars() {
@@ -158,7 +162,7 @@ function drawFigures() {
   [...table.tBodies[0].rows].forEach((row, at) => {
     const index = at - (view.aside ? 1 : 0), band = bands[index] ?? view.aside;
     const cell = (name) => row.querySelector(`.${name}`);
-    const range = index < 0 ? "Zero or less" : rangeOf(edges[index - 1], edges[index]);
+    const range = index < 0 ? words.notPositive : rangeOf(edges[index - 1], edges[index]);
     cell("range").replaceChildren(names[index] ?? range, ...(names[index] ? [element("small", range)] : []));
     cell("count").textContent = amount(band.count, 0);
     cell("weight").textContent = amount(tidy(band.weight), decimals);
@@ -168,13 +172,13 @@ function drawFigures() {
     if (index < 1) return;
     const firmness = view.firmness?.find((one) => one.edge === edges[index - 1]);
     cell("from input").value = edges[index - 1];
-    cell("from small").textContent = firmness ? `came back ${amount(100 * firmness.returns, 0)}%` : "";
+    cell("from small").textContent = firmness ? fillIn(words.cameBack, { share: `${amount(100 * firmness.returns, 0)}%` }) : "";
   });
   table.style.setProperty("--digits", `${Math.max(0, ...edges.map((edge) => String(edge).length))}ch`);
   const isFitted = String(edges) === String(view.fitted);
   byId("k").textContent = bands.length;
   byId("gvf").textContent = fraction(gvfOf(bands));
-  byId("gvf-name").textContent = isFitted ? "GVF" : `GVF (fitted: ${fraction(gvfOf(bandsOf(view.fitted)))})`;
+  byId("gvf-name").textContent = isFitted ? words.gvf : fillIn(words.movedGvf, { gvf: fraction(gvfOf(bandsOf(view.fitted))) });
   byId("rows").textContent = amount(sum(view.counts), 0);
   byId("reset").disabled = isFitted;
   byId("add").disabled = bands.length >= data.mostBands;
@@ -189,7 +193,7 @@ function draw() { drawBars(); drawHandles(); drawFigures(); }
 function move(index, price) {
   if (!isAllowed(price) || price <= edges[index - 1] || price >= edges[index + 1]) return false;
   edges[index] = price;
-  say("");
+  tell("");
   return true;
 }
 // An edge that is pushed past its neighbour, or past an end of the axis, stops just short of it.
@@ -203,14 +207,14 @@ function add(price) {
   if (!isAllowed(price) || edges.includes(price) || edges.length + 1 >= data.mostBands) return false;
   edges.splice(countBelow(edges, price), 0, price);
   build();
-  say(`There is a new edge at ${money(price)}.`);
+  tell(fillIn(words.added, { price: money(price) }));
   handles.children[edges.indexOf(price)].focus();
   return true;
 }
 function remove(index) {
   const [gone] = edges.splice(index, 1);
   build();
-  say(`The edge at ${money(gone)} is gone.`);
+  tell(fillIn(words.removed, { price: money(gone) }));
   (handles.children[Math.min(index, edges.length - 1)] ?? byId("add")).focus({ preventScroll: true });
 }
 // The new edge halves the fullest band that has more than one price.
@@ -226,7 +230,7 @@ function addToFullest() {
     const round = roundNear((low + high) / 2, Math.max((high - low) / 2, 0.015));
     if (add(view.starts[cells[0]] < round && round <= view.starts[cells.at(-1)] ? round : price)) return;
   }
-  say("No band has two different prices to put an edge between.");
+  tell(words.noRoom);
 }
 // A comma is a thousands separator before three digits, and otherwise a decimal mark.
 function parsed(text) {
@@ -236,19 +240,19 @@ function parsed(text) {
 }
 function type(index, text) {
   const typed = parsed(text), price = snapped(typed);
-  if (!isAllowed(typed)) say(`An edge is a price${data.positiveOnly ? " above zero" : ""}, such as ${edges[index]}.`);
-  else if (edges.includes(price) && price !== edges[index]) say(`There is already an edge at ${money(price)}.`);
+  if (!isAllowed(typed)) tell(fillIn(words.notAPrice, { price: edges[index] }));
+  else if (edges.includes(price) && price !== edges[index]) tell(fillIn(words.taken, { price: money(price) }));
   else {
     edges[index] = price;
     edges.sort((one, other) => one - other);
-    say(price === typed ? "" : `The edge went to ${money(price)}, the nearest price at which this page has exact figures.`);
+    tell(price === typed ? "" : fillIn(words.snapped, { price: money(price) }));
   }
   draw();
 }
 
 const placeUnder = (event) => (event.clientX - chart.getBoundingClientRect().left) / chart.clientWidth;
 function handleOf(index) {
-  const handle = element("div", "", { class: "edge", role: "slider", tabindex: 0, "aria-label": `Edge ${index + 1}` });
+  const handle = element("div", "", { class: "edge", role: "slider", tabindex: 0, "aria-label": fillIn(words.edge, { number: index + 1 }) });
   handle.append(element("b"));
   let grip, from;
   handle.onpointerdown = (event) => {
@@ -281,8 +285,8 @@ function rowOf(index) {
   const paint = `background:${index < 0 ? data.grey : colourOf(index, edges.length + 1)}`;
   name.append(element("i", "", { class: "swatch", style: paint }), String(index + 1));
   if (index > 0) {
-    const box = element("input", "", { "aria-label": `Band ${index + 1} starts at`, inputmode: view.limits[0] < 0 ? "text" : "decimal" });
-    const button = element("button", "×", { type: "button", title: "Remove this edge", "aria-label": `Remove edge ${index}` });
+    const box = element("input", "", { "aria-label": fillIn(words.startsAt, { number: index + 1 }), inputmode: view.limits[0] < 0 ? "text" : "decimal" });
+    const button = element("button", "×", { type: "button", title: words.removeThis, "aria-label": fillIn(words.remove, { number: index }) });
     box.onchange = () => type(index - 1, box.value);
     button.onclick = () => remove(index - 1);
     from.append(box, button, element("small"));
@@ -314,11 +318,11 @@ function drawAxis() {
 function remarks() {
   const isCut = sum(view.counts.slice(cellAt(view.limits[0]), cellAt(view.limits.at(-1)))) < sum(view.counts);
   return [
-    `The taller a bar, the more ${view.weights === view.counts ? data.noun + "s" : data.weight} there are at its prices.`,
-    view.scale === "log" && "Each doubling of the price takes the same room on the axis.",
-    isCut && "A few unusual prices lie beyond the ends of the chart, and are counted.",
-    view.means && "There are too many prices to hold them all, so edges snap to the marks under the chart, where every figure is exact.",
-    view.firmness && "A shaded range held nine in ten of a fitted edge's places when the rows were resampled.",
+    view.weights === view.counts ? words.byCount : words.byWeight,
+    view.scale === "log" && words.logAxis,
+    isCut && words.cutAxis,
+    view.means && words.grid,
+    view.firmness && words.firmness,
     view.remark,
   ].filter(Boolean).join(" ");
 }
@@ -328,18 +332,18 @@ function show(index) {
   view.weights ??= view.counts;
   view.points ??= view.means ?? view.starts.map(toScale);
   edges = view.edges ??= [...view.fitted];
-  const counted = data.noun[0].toUpperCase() + data.noun.slice(1) + "s", head = element("tr");
-  const titles = [["Band", "text short"], ["From", "from text"], ["Range", "text"], [counted, ""], ["Share", "text short shares-of"]];
-  if (view.weights !== view.counts) titles.splice(4, 0, [data.weight, ""]);
+  const head = element("tr");
+  const titles = [[words.band, "text short"], [words.from, "from text"], [words.range, "text"], [words.count, ""], [words.share, "text short shares-of"]];
+  if (view.weights !== view.counts) titles.splice(4, 0, [words.weight, ""]);
   head.append(...titles.map(([title, kind]) => element("th", title, { scope: "col", class: kind })));
   table.tHead.replaceChildren(head);
-  byId("rows-name").textContent = counted;
+  byId("rows-name").textContent = words.count;
   byId("remark").textContent = remarks();
   const stops = view.means ? view.starts.map(placeOf).filter((place) => place >= 0 && place <= 1) : [];
   byId("stops").firstChild.setAttribute("d", stops.map((place) => `M${100 * place} 0v1`).join(""));
   byId("ranges").replaceChildren(...(view.firmness ?? []).filter((one) => one.low !== null).map(({ low, high }) =>
     element("i", "", { style: `left:${100 * shownAt(low)}%;width:${100 * (shownAt(high) - shownAt(low))}%` })));
-  say("");
+  tell("");
   drawAxis();
   build();
 }
@@ -348,16 +352,14 @@ byId("still").hidden = true;
 byId("live").hidden = byId("copy").hidden = false;
 byId("picker").hidden = !data.groups;
 byId("group").append(...data.views.map((one) => new Option(one.name)));
-if (data.views.length <= data.groups) {
-  byId("left-out").textContent = `The list has the ${amount(data.views.length - 1, 0)} largest of ${amount(data.groups, 0)} groups.`;
-}
+if (data.views.length <= data.groups) byId("left-out").textContent = words.leftOut;
 byId("group").onchange = (event) => show(event.target.selectedIndex);
 byId("add").onclick = addToFullest;
 byId("bars").ondblclick = (event) => add(roundNear(placeUnder(event), REACH / chart.clientWidth));
 byId("reset").onclick = () => {
   edges = view.edges = [...view.fitted];
   build();
-  say("");
+  tell("");
 };
 byId("copy").onclick = () => {
   getSelection().selectAllChildren(byId("command"));

@@ -18,7 +18,16 @@ from pricebands.analyses.fit.tables import tables_of
 from pricebands.analyses.result import Table
 from pricebands.core.errors import MAX_K
 from pricebands.core.model import Floats, Json, Prices, Scale, from_scale, to_scale
-from pricebands.core.wording import counted, fraction, group_name, printable
+from pricebands.core.wording import (
+    amount,
+    fraction,
+    group_name,
+    not_positive_label,
+    printable,
+    say,
+    say_counted,
+    unit_title,
+)
 from pricebands.engine.edges import grids, roundest
 from pricebands.output import style as palette
 from pricebands.output.binning import Bins
@@ -52,7 +61,7 @@ def command_of(fit: Bands, group: str | None = None) -> KeepingCommand:
     if len(options) > MOST_OPTIONS:
         options[MOST_OPTIONS:] = [("OTHER_OPTIONS", True)]
     # No condition picks out blank cells, or orders whose lines are in several groups.
-    if group and reading.sum_per is None:
+    if group and reading.unit != "order":
         rows = [("--where", f'{reading.by}="{group}"')]
     else:
         rows = [] if reading.by is None else [("--by", reading.by)]
@@ -80,20 +89,20 @@ def command_of(fit: Bands, group: str | None = None) -> KeepingCommand:
     )
 
 
-def in_full(command: KeepingCommand, edges: list[float]) -> str:
+def _in_full(command: KeepingCommand, edges: list[float]) -> str:
     """This writes the command for some edges, as the script does once they have moved."""
     listed = ",".join(repr(float(edge)).removesuffix(".0") for edge in edges)
     cut = _option("--edges", listed, longest=len(listed)) if edges else "-k 1"
     return " ".join(filter(None, (command.start, command.rows, cut, command.names)))
 
 
-def names_files(names: tuple[str, ...]) -> bool:
+def _names_files(names: tuple[str, ...]) -> bool:
     """Two files of one name were in different folders, and one of them must not be read twice."""
     return 0 < len(set(names)) == len(names) <= MOST_FILES
 
 
 def _files(names: tuple[str, ...]) -> str:
-    if not names_files(names):
+    if not _names_files(names):
         return "FILE"
     return shlex.join(f"./{name}" if name.startswith("-") else name for name in names)
 
@@ -110,7 +119,7 @@ def _option(flag: str, value: str | bool | None, longest: int = LONGEST_WORD) ->
 FEWEST_BARS, MOST_BARS = 16, 60
 
 
-def bar_limits(prices: Prices, scale: Scale, edges: list[float]) -> list[float]:
+def _bar_limits(prices: Prices, scale: Scale, edges: list[float]) -> list[float]:
     """The bars are equally wide, to within the hundredth that makes their limits short numbers."""
     count = int(np.clip(1.5 * math.sqrt(prices.rows), FEWEST_BARS, MOST_BARS))
     low, high = Bins.over(prices, scale, edges, count).limits[[0, -1]]
@@ -183,7 +192,7 @@ def to_fit_page(fit: Bands, title: str | None) -> str:
     script = files(__package__).joinpath("fit.js").read_text(encoding="utf-8")
     tables, can_move = tables_of(fit), _can_move(fit)
     shared: Json = {
-        "title": _cut(title or "Price bands"),
+        "title": _cut(title or say("Price bands")),
         "subtitle": f"{_cut(tables[0].title)}: {tables[0].subtitle}",
         "is_too_fine": fit.prices is not None and fit.k > MAX_K,
         "most_bands": MAX_K,
@@ -192,10 +201,10 @@ def to_fit_page(fit: Bands, title: str | None) -> str:
         shared |= {
             "script": script,
             "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            "distribution": charts.distribution_of(_briefly_named(fit), "rows"),
+            "distribution": charts.distribution_of(_briefly_named(fit), palette.unit_noun("row")),
             "key": [(_cut(one.label), palette.colour_of(one.band, fit.k)) for one in fit.bands],
-            "command": in_full(command_of(fit), fit.edges),
-            "lacks_file": not names_files(fit.source.files),
+            "command": _in_full(command_of(fit), fit.edges),
+            "lacks_file": not _names_files(fit.source.files),
             "by": _cut(fit.reading.by or ""),
         }
     room = MOST_ROWS
@@ -236,8 +245,7 @@ def _data(fit: Bands, room: int) -> Json:
         "namesOption": command.names,
         "names": [_cut(name) for name in fit.names or ()],
         "currency": {side: _cut(sign) for side, sign in asdict(reading.currency).items()},
-        "noun": reading.unit,
-        "weight": _cut(reading.weight or "Weight"),
+        "words": _words(fit, len(largest)),
         "positiveOnly": fit.positive_only,
         "mostBands": MAX_K,
         "ramp": [palette.colour_of(band, 5) for band in range(1, 6)],
@@ -245,12 +253,68 @@ def _data(fit: Bands, room: int) -> Json:
     }
 
 
+def _words(fit: Bands, groups_shown: int) -> dict[str, str]:
+    """Give every text that the script shows. It fills in the placeholders that are left."""
+    low, high, price, number = "{low}", "{high}", "{price}", "{number}"
+    unit, weight = fit.reading.unit, _cut(fit.reading.weight or say("Weight"))
+    return {
+        "allPrices": say("All prices"),
+        "under": say("Under {high}", high=high),
+        "andUp": say("{low} and up", low=low),
+        "between": say("{low}–{high}", low=low, high=high),
+        "fromNegative": say("{low} to {high}", low=low, high=high),
+        "notPositive": not_positive_label(),
+        "band": say("Band"),
+        "from": say("From"),
+        "range": say("Range"),
+        "count": unit_title(unit),
+        "weight": weight,
+        "share": say("Share"),
+        "gvf": say("GVF"),
+        "movedGvf": say("GVF (fitted: {gvf})", gvf="{gvf}"),
+        "cameBack": say("came back {share}", share="{share}"),
+        "edge": say("Edge {number}", number=number),
+        "startsAt": say("Band {number} starts at", number=number),
+        "removeThis": say("Remove this edge"),
+        "remove": say("Remove edge {number}", number=number),
+        "added": say("There is a new edge at {price}.", price=price),
+        "removed": say("The edge at {price} is gone.", price=price),
+        "noRoom": say("No band has two different prices to put an edge between."),
+        "notAPrice": say("An edge is a price above zero, such as {price}.", price=price)
+        if fit.positive_only
+        else say("An edge is a price, such as {price}.", price=price),
+        "taken": say("There is already an edge at {price}.", price=price),
+        "snapped": say(
+            "The edge went to {price}, the nearest price at which this page has exact figures.",
+            price=price,
+        ),
+        "byCount": charts.height_remark(palette.unit_noun(unit)),
+        "byWeight": charts.height_remark(weight),
+        "logAxis": say("Each doubling of the price takes the same room on the axis."),
+        "cutAxis": say("A few unusual prices lie beyond the ends of the chart, and are counted."),
+        "grid": say(
+            "There are too many prices to hold them all, so edges snap to the marks under the "
+            "chart, where every figure is exact."
+        ),
+        "firmness": say(
+            "A shaded range held nine in ten of a fitted edge's places when the rows were "
+            "resampled."
+        ),
+        "leftOut": say(
+            "The list has the {shown} largest of {count} groups.",
+            shown=amount(groups_shown),
+            count=amount(len(fit.groups)),
+        ),
+    }
+
+
 def _view(fit: Bands, group: str | None, cells: int) -> Json:
     part, command = fit if group is None else fit.groups[group], command_of(fit, group)
     assert part.prices is not None
-    limits = bar_limits(part.prices, command.scale, part.edges)
+    limits = _bar_limits(part.prices, command.scale, part.edges)
+    whole = say("All orders") if fit.reading.unit == "order" else say("All rows")
     view = {
-        "name": f"All {fit.reading.unit}s" if group is None else _cut(group_name(group)),
+        "name": whole if group is None else _cut(group_name(group)),
         "scale": command.scale,
         "options": command.rows,
         "fitted": part.edges,
@@ -262,11 +326,14 @@ def _view(fit: Bands, group: str | None, cells: int) -> Json:
     if "firmness" in part.details:
         view["firmness"] = part.details["firmness"]["edges"]
     if command.scale != part.scale:
-        view["remark"] = "This GVF is on the log scale, on which the command sets aside band 0."
+        view["remark"] = say(
+            "This GVF is on the log scale, on which the command sets aside band 0."
+        )
     elif fraction(part.fitted_gvf) != fraction(part.scores.gvf):
-        view["remark"] = (
+        view["remark"] = say(
             "This GVF takes extreme prices as they are, as the command does. The fit held them "
-            f"back, which gave {fraction(part.fitted_gvf)}."
+            "back, which gave {gvf}.",
+            gvf=fraction(part.fitted_gvf),
         )
     return view
 
@@ -291,7 +358,11 @@ def _shortened(table: Table, most: int) -> Table:
     notes = [_cut(note, LONGEST_SENTENCE) for note in table.notes]
     if more := len(table.rows) - len(rows):
         notes.append(
-            f"This page has no room for {counted(more, 'more line')}. A .csv file has all."
+            say_counted(
+                "This page has no room for {count} more line. A .csv file has all.",
+                "This page has no room for {count} more lines. A .csv file has all.",
+                more,
+            )
         )
     columns = [replace(column, title=_cut(column.title)) for column in table.columns]
     return replace(table, title=_cut(table.title), columns=columns, rows=rows, notes=notes)

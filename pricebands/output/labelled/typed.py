@@ -19,8 +19,9 @@ from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.errors import DataError
 from pricebands.core.model import Ints
 from pricebands.core.typed_cells import array_of, cell_text, text_cells
-from pricebands.core.wording import quoted
+from pricebands.core.wording import quoted, say
 from pricebands.output.labelled.column_types import DIGITS_KEPT, ColumnPart, LabelledColumn
+from pricebands.output.xlsx import Book
 from pricebands.reading import Source, WholeRows
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
@@ -141,11 +142,9 @@ class SheetSink(TypedSink):
             )
 
     def finish(self, file: IO[bytes]) -> None:
-        from pricebands.output.xlsx import Book
-
         self._wait()
         book = Book(file, streams=True)
-        sheet, row = book.sheet("Labelled").native, 0
+        sheet, row = book.sheet(say("Labelled")).native, 0
         sheet.freeze_panes(1, 0)
         for index, column in enumerate(self._columns):
             sheet.set_column(index, index, 18)

@@ -14,11 +14,20 @@ from pricebands.analyses.studies import Choice, Comparison
 from pricebands.analyses.versus.result import Versus
 from pricebands.analyses.versus.words import summary_of
 from pricebands.core.model import Prices
-from pricebands.core.wording import counted, fraction, group_name, listed, printable, rough
+from pricebands.core.wording import (
+    amount,
+    fraction,
+    group_name,
+    in_units,
+    phrase,
+    printable,
+    rough,
+    say,
+    say_counted,
+)
 from pricebands.output.binning import Bins, overlay_of, side_colours
 from pricebands.output.growth import COLOURS
 from pricebands.output.html.charts import ends_of
-from pricebands.output.plots import bands as parts
 from pricebands.output.plots.bands import (
     LONGEST_NAME,
     MOST_LABELS,
@@ -27,14 +36,15 @@ from pricebands.output.plots.bands import (
     draw_strips,
     price_axis,
     share_axis,
+    slashed,
 )
-from pricebands.output.style import ACCENT, GREY, INK, colour_of
+from pricebands.output.style import ACCENT, GREY, INK, colour_of, unit_noun
 
 _PANELS = {
-    "gvf": ("GVF", ("gvf", "elbow")),
-    "silhouette": ("Silhouette", ("silhouette",)),
-    "calinski_harabasz": ("Calinski-Harabasz", ("calinski_harabasz",)),
-    "bic": ("BIC (lower is better)", ("bic",)),
+    "gvf": (phrase("GVF"), ("gvf", "elbow")),
+    "silhouette": (phrase("Silhouette"), ("silhouette",)),
+    "calinski_harabasz": (phrase("Calinski-Harabasz"), ("calinski_harabasz",)),
+    "bic": (phrase("BIC (lower is better)"), ("bic",)),
 }
 
 
@@ -42,17 +52,17 @@ def draw_choice(figure: Figure, choice: Choice) -> str:
     """This draws each score against k, and rings each rule's pick."""
     figure.set_figheight(6)
     for at, (score, (title, rules)) in enumerate(_PANELS.items(), 1):
-        axes = figure.add_subplot(2, 2, at, title=title, xlabel="k")
+        axes = figure.add_subplot(2, 2, at, title=say(title), xlabel="k")
         by_k = {t.k: getattr(t, score) for t in choice.table if getattr(t, score) is not None}
         axes.plot(list(by_k), list(by_k.values()), ".-", color=ACCENT)
         axes.axvline(
-            choice.recommended, color=INK, linewidth=0.8, linestyle="--", label="recommended"
+            choice.recommended, color=INK, linewidth=0.8, linestyle="--", label=say("recommended")
         )
         for order, rule in enumerate(rules):
             if (k := choice.picks[rule]) in by_k and k is not None:
-                label = "elbow" if rule == "elbow" else "pick"
+                label = say("elbow") if rule == "elbow" else say("pick")
                 if rule in choice.at_end:
-                    label += " (end of range)"
+                    label = say("{mark} (end of range)", mark=label)
                 colour = colour_of(2 + order, None)
                 axes.plot(
                     k, by_k[k], "o", ms=11 + 5 * order, mfc="none", mew=2, c=colour, label=label
@@ -60,7 +70,7 @@ def draw_choice(figure: Figure, choice: Choice) -> str:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: rough(value)))
         axes.legend(fontsize=8, labelspacing=1)
-    return f"{choice.subject}: k = {choice.recommended}"
+    return say("{subject}: k = {k}", subject=choice.subject, k=choice.recommended)
 
 
 def draw_comparison(figure: Figure, comparison: Comparison) -> str:
@@ -72,26 +82,29 @@ def draw_comparison(figure: Figure, comparison: Comparison) -> str:
     bins = Bins.over(prices, comparison.heading["scale"], entries[0].edges, 100)
     bars = bins.bars(entries[0].edges)
     above.stairs(bars.heights(prices), bars.limits, fill=True, color=GREY)
-    share_axis(above, "rows")
+    share_axis(above, unit_noun("row"))
     strips = [
         Strip(
-            one.name, one.edges, (), f"k = {len(one.edges) + 1:,}, GVF {fraction(one.scores.gvf)}"
+            one.name,
+            one.edges,
+            (),
+            say("k = {k}, GVF {gvf}", k=amount(len(one.edges) + 1), gvf=fraction(one.scores.gvf)),
         )
         for one in entries
     ]
     draw_strips(below, strips, bins)
     price_axis(below, bins, comparison.subject)
-    return f"{comparison.subject}: every method's bands"
+    return say("{subject}: every method's bands", subject=comparison.subject)
 
 
 def draw_drift(figure: Figure, drift: Drift) -> str:
     """This draws each band's share then beside its share now."""
     axes, saved = figure.add_subplot(), drift.saved
     places = np.arange(saved.k)
-    axes.bar(places - 0.2, saved.baseline.shares, 0.4, color=GREY, label="then")
-    axes.bar(places + 0.2, drift.shares, 0.4, color=ACCENT, label="now")
+    axes.bar(places - 0.2, saved.baseline.shares, 0.4, color=GREY, label=say("then"))
+    axes.bar(places + 0.2, drift.shares, 0.4, color=ACCENT, label=say("now"))
     axes.set_xticks(places, [printable(label) for label in saved.labels[1:]])
-    share_axis(axes, saved.reading.weight or "rows")
+    share_axis(axes, saved.reading.weight or unit_noun("row"))
     axes.legend()
     return drift.verdict
 
@@ -106,20 +119,29 @@ def draw_clusters(figure: Figure, clusters: Clusters) -> str:
     chosen = clusters.choose(values)
     axes = figure.add_subplot(xscale=scale, yscale=scale)
     for number, size in enumerate(clusters.sizes, 1):
-        label = f"{number}: {counted(size, 'row')}" if clusters.k <= MOST_LABELS else None
+        label = f"{number}: {in_units(size, 'row')}" if clusters.k <= MOST_LABELS else None
         members, colour = values[chosen == number], colour_of(number, None)
         axes.scatter(members[:, x], members[:, y], 14, colour, alpha=0.6, lw=0, label=label)
     axes.scatter(
-        centers[:, x], centers[:, y], 90, INK, marker="X", edgecolors="white", label="centres"
+        centers[:, x], centers[:, y], 90, INK, marker="X", edgecolors="white", label=say("centres")
     )
     for axis, column in (axes.xaxis, x), (axes.yaxis, y):
         axis.set_label_text(printable(clusters.columns[column]))
         axis.set_major_formatter(FuncFormatter(lambda value, _: rough(value, 8)))
         axis.set_minor_formatter(NullFormatter())
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
-    title = f"{counted(clusters.k, 'cluster')} by {clusters.options['method']}"
-    is_sampled = clusters.sample is not None and len(values) < clusters.input.used
-    return f"{title}, {len(values):,} rows shown" if is_sampled else title
+    method = clusters.options["method"]
+    if clusters.sample is None or len(values) >= clusters.input.used:
+        return say_counted(
+            "{count} cluster by {method}", "{count} clusters by {method}", clusters.k, method=method
+        )
+    return say_counted(
+        "{count} cluster by {method}, {shown} rows shown",
+        "{count} clusters by {method}, {shown} rows shown",
+        clusters.k,
+        method=method,
+        shown=amount(len(values)),
+    )
 
 
 def draw_report(figure: Figure, report: Report) -> str:
@@ -130,20 +152,29 @@ def draw_report(figure: Figure, report: Report) -> str:
     figure.set_figheight(1.8 + 0.36 * len(groups))
     ends = [end for group in groups for end in ends_of(group)]
     axes, bins = figure.add_subplot(), Bins.over(Prices.of(np.array(ends)), "log", ends, 20)
-    parts.draw_strips(axes, [_strip(report, group) for group in groups], bins)
-    parts.price_axis(axes, bins, report.fit.reading.subject)
-    remark = f"Each tier's share of its group's {report.volume_name}"
+    draw_strips(axes, [_strip(report, group) for group in groups], bins)
+    price_axis(axes, bins, report.fit.reading.subject)
+    remark = say("Each tier's share of its group's {volume}", volume=report.volume_name)
     if len(groups) < len(report.groups):
-        remark += f", for the {len(groups)} largest of {len(report.groups):,}"
+        remark = say(
+            "Each tier's share of its group's {volume}, for the {shown} largest of {count}",
+            volume=report.volume_name,
+            shown=len(groups),
+            count=amount(len(report.groups)),
+        )
     axes.set_title(remark, size=10)
-    return f"{report.fit.reading.subject}: the tiers of each {report.columns.name('by')}"
+    return say(
+        "{subject}: the tiers of each {column}",
+        subject=report.fit.reading.subject,
+        column=report.columns.name("by"),
+    )
 
 
-def _strip(report: Report, group: Report) -> parts.Strip:
+def _strip(report: Report, group: Report) -> Strip:
     name, marks = printable(group_name(group.group or "")), marks_of(report, group)
     shares = (share(band.cell.volume, group.all.volume) for band in group.bands if band.band)
-    edges = printable(listed(edges_in_words(group), 5).replace(", ", " / "))
-    return parts.Strip(
+    edges = printable(slashed(list(edges_in_words(group))))
+    return Strip(
         name=name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…",
         edges=group.edges,
         texts=["" if part is None else f"{part:.0%}" for part in shares],
@@ -161,7 +192,7 @@ def draw_versus(figure: Figure, versus: Versus) -> str:
         bars.append(below.bar(places - 0.4 + width * (at + 0.5), side.shares, width, color=colour))
     for edge in overlay.bins.inside(versus.edges):
         above.axvline(edge, color=GREY, lw=1, ls="--", zorder=0)
-    price_axis(above, overlay.bins, "price")
+    price_axis(above, overlay.bins, say("price"))
     step = -(-len(places) // MOST_LABELS)
     below.set_xticks(places[::step], [printable(band.label) for band in versus.bands[::step]])
     for axes in above, below:
@@ -182,6 +213,6 @@ def draw_growth(figure: Figure, growth: Growth) -> str:
     axes.set_xticks(range(len(steps)), [step.name for step in steps])
     axes.set_ylim(low, high + 0.08 * (high - low))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda level, _: rough(level, 8)))
-    axes.set_ylabel("revenue")
+    axes.set_ylabel(say("revenue"))
     axes.set_xlabel(printable(remark), color=COLOURS["total"])
     return headline(growth)

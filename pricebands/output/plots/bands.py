@@ -19,20 +19,22 @@ from matplotlib.ticker import (
 from pricebands.analyses.fit.result import Bands
 from pricebands.core.model import Prices, from_scale, to_scale
 from pricebands.core.wording import (
-    counted,
+    amount,
     fraction,
     group_name,
-    listed,
     money,
     percent,
     printable,
     rough,
+    say,
+    say_counted,
 )
 from pricebands.engine.density import estimate
 from pricebands.output.binning import Bins
-from pricebands.output.style import INK, colour_of, ink_on
+from pricebands.output.style import INK, colour_of, ink_on, unit_noun
 
 MOST_LABELS = 12
+MOST_EDGES = 5
 # Of a character, as a share of the axis.
 CHARACTER_WIDTH = 0.012
 
@@ -49,17 +51,19 @@ def price_axis(axes: Axes, bins: Bins, subject: str) -> None:
     else:
         axes.xaxis.set_major_locator(MaxNLocator(7))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda price, _: rough(price, 8)))
-    remarks = []
-    if bins.scale == "log":
-        remarks.append("log scale")
-    if bins.more_below or bins.more_above:
-        remarks.append("far tails not shown")
-    axes.set_xlabel(printable(subject) + (f" ({', '.join(remarks)})" if remarks else ""))
+    is_cut = bins.more_below or bins.more_above
+    if bins.scale == "log" and is_cut:
+        subject = say("{subject} (log scale, far tails not shown)", subject=subject)
+    elif bins.scale == "log":
+        subject = say("{subject} (log scale)", subject=subject)
+    elif is_cut:
+        subject = say("{subject} (far tails not shown)", subject=subject)
+    axes.set_xlabel(printable(subject))
 
 
 def share_axis(axes: Axes, of: str) -> None:
     """This marks the vertical axis in percentages."""
-    axes.set_ylabel(f"share of {printable(of)}")
+    axes.set_ylabel(say("share of {things}", things=printable(of)))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
@@ -121,13 +125,30 @@ def draw_bands(figure: Figure, bands: Bands) -> str:
             if ranges := _ranges(bands.groups[name], bins):
                 _draw_ranges(below, ranges, [row + 0.46] * len(ranges))
         price_axis(below, bins, bands.reading.subject)
-        left_out = len(bands.groups) - len(largest)
-        remark = (
-            f": the {len(largest)} largest, and {left_out:,} more not shown" if left_out else ""
+        heading = say("By {column}", column=bands.reading.by)
+        if left_out := len(bands.groups) - len(largest):
+            heading = say(
+                "By {column}: the {shown} largest, and {count} more not shown",
+                column=bands.reading.by,
+                shown=len(largest),
+                count=amount(left_out),
+            )
+        below.set_title(printable(heading), size=10)
+    named = {"subject": bands.reading.subject, "method": bands.method}
+    if bands.fitted_gvf is None:
+        return say_counted(
+            "{subject}: {count} band by {method}",
+            "{subject}: {count} bands by {method}",
+            bands.k,
+            **named,
         )
-        below.set_title(printable(f"By {bands.reading.by}{remark}"), size=10)
-    title = f"{bands.reading.subject}: {counted(bands.k, 'band')} by {bands.method}"
-    return title if bands.fitted_gvf is None else f"{title}, GVF {fraction(bands.fitted_gvf)}"
+    return say_counted(
+        "{subject}: {count} band by {method}, GVF {gvf}",
+        "{subject}: {count} bands by {method}, GVF {gvf}",
+        bands.k,
+        gvf=fraction(bands.fitted_gvf),
+        **named,
+    )
 
 
 def natural_order(name: str) -> list[tuple[float, str]]:
@@ -137,13 +158,21 @@ def natural_order(name: str) -> list[tuple[float, str]]:
     return keys or [(math.inf, "\uffff")]
 
 
+def slashed(edges: Sequence[str]) -> str:
+    """List the first edges with slashes between them, and count the rest."""
+    first = " / ".join(edges[:MOST_EDGES])
+    if len(edges) <= MOST_EDGES:
+        return first
+    return say("{items} and {count} more", items=first, count=amount(len(edges) - MOST_EDGES))
+
+
 def _strip(name: str, group: Bands) -> Strip:
     name = group_name(name)
     return Strip(
         name=name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…",
         edges=group.edges,
         texts=[f"{band.share:.0%}" for band in group.bands],
-        remark=listed(map(money, group.edges), 5).replace(", ", " / "),
+        remark=slashed([money(edge) for edge in group.edges]),
     )
 
 
@@ -157,8 +186,8 @@ def _bins(bands: Bands, more_edges: list[float]) -> Bins:
 def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> None:
     """This draws a histogram in the bands' colours or, without prices, the bands' shares."""
     reading, prices = bands.reading, bands.prices
-    weight = reading.weight if reading.sum_per is None else None
-    share_axis(axes, weight or f"{reading.unit}s")
+    weight = reading.weight if reading.unit != "order" else None
+    share_axis(axes, weight or unit_noun(reading.unit))
     if prices is None:  # a band file holds only the shares
         colours = [colour_of(band.band, bands.k) for band in bands.bands]
         shares, labels = [band.share for band in bands.bands], map(printable, bands.labels[1:])
@@ -190,7 +219,7 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
         axes.set_ylim(top=1.12 * axes.get_ylim()[1])  # the ranges stand clear of the bars
         # They take turns at two heights, because neighbours may overlap.
         places = [axes.get_ylim()[1] * (0.97 - 0.04 * (at % 2)) for at in range(len(ranges))]
-        _draw_ranges(axes, ranges, places, label="9 in 10 resampled edges")
+        _draw_ranges(axes, ranges, places, label=say("9 in 10 resampled edges"))
     if axes.get_legend_handles_labels()[0]:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=10)
 
@@ -233,8 +262,13 @@ def _density(axes: Axes, bands: Bands, prices: Prices, bins: Bins, width: float)
     density = estimate(points, prices.weights, bands.details["bandwidth"])
     shares = density.heights * width
     shown = (density.grid >= bins.limits[0]) & (density.grid <= bins.limits[-1])
-    axes.plot(from_scale(density.grid[shown], bands.scale), shares[shown], INK, label="density")
-    turns = ("peaks", bands.details["peaks"], "^"), ("valleys", bands.details["valleys"], "v")
+    axes.plot(
+        from_scale(density.grid[shown], bands.scale), shares[shown], INK, label=say("density")
+    )
+    turns = (
+        (say("peaks"), bands.details["peaks"], "^"),
+        (say("valleys"), bands.details["valleys"], "v"),
+    )
     for name, places, marker in turns:
         if len(at := np.array(places, dtype=float)):
             heights = np.interp(to_scale(at, bands.scale), density.grid, shares)
