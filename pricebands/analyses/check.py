@@ -11,7 +11,7 @@ from pricebands.core.documents import known_fields
 from pricebands.core.errors import AllDroppedError, DataError
 from pricebands.core.model import Dataset
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import group_name, listed, quoted
+from pricebands.core.wording import group_name, listed, quoted, say
 from pricebands.methods import METHODS
 from pricebands.methods.base import Method
 
@@ -22,7 +22,7 @@ ABSENT_GROUPS = NoticeKind("absent_groups")
 
 
 def limits_of(saved: Bands, tolerance: float | None, max_shift: float | None) -> Limits:
-    """A limit that the user gives replaces the one that was saved with the bands."""
+    """Give the saved limits, with any that the user gave in their place."""
     Limits().given(tolerance, max_shift)  # so that a bad option is not blamed on the file
     try:
         return known_fields(Limits, saved.options).given(tolerance, max_shift)
@@ -31,7 +31,7 @@ def limits_of(saved: Bands, tolerance: float | None, max_shift: float | None) ->
 
 
 def check(read: Callable[[], Dataset], saved: Bands, limits: Limits) -> Drift:
-    """New prices are tested against the saved bands, as a whole and in each saved group."""
+    """Test new prices against the saved bands, as a whole and in each saved group."""
     try:
         result = _compared(read(), saved, limits)
     except AllDroppedError as error:
@@ -77,9 +77,16 @@ def _reading_differences(dataset: Dataset, saved: Bands) -> Iterator[Notice]:
     weight = saved.reading.weight
     if weight and dataset.prices.squares is None and saved.reading.sum_per is None:
         yield UNWEIGHTED.says(
-            f"The fit was weighted by {quoted(weight)}. Here each row counts once."
+            say(
+                "The fit was weighted by {column}. Here each row counts once.",
+                column=quoted(weight),
+            )
         )
     if saved.groups and (new := sorted(dataset.groups.keys() - saved.groups.keys())):
-        yield NEW_GROUPS.says(f"There are no saved bands for {listed(map(group_name, new))}.")
+        yield NEW_GROUPS.says(
+            say("There are no saved bands for {groups}.", groups=listed(map(group_name, new)))
+        )
     if absent := sorted(saved.groups.keys() - dataset.groups.keys()):
-        yield ABSENT_GROUPS.says(f"There are no rows for {listed(map(group_name, absent))}.")
+        yield ABSENT_GROUPS.says(
+            say("There are no rows for {groups}.", groups=listed(map(group_name, absent)))
+        )

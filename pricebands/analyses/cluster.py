@@ -20,7 +20,7 @@ from pricebands.core.errors import (
 )
 from pricebands.core.model import Floats, Ints, Points, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted, percent, quoted, rough, tidy
+from pricebands.core.wording import in_units, percent, quoted, rough, say, say_counted, tidy
 from pricebands.engine.points import Distance, FeatureSpace, WeightedPoints
 from pricebands.methods.base import FEWER_BANDS, Init, Objective
 from pricebands.methods.canopy import radii
@@ -39,7 +39,7 @@ ONE_COLUMN_DECIDES = NoticeKind("one_column_decides")
 
 @dataclass(frozen=True)
 class ClusterOptions:
-    """These options say how to cluster, and where k and the starting centres come from."""
+    """Options that say how to cluster, and where k and the starting centres come from."""
 
     k: int | None = None
     method: Objective = "kmeans"
@@ -71,7 +71,7 @@ class ClusterOptions:
             require(min(self.init_rows) >= 1, f"{option} counts rows from 1, under the header.")
 
     def run(self, data: Points, scale: Scale | None) -> Clusters:
-        """This clusters the rows.
+        """Cluster the rows.
 
         On a log scale, those with a value of zero or less are set aside.
         """
@@ -97,11 +97,18 @@ class ClusterOptions:
         values = np.unique(values, axis=0)
         labels = scaling.nearest(placed.points, scaling.place(values))[0]
         if len(values) < k:
-            message = f"Made {counted(len(values), 'cluster')}, not {k}: too few rows differ."
+            message = say_counted(
+                "Made {count} cluster, not {k}: too few rows differ.",
+                "Made {count} clusters, not {k}: too few rows differ.",
+                len(values),
+                k=k,
+            )
             notices.append(FEWER_BANDS.says(message))
         aside = int((~usable).sum())
         if aside:
-            message = f"Set aside {counted(aside, 'row')} with a value of zero or less."
+            message = say(
+                "Set aside {rows} with a value of zero or less.", rows=in_units(aside, "row")
+            )
             notices.append(NOT_POSITIVE.says(message))
         return Clusters(
             options=options_of(self),
@@ -148,7 +155,9 @@ class ClusterOptions:
             raise DataError(
                 f"a T2 of {t2:g} makes more than {MAX_K} canopies. Widen {flag('--t2')}."
             )
-        message = f"T1 {rough(t1)} and T2 {rough(t2)} give k = {len(centers)}."
+        message = say(
+            "T1 {t1} and T2 {t2} give k = {k}.", t1=rough(t1), t2=rough(t2), k=len(centers)
+        )
         return centers, [CHOSE_K.says(message)]
 
     def _best_k(self, placed: WeightedPoints, scaling: FeatureSpace, notices: list[Notice]) -> int:
@@ -160,7 +169,12 @@ class ClusterOptions:
             return self._scores(sample, scaling, labels).silhouette or 0.0
 
         k = max(TRIED_K, key=silhouette)
-        message = f"Chose k = {k}, the best silhouette from {TRIED_K[0]} to {TRIED_K[-1]}."
+        message = say(
+            "Chose k = {k}, the best silhouette from {least} to {most}.",
+            k=k,
+            least=TRIED_K[0],
+            most=TRIED_K[-1],
+        )
         notices.append(CHOSE_K.says(message))
         return k
 
@@ -230,9 +244,10 @@ def _dominance(placed: WeightedPoints, columns: Sequence[str]) -> list[Notice]:
     varying_columns = np.count_nonzero(np.ptp(placed.points, axis=0))
     if varying_columns < 2 or variances.max() <= DOMINANT * variances.sum():
         return []
-    message = (
-        f"Column {quoted(columns[int(variances.argmax())])} has "
-        f"{percent(variances.max() / variances.sum())} of the variance, so it alone decides the "
-        "clusters. --standardize gives every column an equal say."
+    message = say(
+        "Column {column} has {share} of the variance, so it alone decides the clusters. "
+        "--standardize gives every column an equal say.",
+        column=quoted(columns[int(variances.argmax())]),
+        share=percent(variances.max() / variances.sum()),
     )
     return [ONE_COLUMN_DECIDES.says(message)]

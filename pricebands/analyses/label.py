@@ -15,7 +15,7 @@ from pricebands.core.errors import DataError, flag, require
 from pricebands.core.group_names import clean, folded
 from pricebands.core.model import Ints
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted, group_name, listed, quoted
+from pricebands.core.wording import group_name, listed, phrase, quoted, say, say_counted
 from pricebands.reading import Reader, ReadOptions, Source, WholeRows
 
 RECODED = NoticeKind("recoded")
@@ -23,6 +23,7 @@ TITLE_LINES = NoticeKind("title_lines")
 UNSEEN_GROUPS = NoticeKind("unseen_groups")
 RENAMED = NoticeKind("renamed")
 MOST_UNSEEN_NAMED = 1_000
+_NONE = -1  # as pandas marks a missing category
 
 
 class Sink(ABC):
@@ -30,15 +31,15 @@ class Sink(ABC):
 
     @abstractmethod
     def start(self, source: Source, added: list[str], choices: Sequence[Sequence[object]]) -> None:
-        """This comes before each file's rows. A row may get any of `choices` under `added`."""
+        """Prepare for each file's rows. A row may get any of `choices` under `added`."""
 
     @abstractmethod
     def write(self, rows: WholeRows, chosen: Ints) -> None:
-        """A row that gets no band has the index `len(choices)`."""
+        """Write rows with their choices. One with no band has the index `len(choices)`."""
 
 
 def reading_for(saved: Bands | Clusters, options: ReadOptions) -> ReadOptions:
-    """Whole rows are read, in the way that the band file's rows were."""
+    """Give the options to read whole rows, in the way that the band file's rows were."""
     options = for_label(saved, options)
     require(
         options.weight is None or options.sum_per is not None,
@@ -48,7 +49,7 @@ def reading_for(saved: Bands | Clusters, options: ReadOptions) -> ReadOptions:
 
 
 def label(saved: Bands | Clusters, reader: Reader, sink: Sink) -> list[Notice]:
-    """Every row goes to the sink with its band. The reader was opened with `reading_for`."""
+    """Send every row to the sink with its band. The reader was opened with `reading_for`."""
     choices: Sequence[Sequence[object]]
     if isinstance(saved, Clusters):
         added, choices = ["cluster"], [(number,) for number in range(saved.k + 1)]
@@ -66,9 +67,12 @@ def label(saved: Bands | Clusters, reader: Reader, sink: Sink) -> list[Notice]:
             sink.write(rows, np.where(rows.usable, _choose(saved, rows, unseen), len(choices)))
         notices += _changes_to(source)
     if unseen:
-        message = f"Used the bands of all rows for {listed(map(group_name, sorted(unseen)))}"
-        notices.append(UNSEEN_GROUPS.says(f"{message}, which the band file does not know."))
-    return [*reader.notices("Gave no band to"), *notices]
+        message = say(
+            "Used the bands of all rows for {groups}, which the band file does not know.",
+            groups=listed(map(group_name, sorted(unseen))),
+        )
+        notices.append(UNSEEN_GROUPS.says(message))
+    return [*reader.notices(phrase("Gave no band to {rows}.")), *notices]
 
 
 def _choose(saved: Bands | Clusters, rows: WholeRows, unseen: set[str]) -> Ints:
@@ -91,7 +95,10 @@ def _free_names(added: list[str], columns: Sequence[str], notices: list[Notice])
         number += 1
         names = [f"{name}_{number}" for name in added]
     if number > 1:
-        message = f"A column already has the usual name, so this adds {listed(map(quoted, names))}."
+        message = say(
+            "A column already has the usual name, so this adds {names}.",
+            names=listed(map(quoted, names)),
+        )
         notices.append(RENAMED.says(message))
     return names
 
@@ -99,10 +106,18 @@ def _free_names(added: list[str], columns: Sequence[str], notices: list[Notice])
 def _changes_to(source: Source) -> list[Notice]:
     notices = []
     if (encoding := source.detected_encoding()) and not encoding.startswith("utf"):
-        message = f"Took {source.name} for {encoding}, and wrote UTF-8. --encoding overrides."
+        message = say(
+            "Took {file} for {encoding}, and wrote UTF-8. --encoding overrides.",
+            file=source.name,
+            encoding=encoding,
+        )
         notices.append(RECODED.says(message))
     if source.header.titles:
-        message = f"Left out {counted(source.header.titles, 'line')} above the header."
+        message = say_counted(
+            "Left out {count} line above the header.",
+            "Left out {count} lines above the header.",
+            source.header.titles,
+        )
         notices.append(TITLE_LINES.says(message))
     return notices
 
@@ -118,11 +133,8 @@ def _require_same_columns(first: Source, source: Source) -> None:
         )
 
 
-_NONE = -1  # as pandas marks a missing category
-
-
 class FrameSink(Sink):
-    """This sink keeps only each row's band and its label's place, to make the two new columns."""
+    """Keep only each row's band and its label's place, to make the two new columns."""
 
     def __init__(self, bands: Bands) -> None:
         numbers, labels = zip(*bands.choices, strict=True)
@@ -142,7 +154,7 @@ class FrameSink(Sink):
         self._chosen.append(self._outcomes.take(chosen, axis=1))
 
     def columns(self, for_pandas: bool) -> dict[str, Any]:
-        """They are Arrow arrays or, for pandas, whole numbers and ordered categories."""
+        """Give the new columns as Arrow arrays or, for pandas, integers and categories."""
         numbers, places = np.concatenate(self._chosen, axis=1)
         numbers, is_missing = numbers.astype(np.int64), numbers == _NONE
         band, label = self._added
@@ -165,7 +177,7 @@ def _in_order(bands: Bands) -> list[str]:
 
 
 def ordered_labels(bands: Bands) -> Any:
-    """The labels make a pandas type that sorts from cheap to dear."""
+    """Make the labels a pandas type that sorts from cheap to dear."""
     import pandas as pd
 
     return pd.CategoricalDtype(_in_order(bands), ordered=True)

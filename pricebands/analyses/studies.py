@@ -5,11 +5,12 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import Context
 from dataclasses import asdict, astuple, dataclass, field, replace
-from functools import partial
+from functools import partial, reduce
 from itertools import count
 from typing import Self
 
 from pricebands.analyses.fit.samples import on_scale
+from pricebands.analyses.fit.tables import in_bands
 from pricebands.analyses.result import (
     Column,
     Row,
@@ -21,7 +22,7 @@ from pricebands.analyses.result import (
 from pricebands.core.errors import DataError, check_choice, check_k, check_share, flag
 from pricebands.core.model import Dataset, Json, Prices, RowCounts, Scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted, fraction, group_name, money, percent
+from pricebands.core.wording import fraction, group_name, money, percent, phrase, say, subject_of
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import Scores, band_weights, bic, measure
 from pricebands.methods import METHODS
@@ -30,6 +31,18 @@ from pricebands.methods.exact import DEFAULT_GVF, Search, reaches
 from pricebands.methods.fixed import Fixed
 from pricebands.methods.jenks import Jenks
 from pricebands.methods.recommend import DEFAULT_MAX_K, recommend
+
+RULES = {
+    "gvf": phrase("GVF"),
+    "elbow": phrase("elbow"),
+    "silhouette": phrase("silhouette"),
+    "calinski_harabasz": phrase("CH"),
+    "bic": phrase("BIC"),
+}
+# The default step is the usual one, or a larger one where that would make too many bands.
+USUAL_STEP, MOST_BANDS = 100.0, 50
+MATCHED_UP_TO = 12
+LEFT_OUT = NoticeKind("left_out")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,14 +60,14 @@ class Study(SmallResult):
     def over(
         cls, dataset: Dataset, scale: Scale, study: Callable[[Prices], Self], **heading: object
     ) -> Self:
-        """This runs `study` on all the prices and on each group's. `heading` starts the JSON."""
+        """Run `study` on all the prices and on each group's. `heading` starts the JSON."""
         overall = study(dataset.prices)
         heading |= {"column": dataset.reading.column, "scale": scale}
         return replace(
             overall,
             heading=heading | ({"by": dataset.reading.by} if dataset.groups else {}),
             input=dataset.input,
-            subject=dataset.reading.subject,
+            subject=subject_of(dataset.reading),
             prices=dataset.prices,
             notices=(*dataset.notices, *overall.notices),
             groups={name: study(group) for name, group in dataset.groups.items()},
@@ -67,11 +80,11 @@ class Study(SmallResult):
     def _ungrouped_rows(self) -> list[Json]: ...
 
     def rows(self) -> list[Json]:
-        """The CSV has the rows of each group or, without groups, those of the whole."""
+        """List the rows of each group or, without groups, those of the whole."""
         return rows_by_group(self.groups) if self.groups else self._ungrouped_rows()
 
     def to_dict(self) -> Json:
-        """The JSON has the heading, the answer for all rows, and that for each group."""
+        """Give the heading, the answer for all rows, and that for each group."""
         groups = {name: of._answer() for name, of in self.groups.items()}
         return {
             **self.heading,
@@ -80,15 +93,6 @@ class Study(SmallResult):
             "notices": [notice.to_dict() for notice in self.notices],
             **({"groups": groups} if groups else {}),
         }
-
-
-RULES = {
-    "gvf": "GVF",
-    "elbow": "elbow",
-    "silhouette": "silhouette",
-    "calinski_harabasz": "CH",
-    "bic": "BIC",
-}
 
 
 @dataclass(frozen=True)
@@ -123,37 +127,45 @@ class Choice(Study):
         return {"table": self._ungrouped_rows()} | {key: getattr(self, key) for key in keys}
 
     def tables(self) -> list[Table]:
-        """The tables show the scores, the GVF as bars, and each group's picks."""
+        """Show the scores, the GVF as bars, and each group's picks."""
         columns = [
             Column("k"),
-            Column("SSE", "figure"),
-            Column("GVF", "score"),
-            Column("Silhouette", "score"),
-            Column("CH", "figure"),
-            Column("BIC", "figure"),
-            Column("Smallest", "share"),
-            Column("Picked by", "words"),
+            Column(say("SSE"), "figure"),
+            Column(say("GVF"), "score"),
+            Column(say("Silhouette"), "score"),
+            Column(say("CH"), "figure"),
+            Column(say("BIC"), "figure"),
+            Column(say("Smallest"), "share"),
+            Column(say("Picked by"), "words"),
         ]
         rows = [
             Row(
-                [*astuple(trial), [RULES[rule] for rule, k in self.picks.items() if k == trial.k]],
+                [
+                    *astuple(trial),
+                    [say(RULES[rule]) for rule, k in self.picks.items() if k == trial.k],
+                ],
                 stands_out=trial.k == self.recommended,
             )
             for trial in self.table
         ]
         notes = []
         if self.at_end:
-            rules = " and ".join(RULES[rule] for rule in self.at_end)
+            rules = reduce(_both, (say(RULES[rule]) for rule in self.at_end))
             notes.append(
-                f"The pick of {rules} merely sits at the end of the range, and may keep rising."
+                say(
+                    "The pick of {rules} merely sits at the end of the range, and may keep rising.",
+                    rules=rules,
+                )
             )
-        what = f"choosing k for {self.heading['options']['method']}"
+        what = say("choosing k for {method}", method=self.heading["options"]["method"])
         curve = Table(
-            "GVF by k",
-            columns=[Column("k"), Column("GVF", "score", drawn="bars")],
+            say("GVF by k"),
+            columns=[Column("k"), Column(say("GVF"), "score", drawn="bars")],
             rows=[Row([t.k, t.gvf], stands_out=t.k == self.recommended) for t in self.table],
             notes=notes,
-            conclusion=f"Recommended: k = {self.recommended}. {self.reason}",
+            conclusion=say(
+                "Recommended: k = {k}. {reason}", k=self.recommended, reason=self.reason
+            ),
         )
         scores = Table(
             self.subject, subtitle(what, self.input, self.heading["scale"]), columns, rows
@@ -161,13 +173,17 @@ class Choice(Study):
         return [scores, curve, self._by_group()] if self.groups else [scores, curve]
 
     def _by_group(self) -> Table:
-        titles = "Recommended", *RULES.values()
+        titles = say("Recommended"), *map(say, RULES.values())
         rows = [
             Row([group_name(name), of.recommended, *of.picks.values()])
             for name, of in self.groups.items()
         ]
         by = self.heading["by"]
-        return Table(f"By {by}", columns=[Column(by, "name"), *map(Column, titles)], rows=rows)
+        return Table(
+            say("By {column}", column=by),
+            columns=[Column(by, "name"), *map(Column, titles)],
+            rows=rows,
+        )
 
 
 @dataclass(frozen=True)
@@ -182,13 +198,13 @@ class Entry:
     smallest_share: float
 
     def cells(self) -> list[object]:
-        """These cells make the method's row of the table."""
+        """Give the method's row of the table."""
         scores = self.scores.gvf, self.scores.silhouette
         shares = self.largest_share, self.smallest_share
         return [self.name, len(self.edges) + 1, *scores, *shares, self.edges]
 
     def to_dict(self) -> Json:
-        """This gives the entry as the JSON has it."""
+        """Give the entry as the JSON has it."""
         return {"method": self.method, "name": self.name, "k": len(self.edges) + 1} | asdict(self)
 
 
@@ -210,7 +226,7 @@ class Comparison(Study):
 
     def tables(self) -> list[Table]:
         """One table compares the methods on all rows, and one more does so for each group."""
-        what = subtitle("every method", self.input, self.heading["scale"])
+        what = subtitle(say("every method"), self.input, self.heading["scale"])
         groups = (
             group._table(f"{self.heading['by']} = {group_name(name)}")
             for name, group in self.groups.items()
@@ -219,13 +235,13 @@ class Comparison(Study):
 
     def _table(self, title: str, what: str = "") -> Table:
         columns = [
-            Column("Method", "text"),
+            Column(say("Method"), "text"),
             Column("k"),
-            Column("GVF", "score"),
-            Column("Silh.", "score"),
-            Column("Largest", "share"),
-            Column("Smallest", "share"),
-            Column("Edges", "prices"),
+            Column(say("GVF"), "score"),
+            Column(say("Silh."), "score"),
+            Column(say("Largest"), "share"),
+            Column(say("Smallest"), "share"),
+            Column(say("Edges"), "prices"),
         ]
         rows = [Row(entry.cells()) for entry in self.entries]
         return Table(title, what, columns, rows, notes=[self.summary] if self.summary else [])
@@ -233,7 +249,7 @@ class Comparison(Study):
 
 @dataclass(frozen=True)
 class ChooseK:
-    """These options say which numbers of bands to try, and how to judge them."""
+    """Options that say which numbers of bands to try, and how to judge them."""
 
     max_k: int = DEFAULT_MAX_K
     method: Objective = "kmeans"
@@ -245,7 +261,7 @@ class ChooseK:
         check_share(self.gvf, flag("--gvf"), zero=False)
 
     def run(self, dataset: Dataset, scale: Scale | None) -> Choice:
-        """Each k is scored on all rows, and then on each group."""
+        """Score each k on all rows, and then on each group."""
         dataset, scale = on_scale(dataset, scale), scale or "linear"
         return Choice.over(dataset, scale, partial(self._choose, scale=scale), options=asdict(self))
 
@@ -272,6 +288,10 @@ class ChooseK:
         return Choice(table, picks, at_end, recommended, reason)
 
 
+def _both(first: str, second: str) -> str:
+    return say("{first} and {second}", first=first, second=second)
+
+
 def _trial(search: Search, k: int) -> Trial:
     bounds = search.bounds(k)
     scores = measure(search.solver.values, search.prices.weights, bounds)
@@ -287,15 +307,9 @@ def _trial(search: Search, k: int) -> Trial:
     )
 
 
-# The default step is the usual one, or a larger one where that would make too many bands.
-USUAL_STEP, MOST_BANDS = 100.0, 50
-MATCHED_UP_TO = 12
-LEFT_OUT = NoticeKind("left_out")
-
-
 @dataclass(frozen=True)
 class Compare:
-    """These options give the k to compare at, and the fixed bands that are in use today."""
+    """Options that give the k to compare at, and the fixed bands that are in use today."""
 
     k: int | None = None
     step: float | None = None
@@ -305,37 +319,34 @@ class Compare:
         check_k(self.k)
         self._bands_in_use(USUAL_STEP)  # making them checks --step and --edges
 
-    def _bands_in_use(self, default: float) -> dict[str, Method]:
+    def _bands_in_use(self, default: float) -> list[Fixed]:
         step = Fixed(step=default if self.step is None else self.step)
-        given = {} if self.edges is None else {"given edges": Fixed(edges=self.edges)}
-        return {f"every {money(step.step or 0)}": step, **given}
+        return [step] if self.edges is None else [step, Fixed(edges=self.edges)]
 
     def run(self, dataset: Dataset, scale: Scale | None) -> Comparison:
-        """Every method is scored on all rows, and then on each group."""
+        """Score every method on all rows, and then on each group."""
         dataset = on_scale(dataset, scale)
-        in_use = self._bands_in_use(default_step(dataset.prices))
+        in_use = self._bands_in_use(_default_step(dataset.prices))
         study = partial(self._compare, scale=scale, in_use=in_use)
         return Comparison.over(dataset, scale or "linear", study)
 
-    def _compare(
-        self, prices: Prices, scale: Scale | None, in_use: dict[str, Method]
-    ) -> Comparison:
+    def _compare(self, prices: Prices, scale: Scale | None, in_use: list[Fixed]) -> Comparison:
         search = Search.over(prices, scale or "linear", "squared")
         recommended = self.k or recommend(search)[0]
         methods: dict[str, Method] = {}
         for kind in METHODS.values():
             methods |= kind.compared(self.k, recommended)
-        rules = {}
-        for rule, method in in_use.items():
-            name = f"{method.name}, {rule}"
-            methods[name], rules[name] = method, rule
+        rules = {_name_of(rule): rule for rule in in_use}
+        methods |= rules
         entries, notices = {}, []
         for name, method in methods.items():
             try:
                 # An error here becomes a notice, so an empty context keeps its flags plain.
                 entries[name] = Context().run(_entry, name, method, search, scale)
             except DataError as error:
-                notices.append(LEFT_OUT.says(f"Left out {name}: {error}"))
+                notices.append(
+                    LEFT_OUT.says(say("Left out {method}: {error}", method=name, error=error))
+                )
         verdicts = [
             _verdict(entries[Jenks.name], entries[name], rule, search)
             for name, rule in rules.items()
@@ -344,7 +355,7 @@ class Compare:
         return Comparison(list(entries.values()), " ".join(verdicts), notices=tuple(notices))
 
 
-def default_step(prices: Prices) -> float:
+def _default_step(prices: Prices) -> float:
     """The step is the first of 100, 200, 500, 1,000 and so on that makes few enough bands."""
     lowest, highest = prices.values[[0, -1]].tolist()
     steps = (USUAL_STEP * 10.0**power * digit for power in count() for digit in (1, 2, 5))
@@ -361,7 +372,7 @@ def _entry(name: str, method: Method, search: Search, scale: Scale | None) -> En
     shares = band_weights(prices.weights, bounds) / prices.weights.sum()
     return Entry(
         method=method.name,
-        name=name if cut.scale == search.scale else f"{name}, on {cut.scale}",
+        name=name if cut.scale == search.scale else _on_other_scale(name, cut.scale),
         edges=list(cut.edges),
         scores=measure(search.solver.values, prices.weights, bounds),
         largest_share=float(shares.max()),
@@ -369,16 +380,37 @@ def _entry(name: str, method: Method, search: Search, scale: Scale | None) -> En
     )
 
 
-def _verdict(best: Entry, baseline: Entry, rule: str, search: Search) -> str:
-    """The verdict says how much better the best bands are than those that `rule` draws today."""
+def _on_other_scale(name: str, scale: Scale) -> str:
+    if scale == "log":
+        return say("{method}, on log", method=name)
+    return say("{method}, on linear", method=name)
+
+
+def _name_of(rule: Fixed) -> str:
+    if rule.step is None:
+        return say("fixed, given edges")
+    return say("fixed, every {step}", step=money(rule.step))
+
+
+def _verdict(best: Entry, baseline: Entry, rule: Fixed, search: Search) -> str:
+    """Say how well today's bands fit, and how the best bands compare."""
     fit, bands = baseline.scores.gvf or 0.0, len(baseline.edges) + 1
-    text = f"{rule.capitalize()}: {counted(bands, 'band')} with a GVF of {fraction(fit)}."
+    values = {"bands": in_bands(bands), "gvf": fraction(fit), "step": money(rule.step or 0)}
+    if rule.step is None:
+        today = say("Given edges: {bands} with a GVF of {gvf}.", **values)
+    else:
+        today = say("Every {step}: {bands} with a GVF of {gvf}.", **values)
+    return f"{today} {_against(best, baseline, search)}"
+
+
+def _against(best: Entry, baseline: Entry, search: Search) -> str:
+    fit, values = baseline.scores.gvf or 0.0, {"k": len(best.edges) + 1, "method": best.method}
     if best.scores.sse < baseline.scores.sse * (1 - 1e-9):
         saved = percent(1 - best.scores.sse / baseline.scores.sse)
-        return f"{text} With {len(best.edges) + 1}, {best.method} has {saved} less squared error."
-    ks = range(1, min(bands, MATCHED_UP_TO) + 1)
+        return say("With {k}, {method} has {share} less squared error.", share=saved, **values)
+    ks = range(1, min(len(baseline.edges) + 1, MATCHED_UP_TO) + 1)
     if not reaches(search.gvf(search.unrounded(ks[-1])), fit):
         kept = percent((best.scores.gvf or 0.0) / fit)
-        return f"{text} With {len(best.edges) + 1}, {best.method} keeps {kept} of that."
+        return say("With {k}, {method} keeps {share} of that.", share=kept, **values)
     enough = ks[bisect_left(ks, True, key=lambda k: reaches(search.gvf(search.unrounded(k)), fit))]
-    return f"{text} {best.method} matches that with {enough}."
+    return say("{method} matches that with {k}.", method=best.method, k=enough)

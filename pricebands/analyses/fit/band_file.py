@@ -1,4 +1,4 @@
-"""This opens a band file of any release, or says why it cannot be trusted."""
+"""Open a band file of any release, or say why it cannot be trusted."""
 
 import json
 import math
@@ -23,7 +23,7 @@ SCHEMA_PATH = Path(__file__).parents[2] / "bands.schema.json"
 
 
 def load(path: str | Path) -> Bands | Clusters:
-    """This returns the bands, or the clusters, that a JSON file holds."""
+    """Return the bands, or the clusters, that a JSON file holds."""
     try:
         with open(path, "rb") as file:
             content = file.read(64)
@@ -35,7 +35,7 @@ def load(path: str | Path) -> Bands | Clusters:
 
 
 def parse(content: str | bytes, name: str) -> Bands | Clusters:
-    """A band file's text must match the schema and agree with itself, or it is refused."""
+    """Read a band file's text, which must match the schema and agree with itself."""
     try:
         saved = json.loads(content, parse_float=_finite, parse_constant=_finite)
         _check_format(saved, name)
@@ -55,16 +55,11 @@ def parse(content: str | bytes, name: str) -> Bands | Clusters:
 
 
 def load_bands(path: str | Path) -> Bands:
-    """This opens a file of bands, and refuses one of clusters."""
+    """Open a file of bands, and refuse one of clusters."""
     saved = load(path)
     if isinstance(saved, Clusters):
         raise DataError(f"{path} holds clusters, which only `label` can use. Give a band file.")
     return saved
-
-
-def load_previous(path: str | Path) -> Bands | None:
-    """A missing file is a first run."""
-    return load_bands(path) if Path(path).exists() else None
 
 
 def _finite(text: str) -> float:

@@ -28,6 +28,13 @@ from pricebands.methods.base import Cut, Method
 
 # For a move of the rows to count, the weighted prices must have moved this part as far.
 WEIGHTED_PART = 0.25
+# The share of rows with no readable price may rise by this much.
+MAX_UNPRICED_RISE = 0.1
+# The share of rows that --where drops may rise by this much, and the share that it keeps may be
+# divided by this much.
+MAX_DROPPED_RISE, MAX_KEPT_FALL = 0.25, 2
+# With no other sign of change, a refit's gain counts only if the errors have grown so many times.
+ERROR_GROWTH = 2
 
 
 class _Move(NamedTuple):
@@ -38,10 +45,10 @@ class _Move(NamedTuple):
     distance: float  # Kolmogorov and Smirnov's
 
 
-def price_level(
+def _price_level(
     prices: Prices, baseline: Baseline, sizes: tuple[float, float], tests: int, max_shift: float
 ) -> tuple[float | None, bool]:
-    """This returns the price level, and whether the prices differ by more than chance.
+    """Return the price level, and whether the prices differ by more than chance.
 
     A few large quantities make the weighted prices too unsteady to tell, but the rows still can.
     """
@@ -77,17 +84,8 @@ def _measure_move(
     return _Move(level, float(np.abs(ratios).mean()), distance)
 
 
-# The share of rows with no readable price may rise by this much.
-MAX_UNPRICED_RISE = 0.1
-# The share of rows that --where drops may rise by this much, and the share that it keeps may be
-# divided by this much.
-MAX_DROPPED_RISE, MAX_KEPT_FALL = 0.25, 2
-# With no other sign of change, a refit's gain counts only if the errors have grown so many times.
-ERROR_GROWTH = 2
-
-
 def refit(method: Method, prices: Prices, saved: Bands, own_cut: Cut) -> Cut:
-    """A refit keeps the saved number of bands and scale, since more bands always score higher.
+    """Refit with the saved number of bands and scale, since more bands always score higher.
 
     `own_cut` is the cut that the method itself makes on that scale.
     """
@@ -97,7 +95,7 @@ def refit(method: Method, prices: Prices, saved: Bands, own_cut: Cut) -> Cut:
 
 
 def try_refit(method: Method, prices: Prices, saved: Bands) -> Cut | None:
-    """This refits the prices, or returns None if the method cannot be applied to them."""
+    """Refit the prices, or return None if the method cannot be applied to them."""
     try:
         return refit(method, prices, saved, method.cut(prices, saved.scale))
     except DataError:  # the method cannot be applied to these prices, so the rest must tell
@@ -105,13 +103,13 @@ def try_refit(method: Method, prices: Prices, saved: Bands) -> Cut | None:
 
 
 def gain_of(method: Method, prices: Prices, saved: Bands, cut: Cut) -> float:
-    """The gain is how much better the new edges fit these prices than the saved ones do."""
+    """Measure how much better the new edges fit these prices than the saved ones do."""
     then, now = (method.fitness(prices, edges, cut.scale) for edges in (saved.edges, cut.edges))
     return now - then
 
 
 def rows_moved(prices: Prices, old: Sequence[float], new: Sequence[float]) -> int:
-    """This counts the rows that change band. A weighted row counts as it does in the fit."""
+    """Count the rows that change band. A weighted row counts as it does in the fit."""
     moved = band_of(prices.values, old) != band_of(prices.values, new)
     return round(prices.sample_size * float(prices.weights[moved].sum() / prices.weights.sum()))
 
@@ -119,7 +117,7 @@ def rows_moved(prices: Prices, old: Sequence[float], new: Sequence[float]) -> in
 def measure_drift(
     sample: Sample, saved: Bands, method: Method, refitted: Cut | None, limits: Limits
 ) -> Drift:
-    """A sample has drifted if its shares or its prices moved, or if a refit is clearly better."""
+    """Measure whether a sample's shares or prices moved, or a refit is clearly better."""
     prices, baseline = sample.prices, saved.baseline
     size = effective_size(prices)
     baseline_size = baseline.size_beside(prices)
@@ -130,7 +128,7 @@ def measure_drift(
     baseline_total = baseline_size / max(1 - baseline.not_positive_share, 1e-9)
     total = size * sample.rows / prices.rows
     shares_moved = chance.shares_differ(then, now, baseline_total, total, sample.tests)
-    level, prices_moved = price_level(
+    level, prices_moved = _price_level(
         prices, baseline, (baseline_size, size), sample.tests, limits.max_shift
     )
     gvf = method.fitness(prices, saved.edges, saved.scale)
@@ -149,8 +147,8 @@ def measure_drift(
         unpriced=(_share(baseline.unpriced), _share(sample.unpriced)),
         judged=sample.rows >= TRUSTED_ROWS and baseline.rows > 0,
         lost_prices=_lost_prices(baseline.unpriced, sample.unpriced),
-        dropped=(_share(dropped_then(saved)), _share(sample.dropped)),
-        lost_rows=drops_far_more(dropped_then(saved), sample.dropped),
+        dropped=(_share(_dropped_then(saved)), _share(sample.dropped)),
+        lost_rows=drops_far_more(_dropped_then(saved), sample.dropped),
     )
     if not drift.judged:
         return drift
@@ -191,12 +189,12 @@ def drift_of_no_rows(rows: int, saved: Bands, limits: Limits) -> Drift:
         not_positive=(saved.baseline.not_positive_share, 0),
         unpriced=(_share(saved.baseline.unpriced), 0),
         judged=False,
-        dropped=(_share(dropped_then(saved)), 1.0),
+        dropped=(_share(_dropped_then(saved)), 1.0),
         lost_rows=True,
     )
 
 
-def dropped_then(saved: Bands) -> Sequence[int]:
+def _dropped_then(saved: Bands) -> Sequence[int]:
     """The fit's conditions dropped so many rows, out of so many.
 
     An older band file counts those dropped for their date too, which can only delay an alert.

@@ -9,13 +9,13 @@ from pricebands.analyses.result import Column, Row, SmallResult, Table, subtitle
 from pricebands.core.documents import FORMAT, known_fields
 from pricebands.core.model import Floats, Ints, Json, Mark, RowCounts
 from pricebands.core.notices import Notice
-from pricebands.core.wording import counted, figure, fraction
+from pricebands.core.wording import figure, fraction, say, say_counted
 from pricebands.engine.points import FeatureSpace
 
 
 @dataclass(frozen=True)
 class ClusterScores:
-    """These scores say how well the clusters fit the rows."""
+    """Scores that say how well the clusters fit the rows."""
 
     sse: float
     silhouette: float | None
@@ -42,7 +42,7 @@ class Clusters(SmallResult):
 
     @property
     def k(self) -> int:
-        """This is the number of clusters."""
+        """Give the number of clusters."""
         return len(self.centers)
 
     def choose(self, values: Floats) -> Ints:
@@ -54,7 +54,7 @@ class Clusters(SmallResult):
         return chosen
 
     def rows(self) -> list[Json]:
-        """The CSV has a row for each cluster, with its size and centre."""
+        """List a row for each cluster, with its size and centre."""
         taken = ("cluster", "size", "share")
         names = [f"{name}_center" if name in taken else name for name in self.columns]
         return [
@@ -64,30 +64,42 @@ class Clusters(SmallResult):
         ]
 
     def tables(self) -> list[Table]:
-        """One table shows each cluster's size and centre, with the scores under it."""
-        what = f"{counted(self.k, 'cluster')} by {self.options['method']}"
+        """Show each cluster's size and centre, with the scores under it."""
+        values = {
+            "clusters": say_counted("{count} cluster", "{count} clusters", self.k),
+            "method": self.options["method"],
+        }
+        what = say("{clusters} by {method}", **values)
         if self.options.get("standardize"):
-            what += ", standardized"
-        columns = [Column("Cluster"), Column("Size", decimals=None), Column("Share", "share")]
+            what = say("{clusters} by {method}, standardized", **values)
+        columns = [
+            Column(say("Cluster")),
+            Column(say("Size"), decimals=None),
+            Column(say("Share"), "share"),
+        ]
         silhouette = fraction(self.scores.silhouette)
         if self.scores.silhouette_sample:
-            silhouette += f" (a sample of {self.scores.silhouette_sample:,})"
+            silhouette = say(
+                "{score} (a sample of {rows})",
+                score=silhouette,
+                rows=f"{self.scores.silhouette_sample:,}",
+            )
         table = Table(
             ", ".join(self.columns),
             subtitle(what, self.input, self.scaling.scale),
             columns=[*columns, *(Column(name, "rough") for name in self.columns)],
             rows=[Row(list(row.values()), band=row["cluster"]) for row in self.rows()],
             facts=(
-                ("SSE", figure(self.scores.sse)),
-                ("Silhouette", silhouette),
-                ("Calinski-Harabasz", figure(self.scores.calinski_harabasz)),
+                (say("SSE"), figure(self.scores.sse)),
+                (say("Silhouette"), silhouette),
+                (say("Calinski-Harabasz"), figure(self.scores.calinski_harabasz)),
             ),
             bands=None,
         )
         return [table]
 
     def to_dict(self) -> Json:
-        """The JSON is the cluster file."""
+        """Give the cluster file."""
         return {
             "format": FORMAT,
             "method": "cluster",
@@ -105,7 +117,7 @@ class Clusters(SmallResult):
 
     @classmethod
     def from_dict(cls, saved: Json) -> Self:
-        """This restores clusters from a file's JSON, which has passed the schema."""
+        """Restore clusters from a file's JSON, which has passed the schema."""
         return cls(
             options=saved["options"],
             columns=saved["columns"],

@@ -17,13 +17,16 @@ from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.wording import (
-    NOT_POSITIVE_LABEL,
     UNDEFINED,
-    counted,
     fraction,
     group_name,
+    in_units,
     listed,
     percent,
+    phrase,
+    say,
+    say_counted,
+    subject_of,
 )
 
 MAX_STABILITY_INDEX = 0.25
@@ -61,12 +64,12 @@ class Drift(SmallResult):
 
     @property
     def prices_changed(self) -> bool:
-        """This is true if the shares, the best edges or the price level have changed."""
+        """Tell whether the shares, the best edges or the price level have changed."""
         return self.shifted or self.outdated or self.repriced
 
     @property
     def drifted(self) -> bool:
-        """This is true if prices changed, or prices or rows were lost, overall or in any group."""
+        """Tell whether prices changed, or prices or rows were lost, overall or in any group."""
         in_a_group = any(one.drifted for one in self.groups.values())
         return self.prices_changed or self.lost_prices or self.lost_rows or in_a_group
 
@@ -75,33 +78,49 @@ class Drift(SmallResult):
         """Each kind of drift that was found has a key, and a clause that describes it."""
         reasons = {}
         if self.repriced:
-            reasons["price_level"] = f"prices are {self._level_text} times what they were"
+            reasons["price_level"] = say(
+                "prices are {level} times what they were", level=self._level_text
+            )
         if self.shifted:
-            reasons["shares"] = "the shares have shifted"
+            reasons["shares"] = say("the shares have shifted")
         if self.outdated:
-            reasons["refit"] = f"a refit fits better, moving {counted(self.rows_moved, 'row')}"
+            reasons["refit"] = say(
+                "a refit fits better, moving {rows}", rows=in_units(self.rows_moved, "row")
+            )
         if self.lost_prices:
             then, now = map(percent, self.unpriced)
-            reasons["unpriced"] = f"{now} of the rows have no readable price, up from {then}"
+            reasons["unpriced"] = say(
+                "{now} of the rows have no readable price, up from {then}", now=now, then=then
+            )
         if self.lost_rows:
             then, now = map(percent, self.dropped)
-            earlier = f", up from {then}" if self.dropped[0] < self.dropped[1] else ""
-            reasons["dropped"] = f"the saved --where drops {now} of the rows{earlier}"
+            reasons["dropped"] = (
+                say("the saved --where drops {now} of the rows, up from {then}", now=now, then=then)
+                if self.dropped[0] < self.dropped[1]
+                else say("the saved --where drops {now} of the rows", now=now)
+            )
         if groups := [group_name(name) for name, one in self.groups.items() if one.drifted]:
-            reasons["groups"] = f"{counted(len(groups), 'group')} changed ({listed(groups)})"
+            reasons["groups"] = say_counted(
+                "{count} group changed ({groups})",
+                "{count} groups changed ({groups})",
+                len(groups),
+                groups=listed(groups),
+            )
         return reasons
 
     @property
     def verdict(self) -> str:
-        """The verdict says in one sentence whether the bands still fit, and why."""
+        """Say in one sentence whether the bands still fit, and why."""
         if self.reasons:
-            return f"Drift: {'; '.join(self.reasons.values())}."
+            return say("Drift: {reasons}.", reasons=say("; ").join(self.reasons.values()))
         if not self.judged:
-            return f"No drift found: too few rows to tell (under {TRUSTED_ROWS})."
+            return say("No drift found: too few rows to tell (under {least}).", least=TRUSTED_ROWS)
         is_large = self.psi > MAX_STABILITY_INDEX or self.gain > self.tolerance
         if is_large or is_far_from_one(self.price_level, self.max_shift):
-            return "No drift: a limit is passed, but with too few rows to tell that from chance."
-        return "No drift: the bands still fit."
+            return say(
+                "No drift: a limit is passed, but with too few rows to tell that from chance."
+            )
+        return say("No drift: the bands still fit.")
 
     @property
     def _level_text(self) -> str:
@@ -121,7 +140,7 @@ class Drift(SmallResult):
         return {"drift": self.drifted} | {key: getattr(self, key) for key in keys}
 
     def rows(self) -> list[Json]:
-        """The CSV has a row for each band or, with groups, for each band of each group."""
+        """List a row for each band or, with groups, for each band of each group."""
         if self.groups:
             return rows_by_group(self.groups)
         return [row | self._measures() for row in self._shares()]
@@ -135,7 +154,7 @@ class Drift(SmallResult):
         }
 
     def to_dict(self) -> Json:
-        """The JSON has the measures, their limits, and each band's share then and now."""
+        """Give the measures, their limits, and each band's share then and now."""
         groups = {name: of._summary() for name, of in self.groups.items()}
         return {
             **self._summary(),
@@ -149,36 +168,46 @@ class Drift(SmallResult):
         }
 
     def tables(self) -> list[Table]:
-        """The tables show each band's share then and now, and each group's verdict."""
+        """Show each band's share then and now, and each group's verdict."""
         saved, notes = self.saved, []
-        for name, pair in (
-            (f"{NOT_POSITIVE_LABEL} (band 0)", self.not_positive),
-            ("No readable price", self.unpriced),
+        for sentence, (then, now) in (
+            (phrase("Zero or less (band 0): {then} then, {now} now."), self.not_positive),
+            (phrase("No readable price: {then} then, {now} now."), self.unpriced),
         ):
-            if any(pair):
-                notes.append(f"{name}: {percent(pair[0])} then, {percent(pair[1])} now.")
+            if then or now:
+                notes.append(say(sentence, then=percent(then), now=percent(now)))
+        what = say_counted("against {count} saved band", "against {count} saved bands", saved.k)
+        level = say(
+            "{level} (limit {limit} times either way)",
+            level=self._level_text,
+            limit=f"{1 + self.max_shift:g}",
+        )
+        limited = phrase("{value} (limit {limit})")
         shares = Table(
-            saved.reading.subject,
-            subtitle(f"against {counted(saved.k, 'saved band')}", self.input, saved.scale),
+            subject_of(saved.reading),
+            subtitle(what, self.input, saved.scale),
             columns=[
-                Column("Band"),
-                Column("Name" if saved.names else "Range", "text"),
-                Column("Then", "share"),
-                Column("Now", "share"),
-                Column("Points", "points"),
+                Column(say("Band")),
+                Column(say("Name") if saved.names else say("Range"), "text"),
+                Column(say("Then"), "share"),
+                Column(say("Now"), "share"),
+                Column(say("Points"), "points"),
             ],
             rows=[
                 Row([*row.values(), 100 * (row["share_now"] - row["share_then"])], band=row["band"])
                 for row in self._shares()
             ],
             facts=(
+                (say("Price level"), level),
                 (
-                    "Price level",
-                    f"{self._level_text} (limit {1 + self.max_shift:g} times either way)",
+                    say("Stability index"),
+                    say(limited, value=f"{self.psi:.3f}", limit=MAX_STABILITY_INDEX),
                 ),
-                ("Stability index", f"{self.psi:.3f} (limit {MAX_STABILITY_INDEX})"),
-                ("GVF", fraction(self.gvf)),
-                ("Refit gains", f"{self.gain:.4f} (limit {self.tolerance:g})"),
+                (say("GVF"), fraction(self.gvf)),
+                (
+                    say("Refit gains"),
+                    say(limited, value=f"{self.gain:.4f}", limit=f"{self.tolerance:g}"),
+                ),
             ),
             notes=notes,
             conclusion="" if self.groups else self.verdict,
@@ -190,25 +219,27 @@ class Drift(SmallResult):
         by = self.saved.reading.by or ""
         columns = [
             Column(by, "name"),
-            Column("Rows"),
-            Column("Level", decimals=2),
-            Column("Stability", decimals=3),
-            Column("Refit gains", decimals=4),
-            Column("Verdict", "text"),
+            Column(say("Rows")),
+            Column(say("Level"), decimals=2),
+            Column(say("Stability"), decimals=3),
+            Column(say("Refit gains"), decimals=4),
+            Column(say("Verdict"), "text"),
         ]
         rows = [
             Row([group_name(name), of.input.used, of.price_level, of.psi, of.gain, of._status])
             for name, of in self.groups.items()
         ]
-        return Table(f"By {by}", columns=columns, rows=rows, conclusion=self.verdict)
+        return Table(
+            say("By {column}", column=by), columns=columns, rows=rows, conclusion=self.verdict
+        )
 
     @property
     def _status(self) -> str:
         if self.drifted:
-            return "drift"
-        return "" if self.judged else "too few rows"
+            return say("drift")
+        return "" if self.judged else say("too few rows")
 
 
 def is_far_from_one(level: float | None, shift: float) -> bool:
-    """A price level is far from one if it has moved by more than `shift`, either way."""
+    """Tell whether a price level has moved by more than `shift`, either way."""
     return level is not None and max(level, 1 / level) > 1 + shift

@@ -5,13 +5,14 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from pricebands.analyses.fit.band_file import load_bands
 from pricebands.analyses.fit.clusters import Clusters
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.fit.samples import Limits
 from pricebands.core.errors import DataError, check_choice, check_k, flag, require
 from pricebands.core.group_names import clean, folded
 from pricebands.core.model import Json, ReadSettings, Scale
-from pricebands.core.wording import counted, quoted
+from pricebands.core.wording import plural, quoted
 from pricebands.methods.base import Method
 from pricebands.methods.exact import Exact
 from pricebands.reading import ReadOptions
@@ -30,7 +31,8 @@ def for_label(saved: Bands | Clusters, options: ReadOptions) -> ReadOptions:
         )
     columns = options.columns or tuple(reading.column for reading in readings if reading.column)
     if max(len(columns), 1) != len(readings):
-        raise DataError(f"the band file is for {counted(len(readings), 'column')}. Give that many.")
+        wanted = plural(len(readings), "column", "columns")
+        raise DataError(f"the band file is for {wanted}. Give that many.")
     by = readings[0].by
     message = f"{flag('--by')} is ignored by bands that have no groups."
     require(by is not None or options.by is None, message)
@@ -47,7 +49,7 @@ def for_check(saved: Bands, options: ReadOptions) -> ReadOptions:
     return options
 
 
-def for_refit(saved: Bands, options: ReadOptions) -> ReadOptions:
+def _for_refit(saved: Bands, options: ReadOptions) -> ReadOptions:
     """`--previous` reads as before, but another column starts afresh in currency and mark."""
     reading = saved.reading
     if reading.by is not None and not is_same_name(options.by, reading.by):
@@ -64,7 +66,7 @@ def for_refit(saved: Bands, options: ReadOptions) -> ReadOptions:
 
 
 def is_same_measure(first: ReadSettings, second: ReadSettings) -> bool:
-    """Two readings measure the same thing if they work out the price from the same columns."""
+    """Tell whether two readings work out the price from the same columns."""
     roles = ["column", "divide_by", "sum_per"]
     if first.sum_per is not None:  # only then is the weight a part of the price
         roles.append("weight")
@@ -72,7 +74,7 @@ def is_same_measure(first: ReadSettings, second: ReadSettings) -> bool:
 
 
 def is_same_name(name: str | None, other: str | None) -> bool:
-    """Two column names are the same if they differ only in case or spacing."""
+    """Tell whether two column names differ only in case or spacing."""
     return folded(name or "") == folded(other or "")
 
 
@@ -86,7 +88,7 @@ def _with_saved_derivation(reading: ReadSettings, options: ReadOptions) -> ReadO
 
 @dataclass(frozen=True)
 class FitOptions:
-    """These options shape a fit, whichever method makes it."""
+    """Options that shape a fit, whichever method makes it."""
 
     scale: Scale | None = None
     # The names come as a list, or as one text with commas between them.
@@ -116,12 +118,10 @@ class FitOptions:
 
     @cached_property
     def saved(self) -> Bands | None:
-        """These are the bands that --previous names, or None on a first run."""
+        """Give the bands that --previous names, or None on a first run."""
         if self.previous is None or isinstance(self.previous, Bands):
             return self.previous
-        from pricebands.analyses.fit.band_file import load_previous
-
-        return load_previous(self.previous)
+        return load_bands(self.previous) if Path(self.previous).exists() else None
 
     @property
     def limits(self) -> Limits:
@@ -135,10 +135,7 @@ class FitOptions:
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         """With earlier bands, new rows are read as the earlier rows were."""
-        if not self.saved:
-            return options
-
-        return for_refit(self.saved, options)
+        return _for_refit(self.saved, options) if self.saved else options
 
     def applied_to(self, method: Method) -> Method:
         """The method takes on these options, and is asked for one band for each name."""
@@ -152,8 +149,8 @@ class FitOptions:
             k = method.options().get("k", len(names))
             require(
                 k == len(names),
-                f"the earlier bands have {counted(len(names), 'name')}, which {flag('-k', k)} "
-                f"would shift. Give new {flag('--names')}.",
+                f"the earlier bands have {plural(len(names), 'name', 'names')}, which "
+                f"{flag('-k', k)} would shift. Give new {flag('--names')}.",
             )
             method = method.with_k(k)
         return method.sized(len(names) if names else None)

@@ -16,32 +16,34 @@ from pricebands.analyses.fit.samples import Decision, Limits, Sample
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Json, Prices, Scale
 from pricebands.core.notices import NoticeKind
-from pricebands.core.wording import counted
+from pricebands.core.wording import in_units, phrase, say
 from pricebands.engine.edges import is_publishable
 from pricebands.methods.base import Cut, Method
 
 # A baseline of fewer rows than this gives way to a sample that is so many times its size.
 THIN_ROWS, OUTGROWN = 1_000, 5
-FIRST_RUN = NoticeKind("first_run", in_groups="No earlier edges")
-KEPT = NoticeKind("previous_kept", in_groups="The earlier edges were kept")
+FIRST_RUN = NoticeKind("first_run", in_groups=phrase("No earlier edges"))
+KEPT = NoticeKind("previous_kept", in_groups=phrase("The earlier edges were kept"))
 REPLACED = NoticeKind(
-    "previous_replaced", when_quiet=True, in_groups="The earlier edges were replaced"
+    "previous_replaced", when_quiet=True, in_groups=phrase("The earlier edges were replaced")
 )
-ABSENT = NoticeKind("absent", in_groups="No rows this time, so the earlier edges were kept")
+ABSENT = NoticeKind("absent", in_groups=phrase("No rows this time, so the earlier edges were kept"))
 
 
 def keep_or_replace(
     method: Method, sample: Sample, scale: Scale | None, saved: Bands | None, limits: Limits
 ) -> Decision:
-    """Saved edges stay unless the options changed, or prices did and a refit is clearly better."""
+    """Keep the saved edges unless options changed, or prices did and a refit is clearly better."""
     prices = sample.prices
     fresh = method.cut(prices, scale)
     if saved is None:
         return Decision(
-            _with_notice(fresh, FIRST_RUN, "No earlier bands to keep, so these are new.")
+            _with_notice(fresh, FIRST_RUN, say("No earlier bands to keep, so these are new."))
         )
     if changed := _changed_option(method, scale, fresh, saved):
-        reason = f"they were not made for this {changed}"
+        reason = say(
+            "Replaced the earlier edges: they were not made for this {option}.", option=changed
+        )
         return Decision(_replacing(saved, fresh, prices, None, reason))
     earlier = saved.baseline
     enough_rows = max(OUTGROWN * earlier.rows, TRUSTED_ROWS)
@@ -51,24 +53,37 @@ def keep_or_replace(
         refitted = refit(method, prices, saved, refitted)
     drift = measure_drift(sample, saved, method, refitted, limits)
     is_renewed = drift.prices_changed or is_outgrown
-    reason = f"a refit gains {drift.gain:.4f} of GVF"
+    values = {"gain": f"{drift.gain:.4f}", "limit": f"{limits.tolerance:g}", "least": TRUSTED_ROWS}
     if drift.gain <= limits.tolerance:
-        reason += f", within the tolerance of {limits.tolerance:g}"
+        reason = say(
+            "Kept the earlier edges: a refit gains {gain} of GVF, within the tolerance of {limit}.",
+            **values,
+        )
+    elif not is_renewed and drift.judged:
+        reason = say(
+            "Kept the earlier edges: a refit gains {gain} of GVF, which chance explains.", **values
+        )
     elif not is_renewed:
-        too_few = f", but on under {TRUSTED_ROWS} rows"
-        reason += ", which chance explains" if drift.judged else too_few
+        reason = say(
+            "Kept the earlier edges: a refit gains {gain} of GVF, but on under {least} rows.",
+            **values,
+        )
     else:
         # A fresh run may take fewer bands, and so fit no better than the edges it replaces.
         better = fresh if gain_of(method, prices, saved, fresh) > limits.tolerance else refitted
-        reason += f", more than the tolerance of {limits.tolerance:g}"
+        reason = say(
+            "Replaced the earlier edges: a refit gains {gain} of GVF, "
+            "more than the tolerance of {limit}.",
+            **values,
+        )
         return Decision(_replacing(saved, better, prices, drift.gain, reason))
     cut = _kept(saved, drift.gain, drift.rows_moved)
     if "gvf_with_extremes_clamped" in fresh.details:
         cut = cut.noting(gvf_with_extremes_clamped=drift.gvf)
     about_prices = tuple(notice for notice in fresh.notices if notice.prices)
     cut = replace(cut, findings=fresh.findings, notices=about_prices)
-    moved = counted(drift.rows_moved, "row")
-    cut = _with_notice(cut, KEPT, f"Kept the earlier edges: {reason}. {moved} would change band.")
+    moved = say("{rows} would change band.", rows=in_units(drift.rows_moved, "row"))
+    cut = _with_notice(cut, KEPT, f"{reason} {moved}")
     if is_renewed:  # so that a lasting change alerts once
         return Decision(cut)
     return Decision(cut, lambda current: _with_lasting_changes(saved, current, drift))
@@ -86,13 +101,15 @@ def _with_lasting_changes(saved: Bands, current: Baseline, drift: Drift) -> Base
 
 
 def keep_for_absent_group(saved: Bands) -> Decision:
-    """A group with no rows keeps its bands, because it will want them when it is back."""
-    cut = _with_notice(_kept(saved, None, 0), ABSENT, "No rows, so the earlier edges were kept.")
+    """Keep the bands of a group with no rows, which will want them when it is back."""
+    cut = _with_notice(
+        _kept(saved, None, 0), ABSENT, say("No rows, so the earlier edges were kept.")
+    )
     return Decision(cut, lambda _: saved.baseline)
 
 
 def _fitted_on(saved: Bands) -> float:
-    """This counts the rows behind the saved edges, which may be older than the saved counts."""
+    """Count the rows behind the saved edges, which may be older than the saved counts."""
     match saved.details:
         case {"previous": {"fitted_on": int() | float() as rows}}:
             return rows
@@ -108,12 +125,12 @@ def _kept(saved: Bands, gain: float | None, moved: int) -> Cut:
 def _replacing(saved: Bands, cut: Cut, prices: Prices, gain: float | None, reason: str) -> Cut:
     moved = rows_moved(prices, saved.edges, cut.edges)
     cut = cut.noting(previous={"kept": False, "gain": gain, "rows_moved": moved})
-    message = f"Replaced the earlier edges: {reason}. {counted(moved, 'row')} changed band."
-    return _with_notice(cut, REPLACED, message)
+    changed = say("{rows} changed band.", rows=in_units(moved, "row"))
+    return _with_notice(cut, REPLACED, f"{reason} {changed}")
 
 
 def _changed_option(method: Method, scale: Scale | None, fresh: Cut, saved: Bands) -> str | None:
-    """This names an option in force that the saved edges were not made to meet, if any."""
+    """Name an option in force that the saved edges were not made to meet, if any."""
     options = method.options()
     satisfied: Json = saved.options
     if scale not in (None, saved.scale):

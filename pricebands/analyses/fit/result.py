@@ -25,7 +25,7 @@ from pricebands.core.model import (
     to_scale,
 )
 from pricebands.core.notices import Notice
-from pricebands.core.wording import NOT_POSITIVE_LABEL, band_label, tidy
+from pricebands.core.wording import band_label, not_positive_label, tidy
 from pricebands.engine.edges import band_of, bounds_of
 from pricebands.engine.scores import Scores, effective_size, measure, middle, quantiles
 from pricebands.engine.solver.prefix_costs import Loss, inner
@@ -70,11 +70,11 @@ class Baseline:
         )
 
     def marks(self) -> tuple[Floats, Floats, Floats]:
-        """This returns prices, the share of weight below each, and how much each stands for."""
+        """Return prices, the share of weight below each, and how much each stands for."""
         return np.array(self.percentiles, dtype=float), LEVELS, np.ones(len(LEVELS))
 
     def size_beside(self, prices: Prices) -> float:
-        """This is the sample size at which the baseline is tested against these prices."""
+        """Give the sample size at which the baseline is tested against these prices."""
         return max(self.size, 1e-9)
 
     def to_dict(self) -> Json:
@@ -86,7 +86,7 @@ class Baseline:
 
 @dataclass(frozen=True)
 class MedianBaseline(Baseline):
-    """This baseline knows only the bands' own figures, so medians stand in for percentiles."""
+    """A baseline that knows only the bands' own figures, so medians stand in for percentiles."""
 
     medians: Sequence[float | None] = ()
 
@@ -102,7 +102,7 @@ class MedianBaseline(Baseline):
 
 
 def unpriced_of(counts: RowCounts) -> list[int]:
-    """This counts the rows with no readable price, and all that were looked at for one."""
+    """Count the rows with no readable price, and all that were looked at for one."""
     unpriced = counts.skipped.blank + counts.skipped.unreadable
     return [unpriced, unpriced + counts.used + counts.skipped.not_positive]
 
@@ -132,7 +132,7 @@ class Band:
             object.__setattr__(self, "range", self.label)
 
     def to_dict(self, named: bool) -> Json:
-        """This gives the band as the JSON has it, where only a named band has a `range`."""
+        """Give the band as the JSON has it, where only a named band has a `range`."""
         figures = dict(vars(self))
         if not named:
             del figures["range"]
@@ -157,7 +157,7 @@ def describe(
     currency: Currency,
     names: Sequence[str] | None = None,
 ) -> tuple[tuple[Band, ...], Scores]:
-    """This works out each band's figures, and the scores of them all."""
+    """Work out each band's figures, and the scores of them all."""
     bounds, points = bounds_of(prices.values, edges), to_scale(prices.values, scale)
     everything = float(prices.weights.sum())
     bands = []
@@ -172,16 +172,16 @@ def describe(
 
 
 def band_0_of(prices: Prices) -> Band | None:
-    """This describes the prices at or below zero, if there are any."""
+    """Describe the prices at or below zero, if there are any."""
     part = prices[: len(prices) - len(prices.positive())]
     if not len(part):
         return None
     figures = _figures(part, float(prices.weights.sum()), None, "squared")
-    return replace(Band(0, NOT_POSITIVE_LABEL, None, None, **figures), center=None)
+    return replace(Band(0, not_positive_label(), None, None, **figures), center=None)
 
 
 def median_of(prices: Prices) -> float:
-    """This gives the weighted median, halfway between the two middle prices if they differ."""
+    """Give the weighted median, halfway between the two middle prices if they differ."""
     low, high = (float(prices.values[at]) for at in middle(prices.weights))
     return float(low if low == high else tidy((low + high) / 2))
 
@@ -238,12 +238,12 @@ class Bands(Result):
 
     @property
     def bands(self) -> tuple[Band, ...]:
-        """These are the figures of each band, from the cheapest up."""
+        """Give the figures of each band, from the cheapest up."""
         return self._summary.bands
 
     @property
     def band_0(self) -> Band | None:
-        """This band holds the prices at or below zero, if some were set aside."""
+        """Give the band of the prices at or below zero, if some were set aside."""
         return self._summary.band_0
 
     @property
@@ -253,7 +253,7 @@ class Bands(Result):
 
     @property
     def fitted_gvf(self) -> float | None:
-        """This is the GVF that the method went by. For `auto`, no extreme price can set it."""
+        """Give the GVF that the method went by. For `auto`, no extreme price can set it."""
         return self.details.get("gvf_with_extremes_clamped", self.scores.gvf)
 
     @property
@@ -272,12 +272,12 @@ class Bands(Result):
 
     @property
     def k(self) -> int:
-        """This is the number of bands, without band 0."""
+        """Give the number of bands, without band 0."""
         return len(self.edges) + 1
 
     @property
     def names(self) -> list[str] | None:
-        """These are the names that the user gave the bands, if any."""
+        """Give the names that the user gave the bands, if any."""
         names: list[str] | None = self.options.get("names")
         return names
 
@@ -289,8 +289,8 @@ class Bands(Result):
 
     @property
     def labels(self) -> list[str]:
-        """The labels are listed by band number, so the first is that of band 0."""
-        return [NOT_POSITIVE_LABEL, *(band.label for band in self.bands)]
+        """List the labels by band number, so the first is that of band 0."""
+        return [not_positive_label(), *(band.label for band in self.bands)]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Bands) and self.to_dict() == other.to_dict()
@@ -304,22 +304,22 @@ class Bands(Result):
 
     @cached_property
     def choices(self) -> list[tuple[int, str]]:
-        """This lists every band number and label that a row can get, overall and in each group."""
+        """List every band number and label that a row can get, overall and in each group."""
         return [pair for bands in self._all_fits for pair in enumerate(bands.labels)]
 
     @cached_property
     def first_choice(self) -> dict[str, int]:
-        """This says where each group's band 0 stands in `choices`."""
+        """Say where each group's band 0 stands in `choices`."""
         starts = np.cumsum([bands.k + 1 for bands in self._all_fits])
         return dict(zip(self.groups, starts.tolist(), strict=False))
 
     @cached_property
     def saved_groups(self) -> SavedGroups:
-        """This finds the group that a cell means, however it is spelled."""
+        """Find the group that a cell means, however it is spelled."""
         return SavedGroups(self.groups)
 
     def choose(self, prices: Floats, names: list[str], name_of_row: Ints) -> Ints:
-        """This gives each row's index into `choices`. An unknown group gets the overall bands."""
+        """Give each row's index into `choices`. An unknown group gets the overall bands."""
         chosen = band_of(prices, self.edges, self.positive_only)
         if self.groups:
             order = np.argsort(name_of_row, kind="stable")
@@ -331,14 +331,14 @@ class Bands(Result):
         return chosen
 
     def rows(self) -> list[Json]:
-        """The CSV has a row for each band or, with groups, for each band of each group."""
+        """List a row for each band or, with groups, for each band of each group."""
         return rows_by_group(self.groups) if self.groups else self._bands_as_dicts()
 
     def _bands_as_dicts(self) -> list[Json]:
         return [band.to_dict(named=self.names is not None) for band in self.bands]
 
     def to_dict(self) -> Json:
-        """The JSON is the band file."""
+        """Give the band file."""
         reading = self.reading
         usual = {
             "decimal": reading.decimal,

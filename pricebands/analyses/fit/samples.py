@@ -8,14 +8,16 @@ from pricebands.analyses.fit.result import Baseline, unpriced_of
 from pricebands.core.errors import DataError, check_choice, check_positive, check_share, flag
 from pricebands.core.model import Dataset, Prices, Scale
 from pricebands.core.notices import NoticeKind
-from pricebands.core.wording import counted
+from pricebands.core.wording import in_units, say
 from pricebands.methods.base import Cut
 
 NOT_POSITIVE = NoticeKind("not_positive", in_table=True)
+DEFAULT_TOLERANCE = 0.01
+DEFAULT_MAX_SHIFT = 0.25
 
 
 def positive_part(dataset: Dataset) -> Dataset:
-    """Only prices above zero are kept. The others are counted, and a notice tells of them."""
+    """Keep only the prices above zero, and count the others in a notice."""
     prices = dataset.prices.positive()
     if not len(prices):
         raise DataError(
@@ -25,8 +27,8 @@ def positive_part(dataset: Dataset) -> Dataset:
     groups = {name: group.positive() for name, group in dataset.groups.items()}
     notices, aside = dataset.notices, dataset.prices.rows - prices.rows
     if aside:
-        what = counted(aside, dataset.reading.unit)
-        notices += (NOT_POSITIVE.says(f"Set aside {what} priced at zero or less."),)
+        rows = in_units(aside, dataset.reading.unit)
+        notices += (NOT_POSITIVE.says(say("Set aside {rows} priced at zero or less.", rows=rows)),)
     return replace(
         dataset,
         prices=prices,
@@ -37,7 +39,7 @@ def positive_part(dataset: Dataset) -> Dataset:
 
 
 def not_positive_share(prices: Prices) -> float:
-    """This is the share of the weight that is priced at zero or less."""
+    """Give the share of the weight that is priced at zero or less."""
     aside = len(prices) - len(prices.positive())
     return float(prices.weights[:aside].sum() / prices.weights.sum()) if aside else 0.0
 
@@ -46,10 +48,6 @@ def on_scale(dataset: Dataset, scale: Scale | None) -> Dataset:
     """A log scale uses only the prices above zero, and a linear scale uses them all."""
     check_choice(scale, Scale, flag("--scale"))
     return positive_part(dataset) if scale == "log" else dataset
-
-
-DEFAULT_TOLERANCE = 0.01
-DEFAULT_MAX_SHIFT = 0.25
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ class Sample(NamedTuple):
 
 
 def samples_of(dataset: Dataset, positive_only: bool) -> tuple[Sample, dict[str, Sample]]:
-    """A dataset gives one sample of all its rows, and one for each group."""
+    """Take one sample of all its rows, and one for each group."""
 
     def sample(prices: Prices, unpriced: Sequence[int], tests: int) -> Sample:
         if not positive_only:

@@ -6,13 +6,26 @@ from contextvars import Context
 from dataclasses import replace
 from itertools import islice
 
-from pricebands.analyses.fit.options import FitOptions
+from pricebands.analyses.fit.options import FitOptions, is_same_measure
+from pricebands.analyses.fit.previous import keep_for_absent_group, keep_or_replace
 from pricebands.analyses.fit.result import Bands, BandSummary, Baseline, band_0_of, describe
 from pricebands.analyses.fit.samples import Decision, Sample, positive_part, samples_of
 from pricebands.core.errors import MAX_GROUPS, DataError, flag
 from pricebands.core.model import Dataset, Firmness, Prices, RowCounts, Scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted, group_name, listed, money, percent, quoted
+from pricebands.core.wording import (
+    group_name,
+    in_units,
+    listed,
+    money,
+    percent,
+    phrase,
+    plural,
+    quoted,
+    say,
+    say_counted,
+    subject_of,
+)
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.firmness import NEAR, POOLED_ABOVE, Ruler, pooled, resamples
 from pricebands.engine.scores import band_weights
@@ -20,10 +33,21 @@ from pricebands.methods.base import Cut, Method
 from pricebands.reading import ReadOptions
 
 CROWDED_SHARE = 0.9
-CROWDED = NoticeKind("crowded", in_groups="One band holds 90% or more")
+CROWDED = NoticeKind("crowded", in_groups=phrase("One band holds 90% or more"))
+RESAMPLES = 100
+# So many small resamples are prepared together, which lets the exact methods share their work.
+AT_ONCE = 50
+# Pooled prices stand in for the real ones only if pooling moves no edge past this share of rows.
+POOLING_ERROR = NEAR / 5
+GROUPS_AT_ONCE = 64
+BORROWED = NoticeKind(
+    "borrowed",
+    in_groups=phrase("The method could not be applied, so the edges of all rows were used"),
+)
+OTHER_COLUMN = NoticeKind("previous_column", when_quiet=True)
 
 
-def crowding_notices(prices: Prices, cut: Cut, method: Method) -> tuple[Notice, ...]:
+def _crowding_notices(prices: Prices, cut: Cut, method: Method) -> tuple[Notice, ...]:
     """A band that holds 90% of the rows or more gets a notice, which names the cause."""
     if not cut.edges or len(prices) <= 1:
         return ()
@@ -37,26 +61,48 @@ def crowding_notices(prices: Prices, cut: Cut, method: Method) -> tuple[Notice, 
     inside, below, above = prices[start:stop], prices[:start], prices[stop:]
     causes = [*above.values[::-1][:3].tolist(), *below.values[:3].tolist()]
     if len(inside) == 1:
-        cause, causes = f"they all cost {money(inside.values[0])}", []
-    elif causes:
-        others = counted(below.rows + above.rows, "row")
-        such = "" if len(causes) == len(below) + len(above) else "prices such as "
-        cause = f"the cuts only split off {others}, at {such}{listed(map(money, causes), 6)}"
+        sentence, causes = phrase("Band {band} holds {share} of the rows: they all cost {low}."), []
+    elif not causes:
+        sentence = phrase(
+            "Band {band} holds {share} of the rows: every price is from {low} to {high}."
+        )
+    elif len(causes) == len(below) + len(above):
+        sentence = phrase(
+            "Band {band} holds {share} of the rows: the cuts only split off {rows}, at {prices}."
+        )
     else:
-        cause = f"every price is from {money(inside.values[0])} to {money(inside.values[-1])}"
-    cure = "" if method.balances else " `pricebands auto` makes balanced tiers."
-    message = f"Band {band + 1} holds {percent(share)} of the rows: {cause}.{cure}"
+        sentence = phrase(
+            "Band {band} holds {share} of the rows: the cuts only split off {rows}, "
+            "at prices such as {prices}."
+        )
+    message = say(
+        sentence,
+        band=band + 1,
+        share=percent(share),
+        low=money(inside.values[0]),
+        high=money(inside.values[-1]),
+        rows=in_units(below.rows + above.rows, "row"),
+        prices=listed(map(money, causes), 6),
+    )
+    if not method.balances:
+        message += " " + say("`pricebands auto` makes balanced tiers.")
     return (CROWDED.says(message, prices=tuple(causes)),)
 
 
-def with_places(notice: Notice, places: Mapping[float, str]) -> Notice:
+def _with_places(notice: Notice, places: Mapping[float, str]) -> Notice:
     """A notice about particular prices also says where in the file they are."""
-    found = [f"{money(price)} on {places[price]}" for price in notice.prices if price in places]
-    return replace(notice, detail=f"See {', '.join(found)}.") if found else notice
+    found = [
+        say("{price} on {place}", price=money(price), place=places[price])
+        for price in notice.prices
+        if price in places
+    ]
+    return (
+        replace(notice, detail=say("See {places}.", places=", ".join(found))) if found else notice
+    )
 
 
-def summarise_groups(groups: Mapping[str, Bands]) -> list[Notice]:
-    """The groups' notices become one of each kind, which lists the groups that have it."""
+def _summarise_groups(groups: Mapping[str, Bands]) -> list[Notice]:
+    """Merge the groups' notices into one of each kind, which lists the groups that have it."""
     firsts: dict[NoticeKind, Notice] = {}
     names = defaultdict(list)
     for name, bands in groups.items():
@@ -65,17 +111,16 @@ def summarise_groups(groups: Mapping[str, Bands]) -> list[Notice]:
             names[notice.kind].append(group_name(name))
     notices = []
     for kind, first in firsts.items():
-        summary = kind.in_groups or first.message.rstrip(".")
-        message = f"{summary} in {counted(len(names[kind]), 'group')}: {listed(names[kind])}."
+        summary = say(kind.in_groups) if kind.in_groups else first.message.rstrip(".")
+        message = say_counted(
+            "{summary} in {count} group: {groups}.",
+            "{summary} in {count} groups: {groups}.",
+            len(names[kind]),
+            summary=summary,
+            groups=listed(names[kind]),
+        )
         notices.append(NoticeKind(f"group_{kind.code}", kind.when_quiet).says(message))
     return notices
-
-
-RESAMPLES = 100
-# So many small resamples are prepared together, which lets the exact methods share their work.
-AT_ONCE = 50
-# Pooled prices stand in for the real ones only if pooling moves no edge past this share of rows.
-POOLING_ERROR = NEAR / 5
 
 
 def firmness_of(
@@ -85,7 +130,7 @@ def firmness_of(
     scale: Scale | None,
     on_refit: Callable[[], None],
 ) -> Firmness:
-    """The edges in force are measured against fresh fits, whether or not a fresh fit made them."""
+    """Measure the edges in force against fresh fits, whether or not a fresh fit made them."""
     if not edges:
         return Firmness(resamples=RESAMPLES, edges=[])
     source = _stand_in(prices, edges, method, scale)
@@ -122,13 +167,6 @@ def _stand_in(
     return fewer if (apart <= POOLING_ERROR).all() else prices
 
 
-GROUPS_AT_ONCE = 64
-BORROWED = NoticeKind(
-    "borrowed", in_groups="The method could not be applied, so the edges of all rows were used"
-)
-OTHER_COLUMN = NoticeKind("previous_column", when_quiet=True)
-
-
 def fit(
     dataset: Dataset,
     method: Method,
@@ -137,7 +175,7 @@ def fit(
     progress: Callable[[float], None] | None = None,
     read_with: ReadOptions | None = None,
 ) -> Bands:
-    """The method finds bands for all rows, and then for each group.
+    """Find bands for all rows, and then for each group.
 
     A group with too few bands for the names is an error if it needs them, and else goes without.
     `progress` is told what share of the resamples for --firmness has been refitted.
@@ -170,7 +208,7 @@ class _Fit:
         self._file_options = method.options() | options.for_file()
 
     def bands(self) -> Bands:
-        """This fits all rows first, because a group that cannot be fitted borrows those edges."""
+        """Fit all rows first, because a group that cannot be fitted borrows those edges."""
         dataset = self._dataset
         everything, samples = samples_of(self._whole, self._positive_only)
         decision = self._decide(self._method, everything, self._saved)
@@ -187,14 +225,12 @@ class _Fit:
             for name in batch:
                 sample, saved = samples.get(name), earlier.get(name)
                 groups[name] = self._group(method, name, sample, saved, overall)
-        notices = (*overall.notices, *self._other_column(), *summarise_groups(groups))
+        notices = (*overall.notices, *self._other_column(), *_summarise_groups(groups))
         return replace(overall, groups=groups, notices=notices)
 
     def _decide(self, method: Method, sample: Sample, saved: Bands | None) -> Decision:
         if self._options.previous is None:
             return Decision(method.cut(sample.prices, self._scale))
-        from pricebands.analyses.fit.previous import keep_or_replace
-
         return keep_or_replace(method, sample, self._scale, saved, self._options.limits)
 
     def _group(
@@ -207,8 +243,6 @@ class _Fit:
                 # An error here becomes a notice, so an empty context keeps its flags plain.
                 decision = Context().run(self._decide, method, sample, saved)
             else:
-                from pricebands.analyses.fit.previous import keep_for_absent_group
-
                 decision = keep_for_absent_group(saved or overall)
         except DataError as error:
             notice = BORROWED.says(str(error))
@@ -225,8 +259,8 @@ class _Fit:
         names, k = self._options.band_names, len(cut.edges) + 1
         if names and len(names) != k:
             raise DataError(
-                f"{what} make {counted(k, 'band')}, so the {counted(len(names), 'name')} would "
-                f"slip. Give {k} {flag('--names')}."
+                f"{what} make {plural(k, 'band', 'bands')}, so the "
+                f"{plural(len(names), 'name', 'names')} would slip. Give {k} {flag('--names')}."
             )
 
     def _bands_of(
@@ -257,7 +291,7 @@ class _Fit:
             band_0 = band_0_of(whole) if self._positive_only else None
             return BandSummary(bands, scores, band_0, decision.baseline(current))
 
-        notices = (*cut.notices, *crowding_notices(prices, cut, method))
+        notices = (*cut.notices, *_crowding_notices(prices, cut, method))
         return Bands(
             method=method.name,
             options=self._file_options,
@@ -268,12 +302,11 @@ class _Fit:
             reading=part.reading,
             describe=summary,
             details=details,
-            notices=(*part.notices, *(with_places(notice, part.places) for notice in notices)),
+            notices=(*part.notices, *(_with_places(notice, part.places) for notice in notices)),
             prices=prices,
         )
 
     def _count_refit(self) -> None:
-
         self._refits += 1
         if self._progress:
             self._progress(self._refits / (RESAMPLES * (1 + len(self._dataset.groups))))
@@ -281,9 +314,9 @@ class _Fit:
     def _other_column(self) -> Iterator[Notice]:
         if not self._saved:
             return
-        from pricebands.analyses.fit.options import is_same_measure
-
         then, now = self._saved.reading, self._dataset.reading
         if then.column and now.column and not is_same_measure(then, now):
-            message = f"The earlier bands were of {quoted(then.subject)}, and these are of"
-            yield OTHER_COLUMN.says(f"{message} {quoted(now.subject)}.")
+            subjects = {"then": quoted(subject_of(then)), "now": quoted(subject_of(now))}
+            yield OTHER_COLUMN.says(
+                say("The earlier bands were of {then}, and these are of {now}.", **subjects)
+            )
