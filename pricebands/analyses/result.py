@@ -42,7 +42,7 @@ _TEXTUAL = ("text", "name", "words", "prices")
 
 @dataclass(frozen=True)
 class Column:
-    """A column has a title, and a kind that says how its values are written."""
+    """A table's column: its title, and a kind that says how its values are written."""
 
     title: str
     kind: ColumnKind = "number"
@@ -56,15 +56,15 @@ class Column:
 
     @property
     def is_text(self) -> bool:
-        """Text is set to the left, and figures to the right."""
+        """Whether it holds text, which is set to the left, and not figures."""
         return self.kind in _TEXTUAL
 
     def items(self, value: Any) -> list[str]:
-        """This writes each item of a cell that holds a list."""
+        """Write each item of a cell that holds a list."""
         return [money(item) if self.kind == "prices" else printable(item) for item in value]
 
     def text(self, value: Any) -> str:
-        """This writes one value as people read it."""
+        """Write one value as people read it."""
         if value is None:
             return UNDEFINED
         if isinstance(value, str):
@@ -83,7 +83,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Row:
-    """A row has one value for each column."""
+    """One value for each column."""
 
     cells: Sequence[Any]
     band: int | None = None  # whose colour it takes
@@ -92,7 +92,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """A table has a heading and rows, with any sentences and named figures around them."""
+    """A heading and rows, with any sentences and named figures around them."""
 
     title: str
     subtitle: str = ""
@@ -107,12 +107,12 @@ class Table:
 
     @property
     def heading(self) -> str:
-        """The heading is the title and the subtitle on one line."""
+        """The title and the subtitle on one line."""
         return printable(f"{self.title}: {self.subtitle}" if self.subtitle else self.title)
 
 
 def subtitle(what: str, taken: RowCounts, scale: Scale = "linear") -> str:
-    """A subtitle says what is shown, from how many rows, and whether the scale is logarithmic."""
+    """Say what is shown, from how many rows, and whether the scale is logarithmic."""
     if taken.used == taken.rows:
         rows = in_units(taken.rows, "row")
     else:
@@ -125,7 +125,7 @@ def subtitle(what: str, taken: RowCounts, scale: Scale = "linear") -> str:
 
 
 def score_facts(scores: Scores) -> Facts:
-    """This names and writes each score, to go under a table."""
+    """Name and write each score, to go under a table."""
     return (
         (say("GVF"), fraction(scores.gvf)),
         (say("Silhouette"), fraction(scores.silhouette)),
@@ -137,12 +137,12 @@ def score_facts(scores: Scores) -> Facts:
 
 @dataclass(frozen=True)
 class MoneyColumn(Column):
-    """Its figures carry the sign that the file's prices had."""
+    """A column whose figures carry the sign that the file's prices had."""
 
     currency: Currency = NO_CURRENCY
 
     def text(self, value: Any) -> str:
-        """A minus stands before the currency's sign."""
+        """Write one value, with any minus before the currency's sign."""
         if not isinstance(value, int | float):
             return super().text(value)
         digits = amount(value, self.decimals)
@@ -151,27 +151,27 @@ class MoneyColumn(Column):
 
 
 def money_column(title: str, decimals: int | None, reading: ReadSettings) -> MoneyColumn:
-    """A currency that is known only by its code stands in the title."""
+    """Make a column of money. A currency known only by its code stands in the title."""
     if reading.currency == NO_CURRENCY and reading.currency_code:
         title = say("{title} ({currency})", title=title, currency=reading.currency_code)
     return MoneyColumn(title, decimals=decimals, currency=reading.currency)
 
 
 class Result(ABC):
-    """A job returns a result, which any writer can show."""
+    """What an analysis returns, which any writer can show."""
 
     notices: tuple[Notice, ...]
 
     @abstractmethod
     def to_dict(self) -> Json:
-        """This gives the result's JSON."""
+        """Give the result's JSON."""
 
     @abstractmethod
     def rows(self) -> list[Json]:
-        """This gives the rows of the result's CSV."""
+        """Give the rows of the result's CSV."""
 
     def to_frame(self) -> "pd.DataFrame":
-        """This gives the rows of the CSV as a pandas DataFrame."""
+        """Give the rows of the CSV as a pandas DataFrame."""
         import pandas as pd
 
         return pd.DataFrame(self.rows())
@@ -191,5 +191,5 @@ def own_tables(result: SmallResult) -> list[Table]:
 
 
 def rows_by_group(groups: Mapping[str, Result]) -> list[Json]:
-    """This lists the CSV rows of every group, with the group's name first."""
+    """List the CSV rows of every group, with the group's name first."""
     return [{"group": name, **row} for name, group in groups.items() for row in group.rows()]

@@ -1,4 +1,4 @@
-"""The page and the plot of `versus` both draw the overlaid distributions that are laid out here."""
+"""Lay out the bars of histograms, for the terminal, pages and plots."""
 
 import math
 from collections.abc import Sequence
@@ -17,30 +17,31 @@ from pricebands.output.style import INK, colour_of
 
 # No bar counts as narrower than this part of the usual width, or a sliver would tower over all.
 NARROWEST = 0.5
+FEWEST_BINS, MOST_BINS = 12, 40
 
 
 @dataclass(frozen=True, eq=False)
 class Bars:
-    """Every edge is a limit between two bars, so each bar holds the prices of one band alone."""
+    """The bars of a histogram. Every edge is a limit, so each bar lies in one band."""
 
     limits: Floats  # as prices, one more than there are bars
     bands: Ints  # each bar's band
     widths: Floats  # each bar's width on the scale, where the usual width is 1
 
     def weights(self, prices: Prices) -> Floats:
-        """This adds up the weight of the prices in each bar."""
+        """Add up the weight of the prices in each bar."""
         starts = prices.values.searchsorted(self.limits[:-1])
         stop = prices.values.searchsorted(self.limits[-1], "right")
         return np.array([part.sum() for part in np.split(prices.weights[:stop], starts)[1:]])
 
     def heights(self, prices: Prices) -> Floats:
-        """A height is a share of the weight per usual width, so that unequal bars compare."""
+        """Give each bar's share of the weight per usual width, so that unequal bars compare."""
         return np.asarray(self.weights(prices) / prices.weights.sum() / self.widths)
 
 
 @dataclass(frozen=True, eq=False)
 class Bins:
-    """The bins are equally wide on their scale. They set the axis, and a bar's usual width."""
+    """Bins that are equally wide on their scale. They set the axis, and a bar's usual width."""
 
     scale: Scale
     limits: Floats  # on the scale, one more than there are bins
@@ -52,7 +53,7 @@ class Bins:
 
     @classmethod
     def over(cls, prices: Prices, scale: Scale, edges: Sequence[float], count: int) -> "Bins":
-        """This spreads `count` bins over the edges and all the prices but thin, far tails."""
+        """Spread `count` bins over the edges and all the prices but thin, far tails."""
         lowest, highest = prices.values[[0, -1]].tolist()
         between = [edge for edge in edges if lowest < edge <= highest]
         shown = [*quantiles(prices.values, prices.weights, 0.002, 0.998), *between]
@@ -78,26 +79,26 @@ class Bins:
 
     @property
     def usual_width(self) -> float:
-        """This is the width of a bin, on the scale."""
+        """The width of a bin, on the scale."""
         return float(self.limits[-1] - self.limits[0]) / (len(self.limits) - 1)
 
     @property
     def prices(self) -> Floats:
-        """These are the limits of the bins, as prices."""
+        """The limits of the bins, as prices."""
         return np.array([self.ends[0], *from_scale(self.limits[1:-1], self.scale), self.ends[1]])
 
     def inside(self, edges: Sequence[float]) -> list[float]:
-        """These are the edges that fall within the bins, and so can be drawn."""
+        """Give the edges that fall within the bins, and so can be drawn."""
         low, high = self.ends
         return [edge for edge in edges if low < edge <= high]
 
     def places(self, prices: ArrayLike, width: float = 1) -> Floats:
-        """This places each price along an axis that runs from 0 to `width`."""
+        """Place each price along an axis that runs from 0 to `width`."""
         points = to_scale(np.asarray(prices, dtype=float), self.scale)
         return np.asarray(np.interp(points, self.limits[[0, -1]], (0, width)))
 
     def bars(self, edges: Sequence[float], one_per_bin: bool = False) -> Bars:
-        """Each band is cut into equal bars, as near to the usual width as its edges allow.
+        """Cut each band into equal bars, as near to the usual width as its edges allow.
 
         With `one_per_bin`, there are as many bars as bins, unless there are more bands than that.
         """
@@ -120,18 +121,15 @@ class Bins:
 
 
 def _shared_out(bars: int, spans: Floats) -> Ints:
-    """Each band gets one bar, and each further bar goes to the band whose bars are widest."""
+    """Give each band one bar, and each further bar to the band whose bars are widest."""
     counts = np.ones(len(spans), np.intp)
     for _ in range(bars - len(spans)):
         counts[np.argmax(spans / (counts + 0.5))] += 1
     return counts
 
 
-FEWEST_BINS, MOST_BINS = 12, 40
-
-
 class Overlay(NamedTuple):
-    """All sides have the same steps, and no step reaches across an edge."""
+    """The steps that all sides share. None reaches across an edge."""
 
     bins: Bins
     limits: Floats  # the prices at which the steps start and end
@@ -139,14 +137,14 @@ class Overlay(NamedTuple):
 
 
 def side_colours(versus: Versus) -> list[str]:
-    """The first side is dark, and the others have colours with no order."""
+    """Colour the sides: the first dark, and the others in no order."""
     return [INK, *(colour_of(number, None) for number in (6, 1, 3, 4, 2, 7, 5))][
         : len(versus.sides)
     ]
 
 
 def overlay_of(versus: Versus) -> Overlay:
-    """The steps are laid out over the prices of all sides together."""
+    """Lay out the steps over the prices of all sides together."""
     size = size_of_average([side.observations for side in versus.sides]) / len(versus.sides)
     count = int(np.clip(math.sqrt(size), FEWEST_BINS, MOST_BINS))
     bins = Bins.over(versus.pooled, versus.scale, versus.edges, count)

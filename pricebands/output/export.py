@@ -23,10 +23,19 @@ from pricebands.reading import iso_days
 
 GroupKind: TypeAlias = Literal["text", "day", "time", "zoned time"]
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_ALIASES = {"postgresql": "postgres", "mssql": "tsql", "sqlserver": "tsql", "mariadb": "mysql"}
+_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_RESERVED = """all and any as asc between by case cast check column create default desc distinct
+else end false for from group having in index into is join key left like limit not null offset on
+or order range right row rows select set table then to true union user using values when where
+with"""
+_IN_UTC = "CAST(NULLIF(CAST({} AS TEXT), '')::TIMESTAMPTZ AT TIME ZONE 'UTC' AS TEXT)"
+# Elasticsearch has no "above zero". This is above zero as a float too, and below any price.
+_ABOVE_ZERO = 1e-30
 
 
 class Spellings(NamedTuple):
-    """Each group has texts to compare with a cell as it is, and then with its lower case."""
+    """Each group's texts, to compare with a cell as it is and then with its lower case."""
 
     exact: dict[str, list[str]]
     lowered: dict[str, list[str]]
@@ -34,12 +43,12 @@ class Spellings(NamedTuple):
 
 
 def _written_as(name: str, group: Bands) -> list[str]:
-    """This lists a group's name and the other spellings of it that the fit saw."""
+    """List a group's name and the other spellings of it that the fit saw."""
     return [name, *map(str, group.details.get("spellings", ()))]
 
 
 def _spellings_of(bands: Bands) -> Spellings:
-    """This lists the texts that mean each group, for an engine that has only TRIM and LOWER.
+    """List the texts that mean each group, for an engine that has only TRIM and LOWER.
 
     Engines disagree on the lower case of all but ASCII, and in Turkish on that of I. Such
     spellings are matched exactly first, as are groups that differ only in case.
@@ -64,7 +73,7 @@ def _spellings_of(bands: Bands) -> Spellings:
 
 
 def _as_moments(names: list[str]) -> tuple[GroupKind, dict[str, list[str]]]:
-    """If the names are all different days or times, this gives the ways that engines show each."""
+    """Give the ways that engines show each name, if all are different days or times."""
     is_iso = all(name[4:5] == name[7:8] == "-" for name in names)
     try:
         moments = [datetime.fromisoformat(name) for name in (names if is_iso else iso_days(names))]
@@ -80,23 +89,15 @@ def _as_moments(names: list[str]) -> tuple[GroupKind, dict[str, list[str]]]:
 
 
 def _shown(moment: datetime) -> list[str]:
-    """An engine shows a second's decimals without their last zeros, or as many as its type has."""
+    """Write a moment without its last zeros, and with as many decimals as each type has."""
     seconds, decimals = f"{moment:%Y-%m-%d %H:%M:%S}", f"{moment:%f}".rstrip("0")
     texts = [f"{seconds}.{decimals.ljust(size, '0')}".rstrip(".") for size in (0, 3, 6, 7, 9)]
     return [*texts, texts[0].removesuffix(" 00:00:00")]
 
 
-_ALIASES = {"postgresql": "postgres", "mssql": "tsql", "sqlserver": "tsql", "mariadb": "mysql"}
-_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_RESERVED = """all and any as asc between by case cast check column create default desc distinct
-else end false for from group having in index into is join key left like limit not null offset on
-or order range right row rows select set table then to true union user using values when where
-with"""
-
-
 @dataclass(frozen=True)
 class Habits:
-    """These say how one engine's SQL is written. `{}` stands for a column or an expression."""
+    """How one engine's SQL is written. `{}` stands for a column or an expression."""
 
     as_text: str | None = None  # default: SQLGlot's cast to text
     # For groups that are days or times, where that cast would not give ISO text in UTC.
@@ -110,7 +111,6 @@ class Habits:
     longest_list: int = 10_000
 
 
-_IN_UTC = "CAST(NULLIF(CAST({} AS TEXT), '')::TIMESTAMPTZ AT TIME ZONE 'UTC' AS TEXT)"
 _HABITS = {
     "mysql": Habits(
         as_text="CONVERT({} USING utf8mb4)",
@@ -155,7 +155,7 @@ class SqlDialect:
         return expression.sql(dialect=self.name or None)
 
     def column(self, name: str) -> str:
-        """A name that is given in double quotes is taken letter for letter."""
+        """Quote a column's name. One that is given in double quotes is taken letter for letter."""
         is_exact = len(name) > 2 and name[0] == name[-1] == '"'
         name = name[1:-1] if is_exact else name
         if self.name == "sqlite":  # which takes an unknown name in double quotes for a string
@@ -168,11 +168,11 @@ class SqlDialect:
         return self._sql(exp.column(exp.to_identifier(name, quoted=True)))
 
     def text(self, text: str) -> str:
-        """This quotes a text, so that it stays text whatever it holds."""
+        """Quote a text, so that it stays text whatever it holds."""
         return self.habits.text_prefix + self._sql(exp.Literal.string(text))
 
     def group_key(self, column: str, kind: GroupKind) -> str:
-        """This turns the group column into trimmed text, with NULL as the blank group."""
+        """Turn the group column into trimmed text, with NULL as the blank group."""
         habits = self.habits
         cast = self._sql(exp.cast(exp.var("{}"), exp.DataType.Type.TEXT))
         as_text = habits.as_iso.get(kind) or habits.as_text or cast
@@ -180,7 +180,7 @@ class SqlDialect:
         return f"COALESCE({key}, {self.text('')})" if habits.has_empty_text else key
 
     def is_among(self, key: str, texts: list[str]) -> str:
-        """This writes the condition that the key is one of the texts, letter for letter."""
+        """Write the condition that the key is one of the texts, letter for letter."""
         habits, tests = self.habits, []
         if "" in texts and not habits.has_empty_text:
             texts, tests = [text for text in texts if text], [f"{key} IS NULL"]
@@ -191,7 +191,7 @@ class SqlDialect:
 
 
 def to_sql(bands: Bands, column: str, by: str | None, dialect: str | None, labels: bool) -> str:
-    """This writes a CASE expression that gives the band, or NULL for NULL, NaN and infinities."""
+    """Write a CASE expression that gives the band, or NULL for NULL, NaN and infinities."""
     sql = SqlDialect(dialect)
     price, lines = sql.column(column), []
     # Engines sort NaN above every number or leave it unordered. Either way it is not between.
@@ -232,7 +232,7 @@ def to_sql(bands: Bands, column: str, by: str | None, dialect: str | None, label
 
 
 def _is_below(price: str, edge: float, has_float32: bool) -> str:
-    """A REAL column holds 19.99 as 19.9899997, which must not fall below an edge of 19.99."""
+    """Test a price against an edge, so that 19.99 in a REAL column is not below 19.99."""
     below, held = f"{price} < {_number(edge)}", float(np.float32(edge))
     if not has_float32 or held == edge:
         return below
@@ -242,7 +242,7 @@ def _is_below(price: str, edge: float, has_float32: bool) -> str:
 
 
 def _number(edge: float) -> str:
-    """A long decimal is written as a float, which every engine then reads to the same bits."""
+    """Write an edge. A long decimal becomes a float, which every engine reads alike."""
     text = repr(plain(edge))
     return text if len(text) <= 16 else _float(edge)
 
@@ -252,12 +252,8 @@ def _float(number: float) -> str:
     return text if "e" in text else f"{text}e0"
 
 
-# Elasticsearch has no "above zero". This is above zero as a float too, and below any price.
-_ABOVE_ZERO = 1e-30
-
-
 def to_elasticsearch(bands: Bands, column: str, by: str | None) -> Json:
-    """This builds a search whose buckets are the bands, with their labels as keys."""
+    """Build a search whose buckets are the bands, with their labels as keys."""
     if by is None:
         return {"size": 0, "aggs": _ranges(bands, column)}
     known = {name: _written_as(name, group) for name, group in bands.groups.items()}
@@ -275,7 +271,7 @@ def to_elasticsearch(bands: Bands, column: str, by: str | None) -> Json:
 
 
 def _among(field: str, texts: list[str]) -> Json:
-    """A document that lacks the field is in the blank group."""
+    """Build the filter for a group. A document that lacks the field is in the blank group."""
     terms = {"terms": {field: texts}}
     if "" not in texts:
         return terms
@@ -284,7 +280,7 @@ def _among(field: str, texts: list[str]) -> Json:
 
 
 def _ranges(bands: Bands, column: str) -> Json:
-    """`from` is included and `to` is not, as with `low` and `high`."""
+    """Build the ranges. `from` is included and `to` is not, as with `low` and `high`."""
     ranges: list[Json] = []
     if bands.positive_only:
         ranges.append({"key": not_positive_label(), "to": _ABOVE_ZERO})

@@ -1,4 +1,4 @@
-"""This module writes a result in any format. A writer is loaded only when it is used."""
+"""Write a result in any format. A heavy writer is loaded only when it is used."""
 
 from pathlib import Path
 from pkgutil import resolve_name
@@ -33,7 +33,7 @@ NOT_TEXT = (".xlsx", ".xls", ".parquet", ".gz", ".bz2", ".zst", ".zip", ".png", 
 
 
 class Writers(NamedTuple):
-    """A type of result has these writers, each named as `module:function` in this package."""
+    """The writers of a type of result, each named as `module:function` in this package."""
 
     tables: str = "analyses.result:own_tables"
     # Each of these takes the result, and a stream or a title. Without one, its tables are written.
@@ -84,7 +84,7 @@ def tables_of(result: Result) -> list[Table]:
 
 
 def format_of(path: Path, otherwise: Format | None = None) -> Format:
-    """A file's suffix gives its format. An unknown suffix gives `otherwise`, or else JSON."""
+    """Give the format that a suffix names. An unknown one gives `otherwise`, or else JSON."""
     suffix = path.suffix.lower()
     known = ", ".join(BY_SUFFIX)
     require(suffix in BY_SUFFIX or suffix not in NOT_TEXT, f"cannot write {suffix}, only {known}.")
@@ -94,7 +94,7 @@ def format_of(path: Path, otherwise: Format | None = None) -> Format:
 def rendered(
     result: Result, format: Format, title: str | None = None, stream: TextIO | None = None
 ) -> bytes:
-    """This gives the result's bytes in one format. A table is sized and coloured for `stream`."""
+    """Give the result's bytes in one format. A table is sized and coloured for `stream`."""
     if format == "json":
         return to_json(result.to_dict())
     if format in ("csv", "tsv"):
@@ -112,12 +112,12 @@ def rendered(
 
 
 def for_notebook(result: Result) -> str:
-    """This gives the HTML that a notebook shows for the result."""
+    """Give the HTML that a notebook shows for the result."""
     return to_fragment(tables_of(result))
 
 
 def save(result: Result, path: Path, title: str | None) -> None:
-    """This writes the result in the format that the path names, in a single step."""
+    """Write the result in the format that the path names, in a single step."""
     content = rendered(result, format_of(path), title)
     with atomic.replacing(path) as file:
         file.write(content)

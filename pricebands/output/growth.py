@@ -24,12 +24,12 @@ COLOURS = {"total": "#5b6673", "gain": "#2f74b0", "loss": "#e08a1e"}
 
 
 def growth_to_terminal(growth: Growth, stream: TextIO | None) -> str:
-    """The terminal has the waterfall as a table."""
+    """Show growth in brief, with the waterfall as a table."""
     return in_brief(summary_of(growth), [step_table(growth), *detail_tables(growth)], stream)
 
 
 def to_growth_page(growth: Growth, title: str | None) -> str:
-    """This writes one page, with the waterfall and the tables."""
+    """Write one page, with the waterfall and the tables."""
     waterfall = waterfall_of(growth)
 
     def place(level: float) -> float:
@@ -47,7 +47,7 @@ def to_growth_page(growth: Growth, title: str | None) -> str:
 
 
 def to_growth_xlsx(growth: Growth, title: str | None) -> bytes:
-    """This writes the bytes of the workbook."""
+    """Write the bytes of the workbook."""
     content, waterfall = io.BytesIO(), waterfall_of(growth)
     with workbook(content, title) as book:
         first = summary_sheet(book, summary_of(growth).titled(title))
@@ -63,7 +63,7 @@ def to_growth_xlsx(growth: Growth, title: str | None) -> bytes:
 
 
 def _bars(waterfall: Waterfall) -> Table:
-    """A bar floats on an unseen one. Excel stacks the parts above and below zero apart."""
+    """Tabulate each bar on an unseen one. Excel stacks the parts above and below zero apart."""
     rows = []
     for step in waterfall.steps:
         low, high = sorted((step.start, step.end))

@@ -1,4 +1,4 @@
-"""This module writes tables as Markdown. Text from a file stays text."""
+"""Write tables as Markdown. Text from a file stays text."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~]|^[#=+-]|(?<=^\d)[.)](?= )|(?<=\w):(?=//)
 
 
 def to_markdown(tables: Sequence[Table]) -> str:
-    """This writes each table under its own heading."""
+    """Write each table under its own heading."""
     return "\n\n".join(block for table in tables for block in _blocks(table) if block) + "\n"
 
 

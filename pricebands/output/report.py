@@ -18,16 +18,22 @@ from pricebands.output.style import colour_of
 from pricebands.output.terminal import Page, with_tables
 from pricebands.output.xlsx import Book, Placed, Sheet, workbook
 
+CHART_SIZE = {"width": 760, "height": 360}
+CHART_ROWS = 20
+MOST_SERIES = 255  # Excel's limit
+# A series has the ranges of its name, its categories and its values.
+Series: TypeAlias = dict[str, list[object]]
+
 
 def report_to_terminal(report: Report, stream: TextIO | None) -> str:
-    """A report is shown in brief."""
+    """Show a report in brief."""
     if report.groups:
         return in_brief(overview.summary_of_groups(report), overview.brief_tables(report), stream)
     return in_brief(summary_of(report), brief_tables(report), stream)
 
 
 def in_brief(summary: Summary, tables: Sequence[Table], stream: TextIO | None) -> str:
-    """This shows a summary and the main tables, and says where the rest is."""
+    """Show a summary and the main tables, and say where the rest is."""
     page = Page(stream)
     page.heading(summary.title, summary.subtitle)
     for sentence in summary.sentences:
@@ -41,7 +47,7 @@ def in_brief(summary: Summary, tables: Sequence[Table], stream: TextIO | None) -
 
 
 def to_report_page(report: Report, title: str | None) -> str:
-    """This writes the report as one page, with its charts."""
+    """Write the report as one page, with its charts."""
     if report.groups:
         return _grouped_page(report, title)
     template = templates().get_template("report.html")
@@ -50,7 +56,7 @@ def to_report_page(report: Report, title: str | None) -> str:
 
 
 def _grouped_page(report: Report, title: str | None) -> str:
-    """The overview comes first, and then a section for each of the largest groups."""
+    """Write the overview, and then a section for each of the largest groups."""
     return (
         templates()
         .get_template("report_groups.html")
@@ -74,12 +80,12 @@ def _grouped_page(report: Report, title: str | None) -> str:
 
 
 def _body_of(report: Report) -> dict[str, object]:
-    """This is what the macro `report_body` shows: all between the summary and the footer."""
+    """Gather what the macro `report_body` shows: all between the summary and the footer."""
     over_time, key = report.over_time, charts.key_of(report.bands, report.fit.k)
     lines = [line for line in over_time.periods if line.name is not None] if over_time else []
     return {
         "key": key,
-        "distribution": charts.distribution_of(report.fit, report.words.rows.lower()),
+        "distribution": charts.distribution_of(report.fit, report.words.rows_in_text),
         "shares": _shares(report, key),
         "bands": tables.band_table(report),
         "statement": statement_tables(report),
@@ -96,7 +102,7 @@ def _body_of(report: Report) -> dict[str, object]:
 
 
 def _shares(report: Report, key: charts.Key) -> list[charts.Stack]:
-    """The bars show what is on offer, then what sells, and then what that earns."""
+    """Stack what is on offer, then what sells, and then what that earns."""
     measures = {one.key: one for one in band_measures(report)}
     keys = [f"count:{report.columns.name('product')}", volume_key(report), "amount"]
     keys += (f"sum:{name}" for name in report.all.sums)
@@ -114,15 +120,8 @@ def _period(report: Report, key: charts.Key, line: Line) -> charts.Stack:
     return stack._replace(is_part=line.is_part)
 
 
-CHART_SIZE = {"width": 760, "height": 360}
-CHART_ROWS = 20
-MOST_SERIES = 255  # Excel's limit
-# A series has the ranges of its name, its categories and its values.
-Series: TypeAlias = dict[str, list[object]]
-
-
 def to_report_xlsx(report: Report, title: str | None) -> bytes:
-    """This writes the report as the bytes of a workbook."""
+    """Write the report as the bytes of a workbook."""
     if report.groups:
         return _grouped_xlsx(report, title)
     content = io.BytesIO()
@@ -154,7 +153,7 @@ def to_report_xlsx(report: Report, title: str | None) -> bytes:
 
 
 def _grouped_xlsx(report: Report, title: str | None) -> bytes:
-    """Every group has its line and its tiers, and the largest each have a sheet too."""
+    """Write every group's line and tiers, and a sheet for each of the largest."""
     content = io.BytesIO()
     with workbook(content, title) as book:
         first = summary_sheet(book, overview.summary_of_groups(report).titled(title))
@@ -176,7 +175,7 @@ def _grouped_xlsx(report: Report, title: str | None) -> bytes:
 
 
 def summary_sheet(book: Book, summary: Summary) -> Sheet:
-    """This starts a workbook's first sheet. Its chart and main table go under what is written."""
+    """Start a workbook's first sheet. Its chart and main table go under what is written."""
     return _open_with(book.sheet(say("Summary")), summary)
 
 
@@ -198,7 +197,7 @@ def _colours(report: Report) -> list[str]:
 
 
 def _share_series(sheet: Sheet, report: Report) -> list[Series]:
-    """This writes each band's share of what adds up to 100%, and returns the ranges to chart."""
+    """Write each band's share of what adds up to 100%, and return the ranges to chart."""
     shown = [
         one
         for one in band_measures(report)
@@ -239,7 +238,7 @@ def _split(sheet: Sheet, report: Report, table: Table, lines: Sequence[Line], ki
 
 
 def _in_numbers(sheet: Sheet, report: Report, split: Table, lines: Sequence[Line]) -> None:
-    """This writes the figures behind the shares, with a table for each measure."""
+    """Write the figures behind the shares, with a table for each measure."""
     for measure in band_measures(report):
         column, of = measure.column, measure.of
         if of is None:
@@ -257,7 +256,7 @@ def _in_numbers(sheet: Sheet, report: Report, split: Table, lines: Sequence[Line
 def _stacked_chart(
     sheet: Sheet, colours: Sequence[str], kind: str, series: Sequence[Series]
 ) -> None:
-    """This adds a chart of bars or columns that are each split into shares, by colour."""
+    """Add a chart of bars or columns that are each split into shares, by colour."""
     chart = sheet.book.native.add_chart({"type": kind, "subtype": "percent_stacked"})
     for colour, ranges in list(zip(colours, series, strict=True))[:MOST_SERIES]:
         look = {"fill": {"color": colour}, "border": {"color": "white"}, "gap": 40}

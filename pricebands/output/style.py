@@ -1,4 +1,4 @@
-"""What all writers share: the colours, and how a table that is too wide is split."""
+"""What all writers share: colours, nouns, and how a table that is too wide is split."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,7 +31,7 @@ def unit_noun(unit: Unit) -> str:
 
 
 def colour_of(band: int, bands: int | None) -> str:
-    """This gives a band's colour among so many. Band 0 is grey, and None stands for clusters."""
+    """Give a band's colour among so many. Band 0 is grey, and None stands for clusters."""
     if band == 0:
         return GREY
     if bands is None:
@@ -44,19 +44,19 @@ def colour_of(band: int, bands: int | None) -> str:
 
 
 def ink_on(colour: str) -> str:
-    """This picks dark or white text, whichever can be read on the colour."""
+    """Pick dark or white text, whichever can be read on the colour."""
     red, green, blue = bytes.fromhex(colour[1:])
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#ffffff"
 
 
 def heat(colour: str, share: float) -> str:
-    """This lays the colour over white by a cell's share, and stays pale enough for dark text."""
+    """Lay the colour over white by a cell's share, and stays pale enough for dark text."""
     strength, parts = 0.06 + 0.56 * min(max(share, 0), 1), bytes.fromhex(colour[1:])
     return "#" + bytes(round(255 + (part - 255) * strength) for part in parts).hex()
 
 
 def panels(table: Table, widths: Sequence[int], most: int) -> list[Table]:
-    """This splits the table so that no part is wider than `most`, in the units of `widths`."""
+    """Split the table so that no part is wider than `most`, in the units of `widths`."""
     blocks: list[list[int]] = []
     for index, column in enumerate(table.columns[1:], 1):
         if column.follows and blocks:

@@ -79,7 +79,7 @@ class Page:
         return "\n".join(line.rstrip() for line in text.split("\n")).rstrip("\n") + "\n"
 
     def table(self, table: Table) -> None:
-        """This adds a table with its heading and notes, in several parts if it is too wide."""
+        """Add a table with its heading and notes, in several parts if it is too wide."""
         self.heading(table.title, table.subtitle)
         for sentence in table.lead:
             self.paragraph(sentence)
@@ -100,7 +100,7 @@ class Page:
             self.paragraph(table.conclusion, "bold")
 
     def _texts(self, table: Table, list_width: int) -> list[list[str]]:
-        """This gives each column's title and then its cells."""
+        """Give each column's title and then its cells."""
         columns = []
         for index, column in enumerate(table.columns):
             cells = [self._cell(column, row.cells[index], list_width) for row in table.rows]
@@ -122,7 +122,7 @@ class Page:
         return column.text(value)
 
     def _grid(self, table: Table) -> None:
-        """No figure is ever cut short: a table that needs more width takes it."""
+        """Add the titles and rows. No figure is cut short: a table takes the width it needs."""
         widths = _widths(self._texts(table, NARROWEST_LIST))
         is_list = [column.kind in ("prices", "words") for column in table.columns]
         taken = sum(width + GAP for width, lists in zip(widths, is_list, strict=True) if not lists)
@@ -149,7 +149,7 @@ class Page:
         self.draw([*header, rule, *body])
 
     def _facts(self, facts: Facts) -> None:
-        """A line breaks between named figures, and never inside one."""
+        """Add named figures, breaking lines only between them."""
         lines: list[Text] = []
         for name, figure in facts:
             fact = Text.assemble((f"{printable(name)} ", "dim"), printable(figure))
@@ -169,7 +169,7 @@ def _wrapped(text: Text, width: int) -> list[Text]:
 
 
 def _folded(text: str, width: int) -> str:
-    """A long name is folded onto a few lines, so that names which start alike stay distinct."""
+    """Fold a long name onto a few lines, so that names which start alike stay distinct."""
     if cell_len(text) <= width:
         return text
     lines = _wrapped(Text(text[:200]), width)
@@ -184,7 +184,7 @@ def _widths(columns: Sequence[Sequence[str]]) -> list[int]:
 def _abreast(
     cells: Sequence[Text], widths: Sequence[int], is_left: Sequence[bool], low: bool = False
 ) -> Iterator[Text]:
-    """A row takes as many lines as its tallest cell. With `low`, the others stand at its foot."""
+    """Set cells side by side. With `low`, the shorter ones stand at the foot of the row."""
     columns = [cell.plain.split("\n") for cell in cells]
     height = max(map(len, columns))
     for lines in columns:
@@ -221,7 +221,7 @@ def _bars(table: Table, column: int, width: int) -> list[Text]:
 
 
 def _listed(items: Sequence[str], joint: str, width: int) -> str:
-    """A list is wrapped onto a few lines. If it needs more, its middle is left out."""
+    """Wrap a list onto a few lines, and leave out its middle if it needs more."""
     lines = [""]
     for word in *(item + joint for item in items[:-1]), items[-1]:
         if lines[-1] and cell_len(lines[-1]) + 1 + cell_len(word) > width:
@@ -233,7 +233,7 @@ def _listed(items: Sequence[str], joint: str, width: int) -> str:
 
 
 def _histogram(page: Page, bands: Bands, prices: Prices) -> None:
-    """This adds a histogram to the page, with the edges marked on its axis."""
+    """Add a histogram to the page, with the edges marked on its axis."""
     page.gap()
     width = page.width - 8
     bins = Bins.over(prices, bands.scale, bands.edges, width)
@@ -262,7 +262,7 @@ def _histogram(page: Page, bands: Bands, prices: Prices) -> None:
 
 
 def _labels(marks: list[tuple[int, str]], width: int) -> str:
-    """Each label is centred on its place. Where two collide, the earlier in the list stays."""
+    """Centre each label on its place. Where two collide, the earlier in the list stays."""
     line = [" "] * width
     for at, text in marks:
         start = max(min(at - len(text) // 2, width - len(text)), 0)
@@ -272,12 +272,12 @@ def _labels(marks: list[tuple[int, str]], width: int) -> str:
 
 
 def to_terminal(tables: Sequence[Table], stream: TextIO | None) -> str:
-    """This shows all of a result's tables."""
+    """Show all of a result's tables."""
     return with_tables(Page(stream), tables).text()
 
 
 def bands_to_terminal(bands: Bands, stream: TextIO | None) -> str:
-    """Bands without groups also get a histogram."""
+    """Show the tables of bands and, if they have no groups, a histogram."""
     page = with_tables(Page(stream), tables_of(bands))
     if not bands.groups and bands.prices and len(bands.prices) > 1:
         _histogram(page, bands, bands.prices)
@@ -285,7 +285,7 @@ def bands_to_terminal(bands: Bands, stream: TextIO | None) -> str:
 
 
 def with_tables(page: Page, tables: Sequence[Table]) -> Page:
-    """This adds the tables to the page, and returns it."""
+    """Add the tables to the page, and return it."""
     for table in tables:
         page.table(table)
     return page

@@ -18,18 +18,17 @@ from pricebands.output.report import CHART_ROWS, CHART_SIZE, in_brief, summary_s
 from pricebands.output.style import colour_of
 from pricebands.output.xlsx import Sheet, workbook
 
-
-def versus_to_terminal(versus: Versus, stream: TextIO | None) -> str:
-    """The comparison is shown in brief."""
-    return in_brief(summary_of(versus), brief_tables(versus), stream)
-
-
 # The tallest step reaches this percentage of the chart.
 TALLEST = 96
 
 
+def versus_to_terminal(versus: Versus, stream: TextIO | None) -> str:
+    """Show the comparison in brief."""
+    return in_brief(summary_of(versus), brief_tables(versus), stream)
+
+
 def to_versus_page(versus: Versus, title: str | None) -> str:
-    """This writes the comparison as one page, with its charts."""
+    """Write the comparison as one page, with its charts."""
     largest = max(part for side in versus.sides for part in side.shares)
     bars = [
         [(100 * max(part, 0) / largest, percent(part)) for part in side.shares]
@@ -86,7 +85,7 @@ def _overlay(versus: Versus) -> dict[str, object]:
 
 
 def to_versus_xlsx(versus: Versus, title: str | None) -> bytes:
-    """This writes the comparison as the bytes of a workbook."""
+    """Write the comparison as the bytes of a workbook."""
     content = io.BytesIO()
     with workbook(content, title) as book:
         _share_series(summary_sheet(book, summary_of(versus).titled(title)), versus)

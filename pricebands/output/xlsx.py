@@ -1,4 +1,4 @@
-"""This module writes tables as a workbook, in which numbers are numbers and text is text."""
+"""Write tables as a workbook, in which numbers are numbers and text is text."""
 
 import io
 import re
@@ -26,26 +26,26 @@ LONGEST_SHEET_NAME = 31  # in UTF-16 units, of which an emoji takes two
 
 
 class Placed(NamedTuple):
-    """This class records where a table's cells went, so that a chart can point at them."""
+    """Where a table's cells went, so that a chart can point at them."""
 
     sheet: "Sheet"
     header_row: int
 
     def cells(self, rows: range, column: int) -> list[object]:
-        """This gives the range that holds some rows of one column."""
+        """Give the range that holds some rows of one column."""
         first, last = (self.header_row + 1 + row for row in (rows[0], rows[-1]))
         return [self.sheet.name, first, column, last, column]
 
     def title(self, column: int) -> list[object]:
-        """This gives the cell that holds a column's title."""
+        """Give the cell that holds a column's title."""
         return [self.sheet.name, self.header_row, column]
 
 
 class Book:
-    """A book is a workbook that is being written."""
+    """A workbook that is being written."""
 
     def __init__(self, file: IO[bytes], title: str | None = None, streams: bool = False) -> None:
-        """With `streams`, rows are written in order and none is kept in memory."""
+        """Start a book. With `streams`, rows go out in order and none is kept in memory."""
         options = {"strings_to_formulas": False, "strings_to_urls": False, "remove_timezone": True}
         import xlsxwriter
 
@@ -60,14 +60,14 @@ class Book:
         self._names: set[str] = set()
 
     def style(self, **properties: object) -> Any:
-        """This returns the cell format with these properties, which is made only once."""
+        """Return the cell format with these properties, which is made only once."""
         key = tuple(sorted(properties.items()))
         if key not in self._styles:
             self._styles[key] = self.native.add_format(properties)
         return self._styles[key]
 
     def sheet(self, wanted: str) -> "Sheet":
-        """This adds a sheet, under the nearest name that Excel allows and no other sheet has."""
+        """Add a sheet, under the nearest name that Excel allows and no other sheet has."""
         units = re.sub(r"[][:*?/\\']", " ", printable(wanted)).strip().encode("utf-16-le", "ignore")
         # Room is left for a number. Half of an emoji is dropped.
         stem = units[: 2 * (LONGEST_SHEET_NAME - 4)].decode("utf-16-le", "ignore").strip()
@@ -80,7 +80,7 @@ class Book:
 
 
 class Sheet:
-    """A sheet is filled from the top down."""
+    """A sheet that is filled from the top down."""
 
     def __init__(self, book: Book, name: str) -> None:
         self.book, self.name, self.native = book, name, book.native.add_worksheet(name)
@@ -88,19 +88,19 @@ class Sheet:
         self._widths: dict[int, int] = {}
 
     def line(self, text: str, **style: object) -> None:
-        """This writes a line of text on the next free row."""
+        """Write a line of text on the next free row."""
         self.native.write_string(self.row, 0, printable(text), self.book.style(**style))
         self.row += 1
 
     def paragraph(self, text: str, **style: object) -> None:
-        """A long sentence runs on over several rows, so that it can be read and printed."""
+        """Write a long sentence over several rows, so that it can be read and printed."""
         for line in textwrap.wrap(
             text, LINE_LENGTH, break_long_words=False, break_on_hyphens=False
         ):
             self.line(line, **style)
 
     def table(self, table: Table) -> Placed:
-        """This writes a table with its heading and notes, and returns where it went."""
+        """Write a table with its heading and notes, and return where it went."""
         self.native.hide_gridlines(2)
         self.native.set_paper(9)  # A4
         self.native.fit_to_pages(1, 0)
@@ -157,7 +157,7 @@ class Sheet:
 
 
 def _alignment(column: Column, index: int) -> dict[str, object]:
-    """Text is set off from the figure before it."""
+    """Align a cell, and set text off from the figure before it."""
     return {"align": "left", "indent": min(index, 1)} if column.is_text else {"align": "right"}
 
 
@@ -171,21 +171,21 @@ def _number_format(column: Column) -> str:
 
 
 def _literal(sign: str) -> str:
-    """A number format shows text in quotes as it is."""
+    """Quote a sign, so that a number format shows it as it is."""
     sign = printable(sign).replace('"', "")
     return f'"{sign}"' if sign else ""
 
 
 @contextmanager
 def workbook(content: io.BytesIO, title: str | None) -> Iterator[Book]:
-    """This opens a book, and writes it to `content` when the block ends."""
+    """Open a book, and write it to `content` when the block ends."""
     book = Book(content, title)
     yield book
     book.native.close()
 
 
 def to_xlsx(tables: Sequence[Table], title: str | None) -> bytes:
-    """This writes a result's tables on one sheet, and returns the workbook's bytes."""
+    """Write a result's tables on one sheet, and return the workbook's bytes."""
     content = io.BytesIO()
     with workbook(content, title) as book:
         sheet = book.sheet(tables[0].title)

@@ -1,4 +1,4 @@
-"""This module writes tables as one HTML file that loads nothing. Every value is escaped."""
+"""Write tables as one HTML file that loads nothing. Every value is escaped."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -36,7 +36,7 @@ def _largest(table: Table, column: int) -> float:
 
 @cache
 def templates() -> "Environment":
-    """This loads the templates, which escape every value that they are given."""
+    """Load the templates, which escape every value that they are given."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -61,10 +61,10 @@ def templates() -> "Environment":
 
 
 def to_page(tables: Sequence[Table], title: str | None) -> str:
-    """This writes a result's tables as a whole page."""
+    """Write a result's tables as a whole page."""
     return templates().get_template("page.html").render(tables=tables, title=title)
 
 
 def to_fragment(tables: Sequence[Table]) -> str:
-    """This writes the tables for a notebook, with styles that reach no further than they do."""
+    """Write the tables for a notebook, with styles that reach no further than they do."""
     return templates().get_template("fragment.html").render(tables=tables)

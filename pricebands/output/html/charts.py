@@ -27,10 +27,17 @@ MOST_TICKS = 5
 LABELLED_SHARE, LABELLED_ON_A_PHONE = 0.055, 0.12
 # Each band's label and colour.
 Key: TypeAlias = list[tuple[str, str]]
+# A strip leaves off this share of its group's rows at each end, which may be junk.
+TAIL = 0.005
+# Whatever its prices, the first or last tier reaches this many times past its edge.
+LEAST_REACH = 1.25
+MOST_AXIS_TICKS = 6
+# A stretch needs this percentage of the axis to hold its share.
+LABELLED_WIDTH = 9
 
 
 class Box(NamedTuple):
-    """A box is one bar of the histogram, measured in percentages of the chart."""
+    """One bar of the histogram, measured in percentages of the chart."""
 
     left: float
     width: float
@@ -39,7 +46,7 @@ class Box(NamedTuple):
 
 
 class Distribution(NamedTuple):
-    """A distribution is the histogram of the prices, with the edges marked on it."""
+    """The histogram of the prices, with the edges marked on it."""
 
     boxes: list[Box]
     edges: list[float]
@@ -48,7 +55,7 @@ class Distribution(NamedTuple):
 
 
 class Segment(NamedTuple):
-    """A segment is one band's part of a stacked bar."""
+    """One band's part of a stacked bar."""
 
     size: float
     colour: str
@@ -58,7 +65,7 @@ class Segment(NamedTuple):
 
 
 class Stack(NamedTuple):
-    """A stack is a bar that splits a measure or a period over the bands."""
+    """A bar that splits a measure or a period over the bands."""
 
     name: str
     segments: list[Segment]
@@ -66,12 +73,12 @@ class Stack(NamedTuple):
 
 
 def key_of(bands: Sequence[BandFigures], k: int) -> Key:
-    """The key gives each band its colour."""
+    """Give each band's label and colour."""
     return [(band.label, colour_of(band.band, k)) for band in bands]
 
 
 def stack_of(name: str, key: Key, values: Sequence[float], whole: float) -> Stack:
-    """Only what is above zero can be drawn as part of a bar. The table has the rest."""
+    """Split a bar over the bands. Only what is above zero can be drawn."""
     drawn = sum(value for value in values if value > 0)
     segments = [
         Segment(
@@ -90,7 +97,7 @@ def stack_of(name: str, key: Key, values: Sequence[float], whole: float) -> Stac
 
 
 def ticks_of(periods: Sequence[str]) -> list[tuple[float, str]]:
-    """A few evenly spaced periods are named along the axis."""
+    """Pick a few evenly spaced periods to name along the axis."""
     step = math.ceil(len(periods) / MOST_TICKS) or 1
     first = (len(periods) - 1) % step // 2
     places = range(first, len(periods), step)
@@ -98,7 +105,7 @@ def ticks_of(periods: Sequence[str]) -> list[tuple[float, str]]:
 
 
 def distribution_of(fit: Bands, rows: str) -> Distribution | None:
-    """This draws the prices that were banded. `rows` is what the rows are called."""
+    """Draw the prices that were banded. `rows` is what the rows are called."""
     prices = fit.prices
     if prices is None or not len(prices):
         return None
@@ -123,7 +130,7 @@ def distribution_of(fit: Bands, rows: str) -> Distribution | None:
 def axis_labels(
     bins: Bins, edges: Sequence[float], currency: Currency, with_ends: bool, is_wide: bool = False
 ) -> list[tuple[float, str]]:
-    """An axis of prices is labelled at its edges and its ends, as far as there is room."""
+    """Label an axis of prices at its edges and its ends, as far as there is room."""
     inside, limits = bins.inside(edges), bins.prices
     marked = list(zip(bins.places(inside, 100).tolist(), inside, strict=True))
     if with_ends:
@@ -148,13 +155,13 @@ def axis_remarks(bins: Bins, has_band_0: bool) -> Iterator[str]:
 
 
 def _end(limit: float, is_cut: bool) -> float:
-    """An axis ends on a price, which is given to the cent, or is cut off at a rough one."""
+    """Round the end of an axis: to the cent, or roughly where prices are cut off."""
     rough = float(f"{limit:.2g}")
     return rough if is_cut else round(float(limit), 2) or rough
 
 
 def _spaced(marks: list[tuple[float, str]], character: float) -> list[tuple[float, str]]:
-    """Where two labels would collide, the earlier in the list stays."""
+    """Drop each label that would collide with an earlier one in the list."""
     kept: list[tuple[float, str]] = []
     taken: list[tuple[float, float]] = []
     for place, text in marks:
@@ -166,17 +173,8 @@ def _spaced(marks: list[tuple[float, str]], character: float) -> list[tuple[floa
     return kept
 
 
-# A strip leaves off this share of its group's rows at each end, which may be junk.
-TAIL = 0.005
-# Whatever its prices, the first or last tier reaches this many times past its edge.
-LEAST_REACH = 1.25
-MOST_AXIS_TICKS = 6
-# A stretch needs this percentage of the axis to hold its share.
-LABELLED_WIDTH = 9
-
-
 class Stretch(NamedTuple):
-    """A stretch is one tier of one group, measured in percentages of the axis."""
+    """One tier of one group, measured in percentages of the axis."""
 
     left: float
     width: float
@@ -187,7 +185,7 @@ class Stretch(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """The chart has a strip for each group, the largest first."""
+    """A strip for each group, the largest first."""
 
     strips: list[list[Stretch]]
     ticks: list[tuple[float, str]]
@@ -195,7 +193,7 @@ class Chart(NamedTuple):
 
 
 def ends_of(group: Report) -> list[float]:
-    """A group's tiers lie between these prices. A tier at or below zero has no length."""
+    """Give the prices between which a group's tiers lie. One at or below zero has no length."""
     prices = group.fit.prices.positive() if group.fit.prices else None
     if not prices:
         return []
@@ -207,7 +205,7 @@ def ends_of(group: Report) -> list[float]:
 
 
 def chart_of(report: Report) -> Chart:
-    """This lays out the strips of all the groups."""
+    """Lay out the strips of all the groups."""
     groups = largest(report)
     all_ends = [ends_of(group) for group in groups]
     low = min((ends[0] for ends in all_ends if ends), default=1)
@@ -269,7 +267,7 @@ def _hint(band: BandFigures, part: float | None, volume: str) -> str:
 
 
 def _round_prices(low: float, high: float) -> list[float]:
-    """The ticks are the finest series of round prices that is not too crowded."""
+    """Pick the finest series of round prices that is not too crowded."""
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for digits in range(1, 10), (1, 2, 5), (1, 3), (1,):
         prices = [float(f"{digit}e{power}") for power in powers for digit in digits]

@@ -1,4 +1,4 @@
-"""This module writes the page of a fit, on which the reader can move the edges."""
+"""Write the page of a fit, on which the reader can move the edges."""
 
 import base64
 import hashlib
@@ -36,10 +36,17 @@ from pricebands.output.html import charts, templates
 # A longer word, or a longer list of files, is left for the reader to fill in.
 LONGEST_WORD, MOST_FILES = 1000, 20
 MOST_OPTIONS = 25
+FEWEST_BARS, MOST_BARS = 16, 60
+MOST_BYTES = 950_000
+# The page first tries so many groups, and so many rows in a table. It halves both until it fits.
+MOST_ROWS = 1024
+# The cells of sums: for all rows, at least for one group, and shared by the groups for each row.
+MOST_CELLS, FEWEST_CELLS, CELLS_PER_ROW = 6000, 100, 24
+LONGEST_NAME, LONGEST_SENTENCE = 200, 2000
 
 
 class KeepingCommand(NamedTuple):
-    """A command is in three parts, since the script puts the edges between the last two."""
+    """A command in three parts, since the script puts the edges between the last two."""
 
     start: str
     rows: str  # the options that pick one group's rows, and its scale
@@ -90,14 +97,14 @@ def command_of(fit: Bands, group: str | None = None) -> KeepingCommand:
 
 
 def _in_full(command: KeepingCommand, edges: list[float]) -> str:
-    """This writes the command for some edges, as the script does once they have moved."""
+    """Write the command for some edges, as the script does once they have moved."""
     listed = ",".join(repr(float(edge)).removesuffix(".0") for edge in edges)
     cut = _option("--edges", listed, longest=len(listed)) if edges else "-k 1"
     return " ".join(filter(None, (command.start, command.rows, cut, command.names)))
 
 
 def _names_files(names: tuple[str, ...]) -> bool:
-    """Two files of one name were in different folders, and one of them must not be read twice."""
+    """Say whether the command can name the files. Two of one name were in different folders."""
     return 0 < len(set(names)) == len(names) <= MOST_FILES
 
 
@@ -116,11 +123,8 @@ def _option(flag: str, value: str | bool | None, longest: int = LONGEST_WORD) ->
     return f"{flag}{'=' if value.startswith('-') else ' '}{word}"
 
 
-FEWEST_BARS, MOST_BARS = 16, 60
-
-
 def _bar_limits(prices: Prices, scale: Scale, edges: list[float]) -> list[float]:
-    """The bars are equally wide, to within the hundredth that makes their limits short numbers."""
+    """Give the limits of equally wide bars, each moved by up to 1% to be a short number."""
     count = int(np.clip(1.5 * math.sqrt(prices.rows), FEWEST_BARS, MOST_BARS))
     low, high = Bins.over(prices, scale, edges, count).limits[[0, -1]]
     slack = (high - low) / count / 200
@@ -131,7 +135,7 @@ def _bar_limits(prices: Prices, scale: Scale, edges: list[float]) -> list[float]
 
 
 def sums_of(prices: Prices, scale: Scale, needed: list[float], most: int) -> Json:
-    """A cell holds the prices from its start to the next, so an edge at a start splits no cell.
+    """Sum the prices in cells, each from its start to the next, which no edge there splits.
 
     Up to `most` distinct prices have a cell each. More share the cells of a grid, which has the
     `needed` prices in it. The GVF then needs each cell's mean, and the variation inside the cells.
@@ -161,7 +165,7 @@ def sums_of(prices: Prices, scale: Scale, needed: list[float], most: int) -> Jso
 
 
 def _grid(values: Floats, needed: list[float], most: int) -> Floats:
-    """Round numbers come first, and what room is left goes where the prices lie thickest."""
+    """Pick the cells' starts: round numbers first, then where the prices lie thickest."""
     round_ones = values[:0]
     for finer in grids(values):
         more = np.union1d(round_ones, finer[(values[0] < finer) & (finer <= values[-1])])
@@ -175,20 +179,12 @@ def _grid(values: Floats, needed: list[float], most: int) -> Floats:
 
 
 def _brief(numbers: Floats) -> list[float]:
-    """A whole number is written without its `.0`."""
+    """Drop the `.0` of whole numbers."""
     return [int(one) if one.is_integer() and abs(one) < 1e15 else one for one in numbers.tolist()]
 
 
-MOST_BYTES = 950_000
-# The page first tries so many groups, and so many rows in a table. It halves both until it fits.
-MOST_ROWS = 1024
-# The cells of sums: for all rows, at least for one group, and shared by the groups for each row.
-MOST_CELLS, FEWEST_CELLS, CELLS_PER_ROW = 6000, 100, 24
-LONGEST_NAME, LONGEST_SENTENCE = 200, 2000
-
-
 def to_fit_page(fit: Bands, title: str | None) -> str:
-    """This writes the page, with as many of the groups and bands as its size allows."""
+    """Write the page, with as many of the groups and bands as its size allows."""
     script = files(__package__).joinpath("fit.js").read_text(encoding="utf-8")
     tables, can_move = tables_of(fit), _can_move(fit)
     shared: Json = {
@@ -230,7 +226,7 @@ def _can_move(fit: Bands) -> bool:
 
 
 def _data(fit: Bands, room: int) -> Json:
-    """The script gets a view of all rows, and one of each of the largest groups."""
+    """Give the script a view of all rows, and one of each of the largest groups."""
     movable = [name for name, group in fit.groups.items() if _can_move(group)]
     largest = sorted(movable, key=lambda name: -fit.groups[name].input.used)[:room]
     cells = min(max(room * CELLS_PER_ROW // max(len(largest), 1), FEWEST_CELLS), MOST_CELLS)
@@ -344,7 +340,7 @@ def _briefly_named(fit: Bands) -> Bands:
 
 
 def _shortened(table: Table, most: int) -> Table:
-    """A table keeps its first rows, and the start of each long text."""
+    """Keep a table's first rows, and the start of each long text."""
     rows = [
         replace(
             row,

@@ -17,14 +17,17 @@ from pricebands.core.typed_cells import delimited
 from pricebands.output.formats import BY_SUFFIX, NOT_TEXT
 from pricebands.reading import Source, WholeRows
 
+__all__ = ["TextSink", "file_sink"]
+_WRITTEN = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".parquet")
+
 
 class TextSink(Sink):
-    """This sink writes delimited text."""
+    """A sink that writes delimited text."""
 
     def __init__(
         self, write: Callable[[bytes], object], is_file: bool, delimiter: str | None = None
     ) -> None:
-        """Without a `delimiter`, the input's is kept."""
+        """Send the text to `write`. Without a `delimiter`, the input's is kept."""
         self._write, self._is_file, self._wanted = write, is_file, delimiter
         self._is_started = False
 
@@ -54,13 +57,9 @@ class TextSink(Sink):
             self._write(rows.batch.appending(endings))
 
 
-__all__ = ["TextSink", "file_sink"]
-_WRITTEN = (".csv", ".tsv", ".txt", ".gz", ".xlsx", ".parquet")
-
-
 @contextmanager
 def file_sink(path: Path) -> Iterator[Sink]:
-    """The name gives the format. The file is replaced only if the block ends well."""
+    """Open a sink in the format that the name gives. Only success replaces the file."""
     suffix = path.suffix.lower()
     require(
         suffix in _WRITTEN or suffix not in (*NOT_TEXT, *BY_SUFFIX),

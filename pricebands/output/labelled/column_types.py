@@ -23,7 +23,7 @@ _HAS_A_POINT = pc.MatchSubstringOptions(".")
 
 
 class ColumnPart(NamedTuple):
-    """A piece is one batch's cells of a column, with their numbers if they may become such."""
+    """One batch's cells of a column, with their numbers if they may become such."""
 
     cells: Any  # an Arrow array, or a list of arrays or of cells that no one type fits
     numbers: Floats | None = None
@@ -32,7 +32,7 @@ class ColumnPart(NamedTuple):
 
 @dataclass
 class LabelledColumn:
-    """This notes what a column's cells have shown so far."""
+    """What a column's cells have shown so far."""
 
     name: str
     is_price: bool = False
@@ -46,7 +46,7 @@ class LabelledColumn:
     _has_long_integers: bool = False
 
     def of_text(self, cells: Cells, prices: Floats | None, mark: str) -> ColumnPart:
-        """Text may become numbers if it is the price, or would be written back the same."""
+        """Take in text. It may become numbers if it is the price, or would be written the same."""
         self._has_untyped = True
         numbers = prices
         if prices is None and self._may_be_numbers:
@@ -55,7 +55,7 @@ class LabelledColumn:
         return ColumnPart(cells, numbers, is_text=True)
 
     def of_array(self, cells: pa.Array, prices: Floats | None) -> ColumnPart:
-        """Typed cells keep their type, unless other batches have another."""
+        """Take in typed cells, which keep their type unless other batches have another."""
         if pa.types.is_dictionary(cells.type):
             cells = cells.dictionary_decode()
         self._types[cells.type] = None
@@ -69,7 +69,7 @@ class LabelledColumn:
         return ColumnPart(cells, prices)
 
     def of_values(self, values: Sequence[Any], prices: Floats | None) -> ColumnPart:
-        """Python's values, as from JSON or a sheet, may be of several types."""
+        """Take in Python's values, as from JSON or a sheet, which may be of several types."""
         cells = list(values)
         kinds = set(map(type, cells)) - {type(None)}
         if kinds == {datetime.date, datetime.datetime}:  # a sheet gives midnight as a date
@@ -119,7 +119,7 @@ class LabelledColumn:
         return _unified(types)
 
     def _type_of_arrays(self, types: list[pa.DataType]) -> pa.DataType | None:
-        """Their objects get the keys of all batches. Parquet cannot hold one with no key."""
+        """Unify arrays, with the keys of all batches. Parquet cannot hold an empty object."""
         if (unified := _unified(types)) is None:
             return None
         inner = [one.type for one in _innermost(pa.nulls(0, unified))]
@@ -128,7 +128,7 @@ class LabelledColumn:
 
     @property
     def type(self) -> pa.DataType:
-        """The type is known once all rows have been seen."""
+        """The column's type, which is known once all rows have been seen."""
         if self._shared_type is not None:
             return self._shared_type
         if self._may_be_numbers and self._has_numbers:
@@ -136,7 +136,7 @@ class LabelledColumn:
         return pa.string()
 
     def final(self, piece: ColumnPart) -> pa.Array:
-        """The cells get the type that the whole column has."""
+        """Give the cells the type that the whole column has."""
         if self._shared_type is not None:
             if isinstance(piece.cells, list):
                 return pa.array(piece.cells, self.type)
@@ -151,7 +151,7 @@ class LabelledColumn:
         return array_of(piece.numbers, np.isnan(piece.numbers)).cast(self.type)
 
     def as_text(self, cells: Any) -> pa.Array:
-        """The cells become strings, and a missing value stays missing."""
+        """Turn the cells into strings. A missing value stays missing."""
         try:
             text = text_cells(cells).cast(pa.string())
         except (pa.ArrowInvalid, UnicodeError):
@@ -171,7 +171,7 @@ def _unified(types: list[pa.DataType]) -> pa.DataType | None:
 
 
 def _innermost(cells: pa.Array) -> list[pa.Array]:
-    """Arrays and objects are opened, down to the values that they hold."""
+    """Open arrays and objects, down to the values that they hold."""
     if pa.types.is_list(cells.type):
         return _innermost(cells.values)
     if pa.types.is_struct(cells.type) and cells.type.num_fields:
@@ -181,7 +181,7 @@ def _innermost(cells: pa.Array) -> list[pa.Array]:
 
 
 def unchanged_numbers(cells: Cells, mark: str) -> Floats | None:
-    """The cells give numbers only if each is empty or would be written back the same."""
+    """Give the cells' numbers, if each is empty or would be written back the same."""
     data, offsets = layout_of(cells)
     numbers = np.full(len(cells), np.nan)
     if not len(data):

@@ -29,7 +29,7 @@ ROW_GROUP_BYTES = 16 << 20
 
 
 class TypedSink(Sink):
-    """This sink holds rows back until the type of each column is known."""
+    """A sink that holds rows back until the type of each column is known."""
 
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool, self._batches, self.rows = spool, 0, 0
@@ -79,30 +79,29 @@ class TypedSink(Sink):
         pickle.dump(pieces, self._spool, protocol=5)
 
     def _wait(self) -> None:
-        """The columns' types are known only when the last batch has been stored."""
+        """Wait until the last batch is stored, when the columns' types are known."""
         self._pool.shutdown()
         self._storing.result()
 
     def stored(self) -> Iterator[list[tuple[LabelledColumn, ColumnPart]]]:
-        """The rows come back a batch at a time."""
+        """Read the rows back, a batch at a time."""
         self._spool.seek(0)
         for _ in range(self._batches):
             yield list(zip(self._columns, pickle.load(self._spool), strict=True))
 
     @abstractmethod
     def finish(self, file: IO[bytes]) -> None:
-        """All rows are written to the file."""
+        """Write all rows to the file."""
 
 
 def _choices(cells: Sequence[Any]) -> pa.Array:
-    """A band's number or its label is chosen from these."""
     if isinstance(cells[0], str):
         return cells_of(cells).cast(pa.string())
     return array_of(np.array(cells, np.int64))
 
 
 class ParquetSink(TypedSink):
-    """This sink writes Parquet."""
+    """A sink that writes Parquet."""
 
     def finish(self, file: IO[bytes]) -> None:
         import pyarrow.parquet
@@ -131,7 +130,7 @@ class ParquetSink(TypedSink):
 
 
 class SheetSink(TypedSink):
-    """This sink writes one sheet of a workbook."""
+    """A sink that writes one sheet of a workbook."""
 
     def write(self, rows: WholeRows, chosen: Ints) -> None:
         super().write(rows, chosen)
@@ -168,7 +167,7 @@ class SheetSink(TypedSink):
 
 
 def _values(column: LabelledColumn, piece: ColumnPart) -> list[Any]:
-    """A sheet's column may mix types, so each cell keeps its own, and each price is a number."""
+    """Give a column's values for a sheet: each keeps its own type, and each price is a number."""
     if not isinstance(cells := piece.cells, pa.Array):
         values = cells
     elif piece.is_text:
@@ -189,7 +188,7 @@ def _values(column: LabelledColumn, piece: ColumnPart) -> list[Any]:
 
 
 def _for_a_cell(value: Any, column: LabelledColumn) -> Any:
-    """What a sheet cannot hold exactly becomes text."""
+    """Turn into text what a sheet cannot hold exactly."""
     if isinstance(value, Decimal) and Decimal(f"{value:.{DIGITS_KEPT}g}") != value:
         return str(value)
     if isinstance(value, int | float | Decimal):

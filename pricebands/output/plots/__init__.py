@@ -1,4 +1,4 @@
-"""This module draws pictures of results, for a file or a notebook."""
+"""Draw pictures of results, for a file or a notebook."""
 
 import io
 import warnings
@@ -76,7 +76,7 @@ def _draw(result: Result, figure: Figure, title: str | None) -> None:
 
 
 def picture(result: Result, kind: str, title: str | None) -> tuple[bytes, bool]:
-    """This draws a file without a display, and also says whether some character had no font."""
+    """Draw a file without a display, and also say whether some character had no font."""
     content = io.BytesIO()
     with _style(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -89,7 +89,7 @@ def picture(result: Result, kind: str, title: str | None) -> tuple[bytes, bool]:
 
 
 def on_axes(result: Result, axes: Axes | None, title: str | None) -> Axes:
-    """This draws the result on the given axes or in a new figure, and returns the first axes."""
+    """Draw the result on the given axes or in a new figure, and return the first axes."""
     with _style():
         if axes is None:
             from matplotlib import pyplot

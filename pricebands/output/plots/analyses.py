@@ -24,6 +24,7 @@ from pricebands.core.wording import (
     rough,
     say,
     say_counted,
+    subject_of,
 )
 from pricebands.output.binning import Bins, overlay_of, side_colours
 from pricebands.output.growth import COLOURS
@@ -49,7 +50,7 @@ _PANELS = {
 
 
 def draw_choice(figure: Figure, choice: Choice) -> str:
-    """This draws each score against k, and rings each rule's pick."""
+    """Draw each score against k, and ring each rule's pick."""
     figure.set_figheight(6)
     for at, (score, (title, rules)) in enumerate(_PANELS.items(), 1):
         axes = figure.add_subplot(2, 2, at, title=say(title), xlabel="k")
@@ -74,7 +75,7 @@ def draw_choice(figure: Figure, choice: Choice) -> str:
 
 
 def draw_comparison(figure: Figure, comparison: Comparison) -> str:
-    """This draws each method's bands under a histogram of the prices."""
+    """Draw each method's bands under a histogram of the prices."""
     entries, prices = comparison.entries, comparison.prices
     assert prices is not None  # a comparison is never loaded from a file
     figure.set_figheight(2.4 + 0.36 * len(entries))
@@ -98,7 +99,7 @@ def draw_comparison(figure: Figure, comparison: Comparison) -> str:
 
 
 def draw_drift(figure: Figure, drift: Drift) -> str:
-    """This draws each band's share then beside its share now."""
+    """Draw each band's share then beside its share now."""
     axes, saved = figure.add_subplot(), drift.saved
     places = np.arange(saved.k)
     axes.bar(places - 0.2, saved.baseline.shares, 0.4, color=GREY, label=say("then"))
@@ -110,7 +111,7 @@ def draw_drift(figure: Figure, drift: Drift) -> str:
 
 
 def draw_clusters(figure: Figure, clusters: Clusters) -> str:
-    """This draws the rows on the two columns along which the centres differ most."""
+    """Draw the rows on the two columns along which the centres differ most."""
     figure.set_figheight(6)
     centers, scale = np.array(clusters.centers, dtype=float), clusters.scaling.scale
     variances = clusters.scaling.place(centers).var(axis=0)
@@ -145,7 +146,7 @@ def draw_clusters(figure: Figure, clusters: Clusters) -> str:
 
 
 def draw_report(figure: Figure, report: Report) -> str:
-    """This draws the report, and returns the usual title."""
+    """Draw the report, and return the usual title."""
     groups = [group for group in largest(report) if ends_of(group)][:MOST_LINES]
     if not groups:
         return draw_bands(figure, report.fit)
@@ -153,7 +154,7 @@ def draw_report(figure: Figure, report: Report) -> str:
     ends = [end for group in groups for end in ends_of(group)]
     axes, bins = figure.add_subplot(), Bins.over(Prices.of(np.array(ends)), "log", ends, 20)
     draw_strips(axes, [_strip(report, group) for group in groups], bins)
-    price_axis(axes, bins, report.fit.reading.subject)
+    price_axis(axes, bins, subject_of(report.fit.reading))
     remark = say("Each tier's share of its group's {volume}", volume=report.volume_name)
     if len(groups) < len(report.groups):
         remark = say(
@@ -165,7 +166,7 @@ def draw_report(figure: Figure, report: Report) -> str:
     axes.set_title(remark, size=10)
     return say(
         "{subject}: the tiers of each {column}",
-        subject=report.fit.reading.subject,
+        subject=subject_of(report.fit.reading),
         column=report.columns.name("by"),
     )
 
@@ -183,7 +184,7 @@ def _strip(report: Report, group: Report) -> Strip:
 
 
 def draw_versus(figure: Figure, versus: Versus) -> str:
-    """The distributions share one axis of prices, above the shares. The title is returned."""
+    """Draw the distributions on one axis, above the shares, and return the usual title."""
     above, below = figure.subplots(2)
     overlay, colours = overlay_of(versus), side_colours(versus)
     places, width, bars = np.arange(len(versus.bands)), 0.8 / len(versus.sides), []
@@ -202,7 +203,7 @@ def draw_versus(figure: Figure, versus: Versus) -> str:
 
 
 def draw_growth(figure: Figure, growth: Growth) -> str:
-    """This draws the steps from revenue then to revenue now, and returns the usual title."""
+    """Draw the steps from revenue then to revenue now, and return the usual title."""
     axes, (steps, low, high, remark) = figure.subplots(), waterfall_of(growth)
     for at, step in enumerate(steps):
         axes.bar(at, step.amount, 0.7, step.start, color=COLOURS[step.kind])

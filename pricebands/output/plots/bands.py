@@ -28,6 +28,7 @@ from pricebands.core.wording import (
     rough,
     say,
     say_counted,
+    subject_of,
 )
 from pricebands.engine.density import estimate
 from pricebands.output.binning import Bins
@@ -37,10 +38,12 @@ MOST_LABELS = 12
 MOST_EDGES = 5
 # Of a character, as a share of the axis.
 CHARACTER_WIDTH = 0.012
+MOST_GROUPS = 12
+LONGEST_NAME = 28
 
 
 def price_axis(axes: Axes, bins: Bins, subject: str) -> None:
-    """This sets the scale, ticks and title of an axis of prices."""
+    """Set the scale, ticks and title of an axis of prices."""
     axes.set_xscale(bins.scale)
     low, high = bins.prices[[0, -1]]
     axes.set_xlim(low, high)
@@ -62,14 +65,14 @@ def price_axis(axes: Axes, bins: Bins, subject: str) -> None:
 
 
 def share_axis(axes: Axes, of: str) -> None:
-    """This marks the vertical axis in percentages."""
+    """Mark the vertical axis in percentages."""
     axes.set_ylabel(say("share of {things}", things=printable(of)))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 class Strip(NamedTuple):
-    """A strip shows one set of bands as a line of coloured stretches."""
+    """One set of bands, as a line of coloured stretches."""
 
     name: str
     edges: Sequence[float]
@@ -78,7 +81,7 @@ class Strip(NamedTuple):
 
 
 def draw_strips(axes: Axes, strips: Sequence[Strip], bins: Bins) -> None:
-    """This draws each strip on its own line, all on one axis of prices."""
+    """Draw each strip on its own line, all on one axis of prices."""
     across = axes.get_yaxis_transform()
     for line, strip in enumerate(strips):
         ends = np.clip([-math.inf, *strip.edges, math.inf], *bins.prices[[0, -1]])
@@ -102,12 +105,8 @@ def draw_strips(axes: Axes, strips: Sequence[Strip], bins: Bins) -> None:
     axes.tick_params(axis="y", length=0)
 
 
-MOST_GROUPS = 12
-LONGEST_NAME = 28
-
-
 def draw_bands(figure: Figure, bands: Bands) -> str:
-    """This draws the bands and the largest groups, and returns the usual title."""
+    """Draw the bands and the largest groups, and return the usual title."""
     present = [name for name, group in bands.groups.items() if group.input.used]
     largest = sorted(present, key=lambda name: -bands.groups[name].input.used)[:MOST_GROUPS]
     if not largest:
@@ -124,7 +123,7 @@ def draw_bands(figure: Figure, bands: Bands) -> str:
         for row, name in enumerate(names):
             if ranges := _ranges(bands.groups[name], bins):
                 _draw_ranges(below, ranges, [row + 0.46] * len(ranges))
-        price_axis(below, bins, bands.reading.subject)
+        price_axis(below, bins, subject_of(bands.reading))
         heading = say("By {column}", column=bands.reading.by)
         if left_out := len(bands.groups) - len(largest):
             heading = say(
@@ -134,7 +133,7 @@ def draw_bands(figure: Figure, bands: Bands) -> str:
                 count=amount(left_out),
             )
         below.set_title(printable(heading), size=10)
-    named = {"subject": bands.reading.subject, "method": bands.method}
+    named = {"subject": subject_of(bands.reading), "method": bands.method}
     if bands.fitted_gvf is None:
         return say_counted(
             "{subject}: {count} band by {method}",
@@ -152,7 +151,7 @@ def draw_bands(figure: Figure, bands: Bands) -> str:
 
 
 def natural_order(name: str) -> list[tuple[float, str]]:
-    """This key sorts 2 before 10, and the blank group last."""
+    """Give a key that sorts 2 before 10, and the blank group last."""
     pieces = re.findall(r"(\d+(?:\.\d+)?)|(\D+)", name.casefold())
     keys = [(float(number), "") if number else (math.inf, text) for number, text in pieces]
     return keys or [(math.inf, "\uffff")]
@@ -184,7 +183,7 @@ def _bins(bands: Bands, more_edges: list[float]) -> Bins:
 
 
 def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> None:
-    """This draws a histogram in the bands' colours or, without prices, the bands' shares."""
+    """Draw a histogram in the bands' colours or, without prices, the bands' shares."""
     reading, prices = bands.reading, bands.prices
     weight = reading.weight if reading.unit != "order" else None
     share_axis(axes, weight or unit_noun(reading.unit))
@@ -211,7 +210,7 @@ def draw_distribution(axes: Axes, bands: Bands, bins: Bins | None = None) -> Non
                 # matplotlib hides a label that starts with an underscore.
                 label=re.sub("^_", " _", label) if bands.k <= MOST_LABELS else None,
             )
-    price_axis(axes, bins, reading.subject)
+    price_axis(axes, bins, subject_of(reading))
     if bands.method == "kde" and bands.details["bandwidth"] > 1e-100:
         _density(axes, bands, prices, bins, unit * bins.usual_width)
     _edges(axes, bands, bins)
@@ -239,7 +238,7 @@ def _edges(axes: Axes, bands: Bands, bins: Bins) -> None:
 
 
 def _ranges(bands: Bands, bins: Bins) -> list[tuple[float, float]]:
-    """These are the ranges that --firmness found, as far as the axis shows them."""
+    """Give the ranges that --firmness found, as far as the axis shows them."""
     found = bands.details["firmness"]["edges"] if "firmness" in bands.details else []
     first, last = bins.prices[[0, -1]].tolist()
     return [
@@ -252,7 +251,7 @@ def _ranges(bands: Bands, bins: Bins) -> list[tuple[float, float]]:
 def _draw_ranges(
     axes: Axes, ranges: list[tuple[float, float]], places: list[float], label: str | None = None
 ) -> None:
-    """Each range is a line with a tick at both ends. A NaN parts it from the next."""
+    """Draw each range as a line with a tick at both ends. A NaN parts it from the next."""
     across = [price for ends in ranges for price in (*ends, math.nan)]
     axes.plot(across, np.repeat(places, 3), color=INK, marker="|", linewidth=1.6, label=label)
 
