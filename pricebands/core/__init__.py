@@ -1,1 +1,1 @@
-"""Every layer shares these types, errors, limits, option checks, wordings and atomic files."""
+"""The types, errors, limits, option checks, wording and atomic files that every layer shares."""

@@ -1,4 +1,4 @@
-"""Data passes between Arrow and NumPy by way of buffers, as the usual calls would import pandas."""
+"""Move data between Arrow and NumPy through buffers, as the usual calls would import pandas."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -16,19 +16,19 @@ Cells: TypeAlias = Any  # a pyarrow BinaryArray of UTF-8 text, without nulls
 
 
 def cells_over(data: Bytes | bytes, offsets: NDArray[Any]) -> Cells:
-    """The bytes between neighbouring offsets become cells, without being copied."""
+    """Make cells of the bytes between neighbouring offsets, without copying them."""
     buffers = [None, pa.py_buffer(np.asarray(offsets, dtype=np.int32)), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
 
 
 def cells_of(texts: Sequence[str]) -> Cells:
-    """Each text becomes one cell of UTF-8 bytes."""
+    """Make one cell of UTF-8 bytes from each text."""
     encoded = [text.encode(errors="surrogateescape") for text in texts]
     return cells_over(b"".join(encoded), np.cumsum([0, *map(len, encoded)]))
 
 
 def layout_of(cells: Cells) -> tuple[Bytes, Offsets]:
-    """This returns all the cells' bytes, and where each cell starts in them."""
+    """Return all the cells' bytes, and where each cell starts in them."""
     _, offsets, data = cells.buffers()
     starts = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
     own = np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
@@ -36,13 +36,13 @@ def layout_of(cells: Cells) -> tuple[Bytes, Offsets]:
 
 
 def take(cells: Cells, rows: Ints) -> Cells:
-    """This returns the cells of these rows, in this order."""
+    """Return the cells of these rows, in this order."""
     buffer = pa.py_buffer(np.ascontiguousarray(rows, dtype=np.int64))
     return cells.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer]))
 
 
 def _only_text(data: Bytes, offsets: Offsets) -> str | None:
-    """Many a column has the same text in every cell, which is quicker to see than to hash."""
+    """Return the text that every cell holds, if any. That is quicker to see than to hash."""
     width = int(offsets[1]) if len(offsets) > 1 else 0
     if not width or len(data) != width * (len(offsets) - 1):
         return None
@@ -51,7 +51,7 @@ def _only_text(data: Bytes, offsets: Offsets) -> str | None:
 
 
 def distinct(cells: Cells) -> tuple[list[str], Ints]:
-    """This returns each different text, and the one that each cell holds."""
+    """Return each different text, and the one that each cell holds."""
     if (only := _only_text(*layout_of(cells))) is not None:
         return [only], np.zeros(len(cells), dtype=np.intp)
     encoded = cells.dictionary_encode()
@@ -59,12 +59,12 @@ def distinct(cells: Cells) -> tuple[list[str], Ints]:
 
 
 def text_of(cell: bytes) -> str:
-    """A cell is decoded as UTF-8, and any byte that is not text survives the round trip."""
+    """Decode a cell as UTF-8, so that any byte that is not text survives the round trip."""
     return cell.decode(errors="surrogateescape")
 
 
 def texts_of(cells: Cells) -> list[str]:
-    """Every cell is decoded. ASCII has a byte to a character, so it is decoded all at once."""
+    """Decode every cell, all at once if they are ASCII."""
     data, offsets = layout_of(cells)
     whole, spans = data.tobytes(), pairwise(offsets.tolist())
     if not whole.isascii():
@@ -74,7 +74,7 @@ def texts_of(cells: Cells) -> list[str]:
 
 
 def shapes_of(cells: Cells) -> tuple[list[str], Ints]:
-    """A shape is a text with every ASCII digit made a 1. A million cells have only a few."""
+    """Write every ASCII digit as 1. A million cells have only a few such shapes."""
     data, offsets = layout_of(cells)
     digit = data - np.uint8(ord("0"))
     masked = data - (digit - np.uint8(1)) * (digit < 10)
@@ -82,7 +82,7 @@ def shapes_of(cells: Cells) -> tuple[list[str], Ints]:
 
 
 def floats_of(cells: Cells) -> Floats:
-    """Arrow reads each cell as a number, and raises a ValueError if one is none.
+    """Read each cell as a number, or raise a ValueError if one is none.
 
     A stream's cast is the same as an array's, without the import of all compute functions.
     """
@@ -93,12 +93,12 @@ def floats_of(cells: Cells) -> Floats:
 
 
 def mask_of(booleans: Any) -> Mask:
-    """An Arrow array of booleans, which must have no nulls, becomes a NumPy mask."""
+    """Turn an Arrow array of booleans, which must have no nulls, into a NumPy mask."""
     return np.from_dlpack(booleans.cast(pa.uint8())).astype(bool)
 
 
 def matching(cells: Cells, pattern: str, any_case: bool = False) -> Mask:
-    """These cells have the pattern. Arrow takes a steady time, and lets other threads run."""
+    """Mark the cells that have a pattern. Arrow takes a steady time, and lets other threads run."""
     import pyarrow.compute as pc
 
     options = pc.MatchSubstringOptions(pattern, ignore_case=any_case)
@@ -106,7 +106,7 @@ def matching(cells: Cells, pattern: str, any_case: bool = False) -> Mask:
 
 
 def filled_cells(cells: Cells) -> Mask:
-    """A cell is filled if it holds more than white space."""
+    """Mark the cells that hold more than white space."""
     data, offsets = layout_of(cells)
     visible = np.concatenate(([0], np.cumsum(data > ord(" "), dtype=np.int32)))
     return np.asarray(np.diff(visible[offsets]) > 0)

@@ -1,4 +1,4 @@
-"""A file is replaced in one step, so that a reader never meets half of it."""
+"""Replace a file in one step, so that a reader never meets half of it."""
 
 import errno
 import os
@@ -12,7 +12,7 @@ from pricebands.core.errors import DataError
 
 
 def check_writable(path: Path) -> None:
-    """A path that cannot be written is refused now, and not after a long read."""
+    """Refuse a path that cannot be written now, and not after a long read."""
     target = path.resolve()
     if target.is_dir():
         raise DataError(f"cannot write {path}: it is a folder. Name a file.")
@@ -25,13 +25,13 @@ def check_writable(path: Path) -> None:
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe or a device, such as /dev/stdout, is written to and never replaced."""
+    """Tell whether a path is a pipe or a device, which must never be replaced."""
     return path.exists() and (not path.is_file() or str(path).startswith(("/dev/std", "/dev/fd/")))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """The new file takes the place of `path` only if the block ends without an error."""
+    """Open a new file that replaces `path` if the block ends without an error."""
     check_writable(path)
     try:
         if _is_stream(path):

@@ -1,4 +1,4 @@
-"""JSON and CSV are each written in one form."""
+"""Write JSON and CSV, each in one form."""
 
 import csv
 import io
@@ -16,7 +16,7 @@ _Record = TypeVar("_Record")
 
 
 def plain(value: Any) -> Any:
-    """A tuple becomes a list, 20.0 becomes 20, and a byte that was not text becomes `?`."""
+    """Prepare a value for JSON: a list for a tuple, 20 for 20.0, and `?` for a stray byte."""
     if isinstance(value, float):
         if not math.isfinite(value):
             raise ValueError(f"JSON cannot hold {value}")  # it would be written as null
@@ -33,32 +33,32 @@ def plain(value: Any) -> Any:
 
 
 def to_json(document: Json) -> bytes:
-    """A document is written as indented UTF-8, ending in a newline."""
+    """Write a document as indented UTF-8, ending in a newline."""
     import orjson
 
     return orjson.dumps(plain(document), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
 def known_fields(record: type[_Record], saved: Json) -> _Record:
-    """A dataclass is built from its saved form. Keys that a later release added are ignored."""
+    """Build a dataclass from its saved form, ignoring keys that a later release added."""
     names = [field.name for field in fields(record)]  # type: ignore[arg-type]
     return record(**{name: saved[name] for name in names if name in saved})
 
 
 def defused(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from reading text as a formula."""
+    """Put an apostrophe before text that a spreadsheet would read as a formula."""
     return f"'{text}" if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")) else text
 
 
 def csv_line(cells: Sequence[object], delimiter: str = ",") -> str:
-    """The cells become one line of CSV, with no line end."""
+    """Write cells as one line of CSV, with no line end."""
     line = io.StringIO()
     csv.writer(line, delimiter=delimiter, lineterminator="\r\n").writerow(cells)
     return line.getvalue().removesuffix("\r\n")
 
 
 def to_csv(rows: list[Json], delimiter: str = ",") -> bytes:
-    """The first row's keys are the header, and no text cell can be taken for a formula."""
+    """Write rows as CSV under the first row's keys, with formulas defused."""
     lines = [list(rows[0]), *(list(plain(row).values()) for row in rows)]
     text = "".join(csv_line([_cell(value) for value in line], delimiter) + "\n" for line in lines)
     return text.encode(errors="replace")

@@ -35,7 +35,7 @@ _KEYWORDS = {"--weight": "weights=", "-o": "save() to "}
 
 
 class PriceBandsError(ValueError):
-    """Every error that pricebands raises on purpose is one of these."""
+    """The base of every error that pricebands raises on purpose."""
 
 
 class DataError(PriceBandsError):
@@ -59,7 +59,7 @@ class UsageError(PriceBandsError):
 
 
 def flag(name: str, value: object = None) -> str:
-    """An option is named as the caller would type it: `--min-share 0.1`, or `min_share=0.1`."""
+    """Spell an option as the caller would type it: `--min-share 0.1`, or `min_share=0.1`."""
     if not _CALLED_FROM_PYTHON.get():
         return name if value is None else f"{name} {value}"
     keyword = _KEYWORDS.get(name) or name.lstrip("-").replace("-", "_") + "="
@@ -67,13 +67,13 @@ def flag(name: str, value: object = None) -> str:
 
 
 def require(condition: bool, message: str) -> None:
-    """A condition that fails is bad usage."""
+    """Raise a UsageError unless a condition holds."""
     if not condition:
         raise UsageError(message)
 
 
 def in_keywords(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    """Within a function of the Python API, errors name keywords and not flags."""
+    """Make errors name keywords, and not flags, within a function of the Python API."""
 
     @wraps(function)
     def called_from_python(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
@@ -87,7 +87,7 @@ def in_keywords(function: Callable[_Arguments, _Result]) -> Callable[_Arguments,
 
 
 def options_of(settings: Any) -> Json:
-    """This returns the fields of a dataclass that are set, in a form that JSON can hold."""
+    """Return the fields of a dataclass that are set, in a form that JSON can hold."""
     given = {option.name: getattr(settings, option.name) for option in fields(settings)}
     return {
         name: np.asarray(value).tolist()
@@ -97,37 +97,37 @@ def options_of(settings: Any) -> Json:
 
 
 def check_k(k: int | None, option: str | None = None, least: int = 1) -> None:
-    """A number of bands is whole, and runs from `least` to MAX_K. The option is -k by default."""
+    """Require a whole number of bands from `least` to MAX_K."""
     option = option or flag("-k")
     whole = isinstance(k, Integral) and least <= int(k) <= MAX_K
     require(k is None or whole, f"{option} takes a whole number from {least} to {MAX_K}, not {k}.")
 
 
 def check_positive(number: object, option: str) -> None:
-    """The number must be finite and above zero."""
+    """Require a finite number above zero."""
     positive = isinstance(number, Real) and 0 < float(number) < math.inf
     require(number is None or positive, f"{option} takes a number above zero, not {number}.")
 
 
 def check_share(share: float | None, option: str, zero: bool = True) -> None:
-    """A share runs from 0 to 1, and may be 0 only if `zero` allows it."""
+    """Require a share from 0 to 1, which may be 0 only if `zero` allows it."""
     fits = share is None or (isinstance(share, Real) and 0 <= share <= 1 and (zero or share > 0))
     span = "from 0 to 1" if zero else "above 0 and at most 1"
     require(fits, f"{option} takes a number {span}, not {share}.")
 
 
 def check_not_both(first: object, second: object, *options: str) -> None:
-    """Of two options that exclude each other, at most one may be given."""
+    """Refuse two options that exclude each other."""
     require(first is None or second is None, f"give {' or '.join(options)}, not both.")
 
 
 def check_seed(seed: int | None) -> None:
-    """A seed must fit in 32 bits, as scikit-learn requires."""
+    """Require a seed that fits in 32 bits, as scikit-learn does."""
     message = f"{flag('--seed')} takes a whole number from 0 to 4294967295."
     require(seed is None or 0 <= seed < 2**32, message)
 
 
 def check_choice(value: object, choices: Any, option: str) -> None:
-    """The value must be one of those in the Literal type `choices`."""
+    """Require one of the values of the Literal type `choices`."""
     allowed = get_args(choices)
     require(value is None or value in allowed, f"{option} is one of {', '.join(allowed)}.")

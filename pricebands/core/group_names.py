@@ -1,4 +1,4 @@
-"""This decides when two spellings are one group, for the reader, `label` and the exported SQL."""
+"""Decide when two spellings are one group, for the reader, `label` and the exported SQL."""
 
 import re
 import unicodedata
@@ -12,12 +12,12 @@ _DECIMALS = (0, 1, 2, 3, 4, 6)
 
 
 def clean(text: str) -> str:
-    """Names that look the same get one spelling."""
+    """Give one spelling to names that look the same."""
     return " ".join(unicodedata.normalize("NFC", text.strip("\ufeff\0")).split())
 
 
 def folded(text: str) -> str:
-    """Names that differ only in case or width get one spelling."""
+    """Give one spelling to names that differ only in case or width."""
     if not text.isascii():
         text = re.sub("[\uff00-\uffef]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     return clean(text).casefold()
@@ -29,7 +29,7 @@ def squeezed(text: str) -> str:
 
 
 def typed_spellings(names: Iterable[str]) -> dict[str, list[str]]:
-    """If all names are booleans, numbers or days, this lists how typed columns show each."""
+    """List how typed columns show each name, if all are booleans, numbers or days."""
     keys = {name: folded(name) for name in names if name}
     for spell in _as_boolean, _as_number, _as_day:
         found = {name: spell(key) for name, key in keys.items()}
@@ -60,7 +60,7 @@ def _as_day(key: str) -> list[str]:
 
 
 class SavedGroups:
-    """This finds the saved group that a cell means. A file that has `a` and `A` keeps both."""
+    """Finds the saved group that a cell means. A file that has `a` and `A` keeps both."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names = dict.fromkeys(names)
@@ -72,6 +72,6 @@ class SavedGroups:
                 self._by_key.setdefault(spelling, name)
 
     def find(self, text: str) -> str | None:
-        """An exact name wins over another spelling of it, and an unknown name gives None."""
+        """Find a group by its exact name, or else by another spelling, or give None."""
         name = clean(text)
         return name if name in self._names else self._by_key.get(folded(name))

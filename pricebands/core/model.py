@@ -30,18 +30,18 @@ DAY_SECONDS = 86_400
 
 
 def to_scale(prices: Floats, scale: Scale) -> Floats:
-    """Prices become points on a scale."""
+    """Turn prices into points on a scale."""
     return np.log(prices) if scale == "log" else prices
 
 
 def from_scale(points: Floats, scale: Scale) -> Floats:
-    """Points on a scale become prices."""
+    """Turn points on a scale into prices."""
     return np.exp(points) if scale == "log" else points
 
 
 @dataclass(frozen=True, eq=False)
 class Prices:
-    """A price column is its sorted distinct values, with the rows and the weight at each."""
+    """A column's sorted distinct prices, with the rows and the weight at each."""
 
     values: Floats
     counts: Floats
@@ -51,7 +51,7 @@ class Prices:
 
     @classmethod
     def of(cls, prices: Floats) -> Self:
-        """Unweighted prices are tallied."""
+        """Tally unweighted prices."""
         values = np.sort(prices)
         values += 0.0  # -0.0 becomes 0.0
         changes = values[1:] != values[:-1]
@@ -73,23 +73,23 @@ class Prices:
 
     @property
     def rows(self) -> int:
-        """So many rows have these prices."""
+        """The number of rows that have these prices."""
         return int(self.counts.sum())
 
     @property
     def sample_size(self) -> float:
-        """Whole weights count as repeated observations, and fractional ones only as emphasis."""
+        """The number of observations. Whole weights are repeats, and fractions only emphasis."""
         repeats = self.weights is self.counts or bool((self.weights % 1 == 0).all())
         return float(self.weights.sum()) if repeats else self.rows
 
     def positive(self) -> "Prices":
-        """Prices at or below zero are left out."""
+        """Leave out the prices at or below zero."""
         return self[int(np.searchsorted(self.values, 0, "right")) :]
 
 
 @dataclass(frozen=True)
 class Skipped:
-    """The rows that were not used are counted by their reason."""
+    """The numbers of rows that were not used, by reason."""
 
     blank: int = 0
     unreadable: int = 0
@@ -105,27 +105,27 @@ class Skipped:
 
 @dataclass(frozen=True)
 class RowCounts:
-    """Every row is used or skipped. `rows` is derived, so the books always balance."""
+    """The rows used and skipped. `rows` is derived, so the books always balance."""
 
     used: int
     skipped: Skipped = Skipped()
 
     @property
     def rows(self) -> int:
-        """The input had so many rows."""
+        """The number of rows in the input."""
         return self.used + sum(asdict(self.skipped).values())
 
     def setting_aside(self, not_positive: int) -> "RowCounts":
-        """So many used rows are counted as skipped, since their price is zero or less."""
+        """Count some used rows as skipped, since their price is zero or less."""
         return RowCounts(self.used - not_positive, replace(self.skipped, not_positive=not_positive))
 
     def taking_back(self) -> "RowCounts":
-        """The rows that were set aside are counted as used again."""
+        """Count the rows that were set aside as used again."""
         used = self.used + self.skipped.not_positive
         return RowCounts(used, replace(self.skipped, not_positive=0))
 
     def to_dict(self, of_a_report: bool = False) -> Json:
-        """This is `input` in JSON."""
+        """Give `input` of the JSON."""
         skipped = asdict(self.skipped)
         if not of_a_report:
             del skipped["not_sold"], skipped["superseded"], skipped["repeated"]
@@ -133,14 +133,14 @@ class RowCounts:
 
     @classmethod
     def from_dict(cls, saved: Json) -> Self:
-        """The counts are read back from JSON."""
+        """Read the counts back from JSON."""
         skipped = {reason: saved["skipped"].get(reason, 0) for reason in asdict(Skipped())}
         return cls(saved["used"], Skipped(**skipped))
 
 
 @dataclass(frozen=True)
 class Currency:
-    """A column's currency sign stands on the side where its cells have it."""
+    """A column's currency sign, on the side where its cells have it."""
 
     prefix: str = ""
     suffix: str = ""
@@ -148,7 +148,7 @@ class Currency:
 
 @dataclass(frozen=True)
 class ReadSettings:
-    """This says how the prices were read, so that a later file can be read the same way."""
+    """How the prices were read, so that a later file can be read the same way."""
 
     column: str | None = None
     decimal: Mark | None = None
@@ -165,7 +165,7 @@ class ReadSettings:
 
     @property
     def is_derived(self) -> bool:
-        """The prices were worked out, and are not the column's own."""
+        """Whether the prices were worked out, and are not the column's own."""
         return self.divide_by is not None or self.sum_per is not None
 
     @property
@@ -186,7 +186,7 @@ class ReadSettings:
 
 
 class Origin(NamedTuple):
-    """A source says how to read the same input again, beyond what `ReadSettings` holds."""
+    """How to read the same input again, beyond what `ReadSettings` holds."""
 
     # These are names alone, since a page that shows them may be sent on.
     files: tuple[str, ...] = ()
@@ -196,7 +196,7 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True)
 class Dataset:
-    """A dataset is one price column that has been read."""
+    """One price column that has been read."""
 
     prices: Prices
     input: RowCounts
@@ -215,7 +215,7 @@ class Dataset:
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Several numeric columns have been read, with one row of `values` for each usable row."""
+    """Several numeric columns, with one row of `values` for each usable row."""
 
     columns: tuple[str, ...]
     decimals: tuple[Mark | None, ...]
@@ -230,7 +230,7 @@ FormatKind: TypeAlias = Literal["delimited", "workbook", "json", "parquet", "fra
 
 
 class FileFormat(NamedTuple):
-    """A file is written in this way. What does not apply to its kind, or is unknown, is None."""
+    """How a file is written. What does not apply to its kind, or is unknown, is None."""
 
     kind: FormatKind
     encoding: str | None = None
@@ -240,7 +240,7 @@ class FileFormat(NamedTuple):
 
 
 class ColumnSample(NamedTuple):
-    """A column's first different cells show what it holds."""
+    """A column's first different cells, which show what it holds."""
 
     name: str
     cells: tuple[str, ...]
@@ -248,7 +248,7 @@ class ColumnSample(NamedTuple):
 
 
 class PreviousRecord(TypedDict, total=False):
-    """This records whether --previous kept the earlier edges, and what a refit would change."""
+    """Whether --previous kept the earlier edges, and what a refit would change."""
 
     kept: bool
     gain: float | None
@@ -258,7 +258,7 @@ class PreviousRecord(TypedDict, total=False):
 
 
 class EdgeFirmness(TypedDict):
-    """This says how one edge fared in the resamples."""
+    """How one edge fared in the resamples."""
 
     edge: float
     # The share of resamples in which it came back.
@@ -269,14 +269,14 @@ class EdgeFirmness(TypedDict):
 
 
 class Firmness(TypedDict):
-    """This records what --firmness found."""
+    """What --firmness found."""
 
     resamples: int
     edges: list[EdgeFirmness]
 
 
 class Details(TypedDict, total=False):
-    """The details say how a method reached its edges. Any key may be missing."""
+    """How a method reached its edges. Any key may be missing."""
 
     notes: list[str]
     not_positive_share: float

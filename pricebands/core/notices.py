@@ -1,11 +1,11 @@
-"""A notice is what a run has to say beside its result. Each kind is declared where it is raised."""
+"""What a run has to say beside its result. Each kind of notice is declared where it is raised."""
 
 from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class NoticeKind:
-    """A kind of notice has a code for scripts, and rules for when it is shown."""
+    """A kind of notice, with a code for scripts and rules for when it is shown."""
 
     # What scripts match on.
     code: str
@@ -17,13 +17,13 @@ class NoticeKind:
     in_groups: str = field(default="", compare=False)
 
     def says(self, message: str, detail: str = "", prices: tuple[float, ...] = ()) -> "Notice":
-        """This makes a notice of this kind."""
+        """Make a notice of this kind."""
         return Notice(self, message, detail, prices)
 
 
 @dataclass(frozen=True)
 class Notice:
-    """A notice is one message for the user, which does not stop the run."""
+    """One message for the user, which does not stop the run."""
 
     kind: NoticeKind
     message: str
@@ -34,14 +34,14 @@ class Notice:
 
     @property
     def code(self) -> str:
-        """Scripts match on the code, since the wording of a message may change."""
+        """The code that scripts match on, since the wording of a message may change."""
         return self.kind.code
 
     def to_dict(self) -> dict[str, str]:
-        """A band file keeps only the code and the message."""
+        """Give the code and the message, which are all that a band file keeps."""
         return {"code": self.code, "message": self.message}
 
     @classmethod
     def from_dict(cls, saved: dict[str, str]) -> "Notice":
-        """A notice is restored from the code and the message in a band file."""
+        """Restore a notice from a band file."""
         return NoticeKind(saved["code"]).says(saved["message"])

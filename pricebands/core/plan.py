@@ -29,7 +29,7 @@ DoubtCode: TypeAlias = Literal[
 
 @dataclass(frozen=True)
 class Planned:
-    """One column has one role in a run. A column with two roles is planned twice."""
+    """One column in one role. A column with two roles is planned twice."""
 
     role: Role
     name: str  # as the first file has it

@@ -1,4 +1,4 @@
-"""Typed cells, in Arrow arrays or as Python values, are written as text."""
+"""Write typed cells, from Arrow arrays or Python values, as text."""
 
 import datetime
 import json
@@ -24,12 +24,12 @@ _TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
 def is_number(cell: object) -> bool:
-    """Any real number or decimal is a number, but True and False are not."""
+    """Tell whether a value is a real number or a decimal. True and False are neither."""
     return isinstance(cell, float | int | Real | Decimal) and not isinstance(cell, bool)
 
 
 def cell_text(cell: Any) -> str:
-    """A value is written as in a CSV file: blank if missing, with no `.0` and no midnight."""
+    """Write a value as in a CSV file: blank if missing, with no `.0` and no midnight."""
     if cell is None or isinstance(cell, str):
         return cell or ""
     if isinstance(cell, float | np.floating):
@@ -42,35 +42,35 @@ def cell_text(cell: Any) -> str:
 
 
 def is_text(kind: pa.DataType) -> bool:
-    """An Arrow type is text if it holds strings, directly or through a dictionary."""
+    """Tell whether an Arrow type holds strings, directly or through a dictionary."""
     if pa.types.is_dictionary(kind):
         return is_text(kind.value_type)
     return kind in (pa.string(), pa.large_string(), pa.string_view())
 
 
 def is_dated(column: Any) -> bool:
-    """A column is dated if it is an Arrow array of dates or timestamps."""
+    """Tell whether a column is an Arrow array of dates or timestamps."""
     return isinstance(column, pa.Array) and (
         pa.types.is_timestamp(column.type) or pa.types.is_date(column.type)
     )
 
 
 def values_and_nulls(column: pa.Array, dtype: type[np.generic]) -> tuple[Any, Mask | None]:
-    """Values and nulls are read by way of buffers, because `to_numpy` would import pandas."""
+    """Read an array's values and nulls through buffers, as `to_numpy` would import pandas."""
     size = np.dtype(dtype).itemsize
     values = np.frombuffer(column.buffers()[1] or b"", dtype, len(column), size * column.offset)
     return values, mask_of(column.is_null()) if column.null_count else None
 
 
 def array_of(values: NDArray[Any], nulls: Mask | None = None) -> pa.Array:
-    """Numbers become an Arrow array by way of buffers, because `pa.array` would import pandas."""
+    """Make an Arrow array of numbers through buffers, as `pa.array` would import pandas."""
     valid = None if nulls is None else pa.py_buffer(np.packbits(~nulls, bitorder="little"))
     buffers = [valid, pa.py_buffer(np.ascontiguousarray(values))]
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
 
 
 def days_and_seconds(column: pa.Array) -> tuple[Ints, Ints, Mask | None]:
-    """Each value gives its local day since 1970, its second of that day, and if it is null."""
+    """Give each value's local day since 1970, its second of that day, and whether it is null."""
     if pa.types.is_date(column.type):
         days, nulls = values_and_nulls(column.cast(pa.date32(), safe=False), np.int32)
         return days.astype(np.intp), np.zeros(len(column), dtype=np.intp), nulls
@@ -95,7 +95,7 @@ def _dated_text(column: pa.Array) -> pa.Array:
 
 
 def text_cells(column: Any) -> Cells:
-    """A column becomes cells of text, whether it is an Arrow array or a Python sequence."""
+    """Write an Arrow array or a Python sequence as cells of text."""
     if isinstance(column, np.ndarray) and column.dtype == np.float64:
         is_blank = np.isnan(column)
         if (is_blank | ((column == np.rint(column)) & (np.abs(column) < 2**53))).all():
@@ -123,7 +123,7 @@ def text_cells(column: Any) -> Cells:
 
 
 def delimited(columns: list[Any], delimiter: str, endings: Cells) -> bytes:
-    """The columns become rows of delimited text, each with its ending and a line end."""
+    """Write columns as rows of delimited text, each with its ending and a line end."""
     join = pc.binary_join_element_wise
     fields = []
     for cells in map(text_cells, columns):

@@ -1,3 +1,3 @@
-"""The version of the package is set here."""
+"""The version of the package."""
 
 __version__ = "3.0.0"

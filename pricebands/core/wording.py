@@ -1,4 +1,4 @@
-"""Numbers, labels and other people's text are worded here as a reader should see them."""
+"""Word sentences, numbers, labels and other people's text as a reader should see them."""
 
 import math
 import re
@@ -44,18 +44,18 @@ def phrase(text: str) -> str:
 
 
 def tidy(number: float) -> float:
-    """This drops the binary noise that arithmetic leaves past the 15th digit."""
+    """Drop the binary noise that arithmetic leaves past the 15th digit."""
     return float(f"{number:.15g}")
 
 
 @lru_cache(maxsize=4096)  # each edge is in two labels, and often in those of many groups
 def decimals_of(number: float) -> int:
-    """This counts the decimals that a number needs to be written in full."""
+    """Count the decimals that a number needs to be written in full."""
     return max(0, -int(Decimal(repr(float(number))).normalize().as_tuple().exponent))
 
 
 def amount(number: float, decimals: int | None = None) -> str:
-    """A number is written in full, as in `1,299.5`, unless `decimals` is given."""
+    """Write a number in full, as in `1,299.5`, unless `decimals` is given."""
     if decimals is None:
         decimals = decimals_of(number)
     if decimals > 18:
@@ -65,7 +65,7 @@ def amount(number: float, decimals: int | None = None) -> str:
 
 
 def rough(number: float, digits: int = 4) -> str:
-    """A computed figure is written to a few significant digits, or to the unit."""
+    """Write a computed figure to a few significant digits, or to the unit."""
     if number != 0 and not 1e-6 <= abs(number) < 1e15:
         return f"{number:.{digits}g}"
     magnitude = math.floor(math.log10(abs(number))) if number else 0
@@ -73,7 +73,7 @@ def rough(number: float, digits: int = 4) -> str:
 
 
 def money(number: float, currency: Currency = NO_CURRENCY) -> str:
-    """A price is written in full with its currency, and 9.5 is written as 9.50."""
+    """Write a price in full with its currency, and 9.5 as 9.50."""
     decimals = decimals_of(number)
     digits = amount(abs(number), 2 if decimals == 1 else decimals)
     return f"{'−' if number < 0 else ''}{currency.prefix}{digits}{currency.suffix}"
@@ -115,7 +115,7 @@ def not_positive_label() -> Label:
 
 
 def percent(share: float) -> str:
-    """A share is never shown as 0.0% if it is something, nor as 100.0% if it is not everything."""
+    """Write a share, never as 0.0% if it is something, nor as 100.0% if it is not everything."""
     if share < 0:
         return f"{amount(100 * share, 1)}%"
     if 0 < share < 0.0005:
@@ -124,14 +124,14 @@ def percent(share: float) -> str:
 
 
 def fraction(score: float | None) -> str:
-    """A score that runs up to 1 is shown as 1.000 only if it is exactly that."""
+    """Write a score that runs up to 1, as 1.000 only if it is exactly that."""
     if score is None:
         return UNDEFINED
     return ">0.999" if 0.9995 <= score < 1 else amount(score, 3)
 
 
 def figure(score: float | None) -> str:
-    """A score of any size is written briefly, with an exponent from ten million up."""
+    """Write a score of any size briefly, with an exponent from ten million up."""
     if score is None:
         return UNDEFINED
     if abs(score) < 1e7:
@@ -162,12 +162,12 @@ def unit_title(unit: Unit) -> str:
 
 
 def printable(text: str) -> str:
-    """Text from a file loses the characters that could move the cursor or recolour a terminal."""
+    """Remove the characters that could move the cursor or recolour a terminal."""
     return _CONTROL.sub(" ", text)
 
 
 def quoted(text: str, most: int = 40) -> str:
-    """A user's text is made printable, cut to `most` characters, and put in quotes."""
+    """Make a user's text printable, cut it to `most` characters, and put it in quotes."""
     text = printable(text).strip()
     return f'"{text if len(text) <= most else text[: most - 1] + "…"}"'
 
@@ -182,5 +182,5 @@ def listed(items: Iterable[str], most: int = 5) -> str:
 
 
 def group_name(name: str) -> str:
-    """A group is shown by its name, or as `(blank)` if it has none."""
+    """Show a group by its name, or as `(blank)` if it has none."""
     return printable(name) or say("(blank)")

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pricebands.reading.cells.currencies import are_one_currency, readings_by_group
+from pricebands.reading.layouts import Layout, layout_text
 from pricebands.reading.options import ReadOptions, ReportRequest, ToldPrice
 from pricebands.reading.python import columns as python_columns
 from pricebands.reading.python.given import Given
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from pricebands.reading.cells.dates import DateSpan, iso_days
     from pricebands.reading.formats.source import Source
     from pricebands.reading.kept import KeptRows, Measures
-    from pricebands.reading.layouts import Layout, layout_text
     from pricebands.reading.reader import Reader, WholeRows, read_files
     from pricebands.reading.worth import Rows
 
@@ -43,7 +43,6 @@ _MODULES = {
     "iso_days": "cells.dates",
     "Source": "formats.source",
     **dict.fromkeys(("KeptRows", "Measures"), "kept"),
-    **dict.fromkeys(("Layout", "layout_text"), "layouts"),
     "Rows": "worth",
     **dict.fromkeys(("Reader", "WholeRows", "read_files"), "reader"),
 }

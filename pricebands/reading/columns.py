@@ -1,4 +1,4 @@
-"""The planned columns of one file are each read in the way that all of their cells show."""
+"""Read each planned column of one file in the way that all of its cells show."""
 
 import pickle
 import tempfile
@@ -30,9 +30,11 @@ from pricebands.reading.layouts import Layout, recognised
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.rows.where import Where
 
+_ADDED_UP: tuple[CellType, ...] = ("amount", "count")
+
 
 class Lookahead(ExitStack):
-    """To look ahead, a file is read a second time, and a pipe is stored in a temporary file."""
+    """Looks ahead by reading a file a second time, or by storing a pipe in a temporary file."""
 
     def __init__(self, read: Callable[[], Iterator[Batch]], can_read_again: bool) -> None:
         super().__init__()
@@ -57,7 +59,7 @@ class Lookahead(ExitStack):
         return self._next
 
     def following(self) -> Iterator[Batch]:
-        """This yields the batches after the one that was last given, and uses none up."""
+        """Yield the batches after the one that was last given, without using any up."""
         if (batch := self._peek()) is None:
             return
         yield batch
@@ -80,7 +82,7 @@ class Lookahead(ExitStack):
 
 
 class CarriedDown(NamedTuple):
-    """These columns describe every line of an order or a product, but stand on its first."""
+    """Columns that describe every line of an order or a product, but stand on its first."""
 
     key: int
     columns: frozenset[int]
@@ -105,13 +107,13 @@ class CarriedDown(NamedTuple):
         return cls(key, frozenset(found)) if found and key is not None else None
 
     def read(self, source: Source, needs: Needs) -> Iterator[Batch]:
-        """A blank cell takes that of the first line above it with the same key."""
+        """Fill each blank cell from the first line above it with the same key."""
         if source.is_in_an_engine:
             return (self._without_blanks(batch, source) for batch in source.batches(needs))
         return self._filled(source.batches(replace(needs, columns=needs.columns | {self.key})))
 
     def starts_afresh(self, batch: Batch, rows: list[int]) -> bool:
-        """Nothing would be carried down onto these rows, since each has a new key."""
+        """Tell whether these rows all have new keys, so that nothing is carried onto them."""
         keys = batch.ids(self.key)
         return all(row == 0 or keys[row] != keys[row - 1] for row in rows)
 
@@ -143,11 +145,8 @@ class CarriedDown(NamedTuple):
             yield batch.filled(filled)
 
 
-_ADDED_UP: tuple[CellType, ...] = ("amount", "count")
-
-
 class Columns:
-    """This gives one file's batches, and the values of each planned column in them."""
+    """One file's batches, and the values of each planned column in them."""
 
     def __init__(
         self, source: Source, at: Mapping[Planned, int], options: ReadOptions, pooled: PooledProof
@@ -170,7 +169,7 @@ class Columns:
         self.batches = Lookahead(self._read, source.can_read_again)
 
     def one(self, role: Role) -> Planned | None:
-        """This is the file's column with the role, if it has one."""
+        """Give the file's column with a role, if it has one."""
         return next((planned for planned in self.at if planned.role == role), None)
 
     def _price_mark(self, column: int, index: int) -> DecimalMark:
@@ -182,12 +181,12 @@ class Columns:
         return mark
 
     def conventions(self) -> list[Convention]:
-        """These are the conventions of the planned columns, and of those in conditions."""
+        """List the conventions of the planned columns, and of those in conditions."""
         of_filters = [one.convention for one in self.where.filters if one.convention]
         return [*self.prices, *self._marks.values(), *self._orders.values(), *of_filters]
 
     def carried_down(self) -> CarriedDown | None:
-        """The columns that describe a row may stand only on the first line of its order."""
+        """Fill in the columns that stand only on the first line of an order."""
         describing = {at for planned, at in self.at.items() if planned.cell_type not in _ADDED_UP}
         describing |= {one.column for one in self.where.filters}
         request = self._options.report
@@ -216,7 +215,7 @@ class Columns:
         return carried.read(self.source, needs) if carried else self.source.batches(needs)
 
     def wanted_rows(self, batch: Batch) -> Mask:
-        """These rows meet every condition."""
+        """Mark the rows that meet every condition."""
         rows = np.ones(batch.size, dtype=bool)
         for one in self.where.filters_for(batch):
             if one.convention:
@@ -239,7 +238,7 @@ class Columns:
             convention.conclude(self._pooled.of(convention))
 
     def price(self, mark: DecimalMark, batch: Batch, rows: Mask) -> Floats:
-        """A price column is NaN where a cell is no price. A currency may hint at its mark."""
+        """Read a price column, with NaN for no price. A currency may hint at its mark."""
         own, currency = batch.as_written, self.one("currency")
         if currency and mark.choice is None and mark.amounts(own).ambiguous:
             texts, text_of_row = batch.texts(self.at[currency])
@@ -249,19 +248,19 @@ class Columns:
         return mark.read(own)
 
     def later_prices(self) -> Iterator[tuple[Batch, Floats]]:
-        """The batches that are still to come are given with their prices, and not used up."""
+        """Yield the batches still to come with their prices, without using them up."""
         mark = self.prices[0]
         if mark.choice is None:
             self._look_further(mark, self.where.passing)
         return ((batch, mark.read(batch.as_written)) for batch in self.batches.following())
 
     def assumed_marks(self, rows: int) -> list[Notice]:
-        """These are about the marks that no cell proved, in a file of so many rows."""
+        """Give notices of the marks that no cell proved, in a file of so many rows."""
         marks = (*self.prices, *self._marks.values())
         return [notice for mark in marks for notice in mark.notices(rows)]
 
     def numbers(self, planned: Planned, batch: Batch, rows: Mask) -> Floats:
-        """A column of counts or sums is NaN where a cell is no number."""
+        """Read a column of counts or sums, with NaN where a cell is no number."""
         self._settle(self._marks[planned], batch.as_written, rows, self.where.passing)
         return self._marks[planned].read(batch.as_written)
 
@@ -270,6 +269,6 @@ class Columns:
         return next((ordering.choice for ordering in self._orders.values()), None)
 
     def days(self, planned: Planned, batch: Batch, rows: Mask) -> Ints:
-        """A column of dates is given as days since 1970."""
+        """Read a column of dates as days since 1970."""
         self._settle(self._orders[planned], batch, rows, self.where.passing)
         return self._orders[planned].read(batch)

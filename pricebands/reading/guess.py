@@ -1,4 +1,4 @@
-"""A column's role is guessed from its name, and from what its first cells hold."""
+"""Guess a column's role from its name, and from what its first cells hold."""
 
 import re
 from collections.abc import Callable, Collection
@@ -21,7 +21,7 @@ _OF_ANY_CURRENCY = {"code", "iso", "id", "name", "symbol"}
 
 
 class Candidate(NamedTuple):
-    """A column may have a role, by the rank of its name. So many of its first cells are filled."""
+    """A column that may have a role, with the rank of its name and its count of filled cells."""
 
     rank: int
     column: int
@@ -29,18 +29,18 @@ class Candidate(NamedTuple):
 
 
 def mostly(cells: list[str], test: Callable[[str], object]) -> bool:
-    """More than half of the cells pass the test."""
+    """Tell whether more than half of the cells pass a test."""
     return 2 * sum(bool(test(cell)) for cell in cells) > len(cells)
 
 
 def holds_amounts(cells: list[str]) -> bool:
-    """Words such as "Free" or "n/a" say nothing either way."""
+    """Tell whether cells hold amounts. Words such as "Free" or "n/a" say nothing either way."""
     numeric = [cell for cell in cells if parse(cell).kind != CellKind.WORDS]
     return mostly(numeric, lambda cell: parse(cell).kind < CellKind.BLANK)
 
 
 def holds_dates(cells: list[str], as_numbers: bool = False) -> bool:
-    """Most cells that have digits are dates. `as_numbers` allows serial days and Unix times."""
+    """Tell whether most cells with digits are dates. `as_numbers` allows serial and Unix times."""
     numeric = [cell for cell in cells if re.search(r"\d", cell)]
     read = dates.of_cells if as_numbers else dates.of_written
     return bool(numeric) and 2 * read(cells_of(numeric)).readable().sum() > len(numeric)
@@ -59,7 +59,7 @@ def holds_counts(cells: list[str]) -> bool:
 
 
 def numbers_the_rows(cells: list[str]) -> bool:
-    """The cells count 0, 1, 2 or 1, 2, 3, and so say nothing about their rows."""
+    """Tell whether the cells only count 0, 1, 2 or 1, 2, 3."""
     counted = [str(number) for number in range(len(cells) + 1)]
     return len(cells) > 2 and cells in (counted[:-1], counted[1:])
 
@@ -76,7 +76,7 @@ _HOLDS: dict[Named, Callable[[list[str]], bool]] = {
 
 
 def candidates_for(source: Source, role: Named) -> list[Candidate]:
-    """The best come first."""
+    """List the columns that may have a role, the best first."""
     found = []
     for column, name in enumerate(source.header.names):
         rank = NAMES[role].rank(name)
@@ -86,20 +86,20 @@ def candidates_for(source: Source, role: Named) -> list[Candidate]:
 
 
 def guess(source: Source, role: Named, taken: Collection[int] = ()) -> int | None:
-    """This is for a role in which a tie does no harm, so the first column wins it."""
+    """Guess the column for a role in which a tie does no harm. The first column wins one."""
     return next(
         (one.column for one in candidates_for(source, role) if one.column not in taken), None
     )
 
 
 def currency_qualifiers(name: str) -> set[str]:
-    """These words of a currency column's name say which amount it belongs to."""
+    """Give the words of a currency column's name that say which amount it belongs to."""
     words = {word for word in words_of(name) if NAMES["currency"].rank(word) is None}
     return words - _OF_ANY_CURRENCY
 
 
 def currency_column(source: Source, price: int) -> int | None:
-    """The one that belongs to the price is taken: `Fee Currency` belongs to `Fee`."""
+    """Find the price's own currency column. `Fee Currency` belongs to `Fee`."""
     names = source.header.names
     named_in_price = re.findall(
         r"[^\W_]+|[^\w\s]", re.sub("(?<=[a-z])(?=[A-Z])", " ", names[price])

@@ -1,4 +1,4 @@
-"""A report's rows are read once and kept, finished, until their bands are known."""
+"""Read a report's rows once, and keep them, finished, until their bands are known."""
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -41,9 +41,11 @@ _Record = TypeVar("_Record")
 # So many rows are held in memory. With one more, all of them go to the file.
 HELD_ROWS = 500_000
 
+NO_REVENUE = NoticeKind("no_revenue", when_quiet=True, in_table=True)
+
 
 class Spool(Generic[_Record]):
-    """Records come back in the order in which they were added, and must not be changed."""
+    """A store that gives records back in the order of adding. They must not be changed."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._rows = file, 0
@@ -51,7 +53,7 @@ class Spool(Generic[_Record]):
         self._offsets: list[int] = []
 
     def add(self, record: _Record, rows: int) -> None:
-        """The record, which stands for so many rows, is put at the end."""
+        """Append a record that stands for so many rows."""
         self._held.append(record)
         self._rows += rows
         while self._held and self._rows > HELD_ROWS:
@@ -66,7 +68,7 @@ class Spool(Generic[_Record]):
 
 
 class _NarrowPickler(pickle.Pickler):
-    """Most columns hold small whole numbers, which are kept in two bytes and not eight."""
+    """Pickles columns of small whole numbers, as most are, in two bytes and not eight."""
 
     def reducer_override(self, array: Any) -> Any:
         if isinstance(array, pa.Array):  # a copy, since a view would bring a frame's whole column
@@ -83,13 +85,12 @@ def _restored(content: bytes, stored_as: str, dtype: str) -> Any:
     return np.frombuffer(content, stored_as).astype(dtype, copy=False)
 
 
-NO_REVENUE = NoticeKind("no_revenue", when_quiet=True, in_table=True)
 # Each measure of some rows is a few columns that add up exactly. None is a 1 for each row.
 Measures: TypeAlias = Mapping[str, Sequence[Floats | None]]
 
 
 class Cells(NamedTuple):
-    """Rows are given to a job one by one or, from an engine, already added up."""
+    """Rows as a job gets them: one by one or, from an engine, already added up."""
 
     numbers: Ints  # the cell that the job put each one in
     measures: Measures  # empty where the rows only have values to be counted
@@ -173,7 +174,7 @@ def _has_no_money(pricing: Pricing) -> Callable[[Lines], Mask]:
 
 
 class _Bookkeeping:
-    """The one look at the rows that tallies their prices also fills in the books."""
+    """Fills in the books during the look at the rows that tallies their prices."""
 
     def __init__(self, read: Spooled, pricing: Pricing, parts: Parts) -> None:
         plan, self._read, self._pricing, self._parts = pricing.plan, read, pricing, parts
@@ -267,7 +268,7 @@ class KeptRows:
         return filter(len, self._sold())
 
     def unread_by_group(self) -> list[dict[str, int]]:
-        """Each group has so many rows with no number in each column. Dates are not counted."""
+        """Count each group's rows with no number in each column. Dates are not counted."""
         groups, unread = len(self._collector.groups.names()), self._scan.values.unread
         rows = {one: np.zeros(groups) for one in unread if one.cell_type == "count" and unread[one]}
         for lines in self._kept() if rows else ():
@@ -282,21 +283,21 @@ class KeptRows:
 
     @property
     def unread(self) -> dict[str, int]:
-        """So many used rows have nothing readable in each column."""
+        """Count the used rows that have nothing readable in each column."""
         return {planned.name: rows for planned, rows in self._scan.values.unread.items()}
 
     @property
     def percentages(self) -> set[str]:
-        """These columns have cells such as 20%."""
+        """The columns that have cells such as 20%."""
         return self._scan.values.percentages
 
     def names(self, planned: Planned) -> list[str]:
-        """The values of a column of groups are listed by their numbers."""
+        """List the values of a column of groups by their numbers."""
         is_by = planned.role == "by"
         return (self._collector.groups if is_by else self._scan.values.groups[planned]).names()
 
     def notices(self, needs_dates: bool = False) -> list[Notice]:
-        """They are complete once the rows are added up. A job may count only the dated rows."""
+        """Give the notices, once the rows are added up. A job may count only the dated rows."""
         plan = self.plan
         notices = self._scan.notices(needs_dates=needs_dates, blank_is_one=plan.counts_blank_as_one)
         if sentences := why_no_revenue(plan):
@@ -309,7 +310,7 @@ class KeptRows:
         by: Sequence[Planned],
         counting: Sequence[Planned] = (),
     ) -> Iterator[Cells]:
-        """`measure` puts each row in a cell, or in none with -1, and says what the row adds to it.
+        """Add up the rows. `measure` gives each row's cell, or -1 for none, and what it adds.
 
         The cells are split `by` some columns. The values of others come without measures.
         """

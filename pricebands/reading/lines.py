@@ -1,4 +1,4 @@
-"""The usable rows of each batch are finished, and then reduced to distinct prices."""
+"""Finish the usable rows of each batch, and reduce them to distinct prices."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -114,7 +114,7 @@ class Lines:
 
 
 class Collector:
-    """The collector finishes the rows of a scan, and makes a `Dataset` of them."""
+    """Finishes the rows of a scan, and makes a `Dataset` of them."""
 
     def __init__(self, scan: Scan, compares_cells: bool = False) -> None:
         self._scan, self._plan, self._compares_cells = scan, scan.plan, compares_cells

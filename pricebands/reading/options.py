@@ -1,10 +1,10 @@
-"""The options for reading are checked here, for the command line and the Python API alike."""
+"""The options for reading, checked for the command line and the Python API alike."""
 
 import codecs
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from pricebands.core.errors import DataError, UsageError, check_choice, flag, require
 from pricebands.core.model import DateOrder, Mark, Origin, ReadSettings
@@ -12,9 +12,7 @@ from pricebands.core.plan import Kind
 from pricebands.core.roles import MONEY, OWN_OPTIONS, ROLES, Role
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.currencies import sign_named
-
-if TYPE_CHECKING:
-    from pricebands.reading.layouts import Layout
+from pricebands.reading.layouts import Layout, load_layout
 
 ToldPrice: TypeAlias = Literal["unit", "line_total", "unknown"]
 _OF_ANY_JOB = ("price", "weight", "divide_by", "sum_per", "parent")
@@ -34,7 +32,7 @@ class ReportRequest:
     no_sale: tuple[tuple[str, str], ...] = ()  # each is a column and one of its values
     per_order: tuple[str, ...] = ()
     price_is: ToldPrice | None = None
-    layout: "Layout | None" = None
+    layout: Layout | None = None
     guesses: bool = True
     reconciles: bool = False  # also without guessing
     # A job has no category, brand or profit guessed that it would not show.
@@ -64,8 +62,6 @@ class ReportRequest:
         named = [(role, name) for role in OWN_OPTIONS for name in texts(role)]
         layout = None
         if (wanted := given.get("layout")) is not None:
-            from pricebands.reading.layouts import load_layout
-
             layout = load_layout(wanted)
         return cls(
             kind=given.get("kind"),
@@ -110,7 +106,7 @@ def _role_and_column(written: str) -> tuple[Role, str]:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """These options say what to read, and how."""
+    """What to read, and how."""
 
     files: tuple[str, ...] = ("-",)
     columns: tuple[str, ...] = ()
@@ -194,7 +190,7 @@ class ReadOptions:
             raise DataError(f"the layout {layout.name} has a wrong value: {error}") from None
 
     def source(self, read_as: ReadSettings) -> Origin:
-        """This says how to read the same input again. A stream or a frame has no name for that."""
+        """Say how to read the same input again. A stream or a frame has no name for that."""
         paths = [Path(name) for name in self.files]
         has_names = "-" not in self.files and all(one.is_file() or one.is_dir() for one in paths)
         # What a band file settled must be said outright, to be read alike without that file.
@@ -217,7 +213,7 @@ class ReadOptions:
         )
 
     def layout_flags(self) -> set[str]:
-        """These options were given, and only some formats use them."""
+        """List the given options that only some formats use."""
         given = {
             "--delimiter": self.delimiter is not None,
             "--encoding": self.encoding is not None,

@@ -1,4 +1,4 @@
-"""The plan is made from the first file. Every file, the first too, is then read by it."""
+"""Make the plan from the first file. Every file, the first too, is then read by it."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import guess
 from pricebands.reading.layouts import Layout, recognised
 from pricebands.reading.options import ReadOptions
+from pricebands.reading.price_guess import guess_price
 
 GUESSED_COLUMN = NoticeKind("guessed_column")
 QUANTITY_UNUSED = NoticeKind("quantity_unused")
@@ -69,8 +70,6 @@ def price_of(source: Source, options: ReadOptions | None = None) -> tuple[int, R
             return column, "layout"
     if obvious is not None:
         return obvious, "obvious"
-
-    from pricebands.reading.price_guess import guess_price
 
     column = guess_price(source)
     is_named = NAMES["price"].rank(header.names[column]) is not None

@@ -1,4 +1,4 @@
-"""Pooled files each have their own names and habits, so the plan is laid over each in turn.
+"""Lay the plan over each pooled file in turn, since each has its own names and habits.
 
 So small files are read as one only if none of that could change a cell. Otherwise they are taken
 apart, and go through the rules one at a time.
@@ -56,7 +56,7 @@ def locate(
 def locate_currencies(
     source: Source, at: dict[Planned, int], options: ReadOptions
 ) -> dict[Planned, int]:
-    """Each file may have currency columns of its own, unless the user has named the currency."""
+    """Find a file's own currency columns, unless the user has named the currency."""
     if options.currency or any(settings.currency_stated for settings in options.saved):
         return {}
     header, found = source.header, {}
@@ -76,7 +76,7 @@ def locate_currencies(
 
 
 class PriceColumn:
-    """The names in a file's header may show whether its price is for one unit or a whole line.
+    """A file's price column, and whether its header shows it to be for a unit or a line.
 
     They are looked at only when files with different headers are pooled.
     """
@@ -87,12 +87,12 @@ class PriceColumn:
 
     @cached_property
     def has_quantity(self) -> bool:
-        """Some column is named as a quantity is."""
+        """Whether some column is named as a quantity is."""
         return any(NAMES["qty"].rank(name) is not None for name in self._names)
 
     @cached_property
     def is_for(self) -> Literal["unit", "line"] | None:
-        """A plain `Price` is whichever of the two the file has no other column for."""
+        """Tell what the price is for. A plain `Price` is whichever the file has no column for."""
         ranks = [NAMES["price"].rank(name) for name in self._names]
         if ranks[self._column] in (UNIT_PRICE, TOTAL):
             return "unit" if ranks[self._column] == UNIT_PRICE else "line"
@@ -101,7 +101,7 @@ class PriceColumn:
         return None
 
     def require_like(self, other: "PriceColumn") -> None:
-        """Line totals are never pooled with what is, or may well be, the price of one unit."""
+        """Refuse to pool line totals with what is, or may well be, the price of one unit."""
         for line, unit in (self, other), (other, self):
             is_in_doubt = line.has_quantity and line.name.casefold() != unit.name.casefold()
             may_be_unit = unit.is_for == "unit" or (unit.is_for is None and is_in_doubt)
@@ -115,7 +115,7 @@ class PriceColumn:
 
 
 def unused_quantity(plan: Plan, source: Source, price: int, options: ReadOptions) -> list[Notice]:
-    """A later file may have a quantity that the first one lacks."""
+    """Give a notice of a quantity that a later file has and the first one lacks."""
     if plan.of("qty") or not (options.report and options.report.guesses):
         return []
     if (column := guess(source, "qty", [price])) is None:
@@ -128,7 +128,7 @@ def unused_quantity(plan: Plan, source: Source, price: int, options: ReadOptions
 def rightly_joined(
     sources: Iterable[Source], plan: Plan, columns_of: Callable[[Source], Columns]
 ) -> Iterator[Source]:
-    """Joined files stay together only as far as they read as they would apart."""
+    """Keep joined files together only as far as they read as they would apart."""
     for source in sources:
         if isinstance(source, JoinedSource) and not _reads_alike(source, plan, columns_of(source)):
             yield from rightly_joined(source.apart(), plan, columns_of)

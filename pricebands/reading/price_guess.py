@@ -1,4 +1,4 @@
-"""The price is guessed from the names of the columns, or else from their cells."""
+"""Guess the price from the names of the columns, or else from their cells."""
 
 from pricebands.core.errors import DataError, flag
 from pricebands.core.wording import listed, quoted
@@ -22,6 +22,7 @@ from pricebands.reading.guess import (
     mostly,
     numbers_the_rows,
 )
+from pricebands.reading.meaning.first_rows import makes_a_total, price_among
 from pricebands.reading.vocabulary import words
 
 # A column named like a total that holds only bare whole numbers under this may well be a count.
@@ -32,7 +33,7 @@ _TOTALS = ("net_sales", "subtotal", "net", "paid", "converted", None, "gross")
 
 
 def guess_price(source: Source) -> int:
-    """The best named column of amounts is the price, or else the only one that can be."""
+    """Find the best named column of amounts, or else the only one that can be the price."""
     if not source.header.present:
         return _without_a_header(source)
     best = _best_named(source)
@@ -44,11 +45,8 @@ def guess_price(source: Source) -> int:
     best = best or _loosely_named(source)
     if len(best) == 1:
         return best[0]
-    if best:
-        from pricebands.reading.meaning.first_rows import price_among  # few files need it
-
-        if (settled := price_among(source, best)) is not None:
-            return settled
+    if best and (settled := price_among(source, best)) is not None:
+        return settled
     raise DataError(_no_one_price(source, best))
 
 
@@ -98,7 +96,7 @@ def _first_placed(places: dict[int, tuple[int, ...]]) -> list[int]:
 
 
 def _place_of_price(one: Candidate, name: str, qty: int | None) -> tuple[int, ...]:
-    """The price paid beats a unit price only with no quantity, since it could be a line's total."""
+    """Rank a price's name. The price paid, which may be a total, wins only with no quantity."""
     is_paid = one.rank <= PRICE and says(name, words("paid"))
     is_on_sale = one.rank <= PRICE and says(name, words("on_sale"))
     rank = UNIT_PRICE if is_paid and qty is None else one.rank
@@ -106,15 +104,13 @@ def _place_of_price(one: Candidate, name: str, qty: int | None) -> tuple[int, ..
 
 
 def _proved_purchase_prices(source: Source, qty: int) -> list[int]:
-    """A purchase price is the seller's cost, unless the line's total is made of it."""
-    from pricebands.reading.meaning.first_rows import makes_a_total  # few files need it
-
+    """Find the purchase prices that make a line's total. Any other is the seller's cost."""
     named = (at for at, name in enumerate(source.header.names) if says(name, "purchase_price"))
     return [at for at in named if makes_a_total(source, at, qty)]
 
 
 def _best_totals(source: Source, columns: list[int]) -> list[int]:
-    """A line's own total beats an order's, and what the goods fetched beats the rest."""
+    """Prefer a line's own total to an order's, and what the goods fetched to the rest."""
     names = source.header.names
     has_lines = guess(source, "product") is not None
     has_fees = any(says(name, words("fee")) for name in names)
@@ -139,7 +135,7 @@ def _looks_like_money(cells: list[str]) -> bool:
 
 
 def _only_money(source: Source) -> int | None:
-    """This is the only column of amounts, or else the only one with currency signs."""
+    """Find the only column of amounts, or else the only one with currency signs."""
     samples = [source.sample(at) for at in range(len(source.header.names))]
     amounts = [at for at, cells in enumerate(samples) if holds_amounts(cells)]
     signed = [at for at in amounts if any(parse(cell).sign for cell in samples[at])]
@@ -162,7 +158,7 @@ def _without_a_header(source: Source) -> int:
 
 
 def may_be_money(source: Source, column: int) -> bool:
-    """A column of amounts may be money, unless its name or its cells show some other number."""
+    """Tell whether a column holds amounts that neither name nor cells show to be no money."""
     name, cells = source.header.names[column], source.sample(column)
     if not holds_amounts(cells):
         return False

@@ -1,4 +1,4 @@
-"""A `Reader` is an open input with its plan. A job asks it for finished values."""
+"""`Reader`, an open input with its plan, which an analysis asks for finished values."""
 
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,9 +16,11 @@ from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan
 from pricebands.reading.formats.files import open_files
 from pricebands.reading.formats.source import Batch, Inputs, Source
-from pricebands.reading.formats.typed import MemorySource
+from pricebands.reading.kept import KeptRows, Spooled, kept_rows, spooled
 from pricebands.reading.layouts import Layout
 from pricebands.reading.lines import Collector
+from pricebands.reading.meaning.orders import share_an_order
+from pricebands.reading.meaning.planning import proposed_for_a_report
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.planning import Proposal, price_of, proposed
 from pricebands.reading.price_guess import may_be_money
@@ -28,14 +30,13 @@ from pricebands.reading.tally import Orders
 
 if TYPE_CHECKING:
     from pricebands.reading.formats.workbook import WorkbookSource
-    from pricebands.reading.kept import KeptRows, Spooled
     from pricebands.reading.python.lazy import LazySource
 
 CELLS_SHOWN = 3
 
 
 def format_of(source: Source, options: ReadOptions) -> FileFormat:
-    """A format is known by the options that apply to it, so no other's library is loaded."""
+    """Describe a source's format by the options that apply to it, loading no other's library."""
     encoding = options.encoding or source.detected_encoding()
     if "--sheet" in source.honours:
         return FileFormat("workbook", sheet=cast("WorkbookSource", source).sheet_name)
@@ -43,11 +44,13 @@ def format_of(source: Source, options: ReadOptions) -> FileFormat:
         return FileFormat("delimited", encoding or "utf-8", source.delimiter)
     if "--encoding" in source.honours:
         return FileFormat("json", encoding)
+    from pricebands.reading.formats.typed import MemorySource  # it loads more of Arrow
+
     return FileFormat("frame" if isinstance(source, MemorySource) else "parquet")
 
 
 def samples_of(source: Source) -> list[ColumnSample]:
-    """A column with neither a name nor a cell is only a stray separator."""
+    """Sample each column, except a stray separator's, which has neither a name nor a cell."""
     samples = []
     for at, name in enumerate(source.header.names):
         if (cells := source.sample(at)) or name.strip():
@@ -58,7 +61,7 @@ def samples_of(source: Source) -> list[ColumnSample]:
 
 @dataclass(frozen=True, eq=False)
 class WholeRows:
-    """Every row of a batch is given, usable or not, for `label` to copy."""
+    """Every row of a batch, usable or not, for `label` to copy."""
 
     batch: Batch
     usable: Mask
@@ -71,7 +74,7 @@ class WholeRows:
 
 
 class Reader(ExitStack):
-    """The reader plans the columns from its first source, and is then asked for one thing."""
+    """An open input. It plans the columns from its first source, and is asked for one thing."""
 
     def __init__(self, inputs: Inputs, options: ReadOptions) -> None:
         super().__init__()
@@ -83,10 +86,8 @@ class Reader(ExitStack):
 
     @cached_property
     def _proposal(self) -> Proposal:
-        """The plan is made on first use, so a file with no clear price can still be described."""
+        """Make the plan on first use, so that a file with no clear price can still be described."""
         if request := self._options.report:
-            from pricebands.reading.meaning.planning import proposed_for_a_report
-
             proposal = proposed_for_a_report(self._first, self._options, request)
         else:
             proposal = proposed(self._first, self._options)
@@ -110,33 +111,33 @@ class Reader(ExitStack):
 
     @property
     def plan(self) -> Plan:
-        """The plan says what each column is for."""
+        """What each column is for."""
         return self._scan.plan
 
     @property
     def first_name(self) -> str:
-        """The plan is made from the source of this name."""
+        """The name of the source that the plan is made from."""
         return self._first.name
 
     def ungroup_if_missing(self, column: str) -> bool:
-        """Rows that lack this column of groups are read as one whole. Ask before the plan."""
+        """Read the rows as one whole if they lack this column of groups. Ask before the plan."""
         if self._options.by != column or self._first.header.has(column):
             return False
         self._options = replace(self._options, by=None, saved_groups=())
         return True
 
     def samples(self) -> list[ColumnSample]:
-        """The first source's columns are sampled. Ask for this before any rows."""
+        """Sample the first source's columns. Ask for this before any rows."""
 
         return samples_of(self._first)
 
     def file_format(self) -> FileFormat:
-        """This is the first source's format. Its encoding is sure only once the rows are read."""
+        """Give the first source's format. Its encoding is sure only once the rows are read."""
 
         return format_of(self._first, self._options)
 
     def doubt_about_price(self) -> str | None:
-        """This says why no column can be taken for the price, if none was named and none can."""
+        """Say why no column can be taken for the price, if none was named and none can."""
         try:
             if not self._options.columns:
                 price_of(self._first, self._options)
@@ -145,16 +146,14 @@ class Reader(ExitStack):
         return None
 
     def prices(self, watch_extremes: bool = False) -> Dataset:
-        """The price column is reduced to its distinct values, for all rows and for each group."""
+        """Reduce the price column to its distinct values, for all rows and for each group."""
         collector = Collector(self._scan)
         return collector.dataset(collector.lines(self._sources, watch_extremes))[0]
 
-    def kept_rows(self) -> "KeptRows":
-        """The prices are reduced as for a fit, and the rows are kept to be added up by band."""
-        from pricebands.reading.kept import kept_rows, spooled
-        from pricebands.reading.meaning.orders import share_an_order
+    def kept_rows(self) -> KeptRows:
+        """Reduce the prices as for a fit, and keep the rows to be added up by band."""
 
-        def read(sources: Iterable[Source], compares_cells: bool) -> "Spooled":
+        def read(sources: Iterable[Source], compares_cells: bool) -> Spooled:
             file = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             return spooled(self._scan, sources, file, compares_cells)
 
@@ -169,7 +168,7 @@ class Reader(ExitStack):
         return kept_rows(rows, cast("LazySource", self._first) if is_in_engine else None)
 
     def points(self) -> Points:
-        """Several numeric columns are held in memory, with one point for each usable row."""
+        """Read several numeric columns into memory, with one point for each usable row."""
         values, weights, numbers, seen = [], [], [], 0
         for judged in self._scan.all_batches(self._sources):
             kept = np.flatnonzero(judged.usable)
@@ -189,7 +188,7 @@ class Reader(ExitStack):
         )
 
     def whole_rows(self) -> Iterator[tuple[Source, Iterator[WholeRows]]]:
-        """Each source is given with all of its rows. Orders' values take a pass of their own."""
+        """Yield each source with all of its rows. Orders' values take a pass of their own."""
         sources, orders = self._sources, None
         if self.plan.of("sum_per"):
             scan = Scan(self._proposal, replace(self._options, whole_rows=False), self._inputs)
@@ -201,11 +200,11 @@ class Reader(ExitStack):
         self._scan.check_currency()
 
     def notices(self, fate: str) -> list[Notice]:
-        """They are complete after `whole_rows`. `fate` words what became of unusable rows."""
+        """Give the notices, after `whole_rows`. `fate` words what became of unusable rows."""
         return self._scan.notices(fate)
 
     def with_columns(self, columns: Mapping[str, Any]) -> Any:
-        """The frame that was read gains columns, which hold a cell for each of `whole_rows`."""
+        """Add columns to the frame that was read, with a cell for each of `whole_rows`."""
         return self._first.with_columns(columns)
 
 
@@ -227,6 +226,6 @@ def _whole(judged: Judged, orders: Orders | None) -> WholeRows:
 
 @contextmanager
 def read_files(options: ReadOptions) -> Iterator[Reader]:
-    """The files that the options name are opened, and closed when the block ends."""
+    """Open the files that the options name, and close them when the block ends."""
     with open_files(options) as inputs, Reader(inputs, options) as reader:
         yield reader

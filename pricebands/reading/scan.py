@@ -44,7 +44,7 @@ _KEYS = ("order", "product", "date")
 
 @dataclass(frozen=True, eq=False)
 class Judged:
-    """A batch has been judged when each row is known to be usable or has been counted."""
+    """A batch in which each row is known to be usable, or has been counted as skipped."""
 
     batch: Batch
     columns: Columns
@@ -59,7 +59,7 @@ class Judged:
 
 
 class Scan:
-    """A scan reads the sources by the plan, and keeps the books on their rows."""
+    """Reads the sources by the plan, and keeps the books on their rows."""
 
     def __init__(self, proposal: Proposal, options: ReadOptions, inputs: Inputs) -> None:
         plan, self.layout, notices, self._own_columns = proposal
@@ -81,7 +81,7 @@ class Scan:
         self.ledger, self.values = ledger.Ledger(options.strict), Values()
 
     def all_batches(self, sources: Iterable[Source]) -> Iterator[Judged]:
-        """The input as a whole is checked after its last batch, and must have a usable row."""
+        """Judge every source's batches, and then check the whole, which needs a usable row."""
         for source in rightly_joined(sources, self.plan, self._columns_of):
             yield from self.batches(source)
         if self.options.where_is_saved and self.dropped[0] == self.dropped[1] > 0:
@@ -90,14 +90,14 @@ class Scan:
         self.check_currency()
 
     def check_currency(self) -> None:
-        """The currency columns of all files must agree."""
+        """Require the currency columns of all files to agree."""
         self._currencies[0].check_column()
         for planned, currencies in self._sum_currencies.items():
             with self.values.dropping_a_bad_guess(planned):
                 currencies.check_column()
 
     def batches(self, source: Source) -> Iterator[Judged]:
-        """One source's batches are judged in order."""
+        """Judge one source's batches in order."""
         columns = self._columns_of(source)
         price, rows = columns.prices[0], 0
         totals = Totals(price.column, source.own_width, columns.later_prices, LineValues(price))
@@ -117,7 +117,7 @@ class Scan:
         self._notices |= dict.fromkeys((*source.notices(), *columns.where.notices, *totals.close()))
 
     def splits_in_engine(self, source: Source) -> bool:
-        """Snapshots are told by each row's product and date, so those are fetched with it."""
+        """Tell whether an engine may split the rows. Snapshots need each row's product and date."""
         return source.is_grouped and not self.plan.meaning.may_be_snapshots
 
     def left_to_the_engine(self, source: Source) -> list[Planned]:
@@ -267,7 +267,7 @@ class Scan:
         return denoised(prices)
 
     def _observe_money(self, batch: Batch, columns: Columns, usable: Mask) -> None:
-        """Cancelled rows are looked at too, because what was left out is added up and shown."""
+        """Look at the cells of money, on cancelled rows too, since their sum is shown."""
         if not usable.any():
             return
         prices = zip(self._currencies, self.plan.of("price"), strict=True)
@@ -293,7 +293,7 @@ class Scan:
                     self._units[money.unit] += batch.count(alike)
 
     def settings(self, index: int = 0) -> ReadSettings:
-        """This says how one of the price columns was read, for a band file to keep."""
+        """Say how one of the price columns was read, for a band file to keep."""
         marks, currencies, plan = self._marks[index] - {None}, self._currencies[index], self.plan
         settings = ReadSettings(
             column=plan.of("price")[index].name,
@@ -315,7 +315,7 @@ class Scan:
     def notices(
         self, fate: str | None = None, needs_dates: bool = False, blank_is_one: bool = False
     ) -> list[Notice]:
-        """`fate` words what became of the rows that were not used."""
+        """Give the notices. `fate` words what became of the rows that were not used."""
         notices = [*self.ledger.notices(fate), *self._notices]
         notices += sorted(self._assumed_marks, key=lambda notice: notice.message)[:MARKS_SHOWN]
         if len(self._units) > 1:
@@ -330,7 +330,7 @@ class Scan:
 
 
 def _require_calculated(prices: Floats, columns: Columns) -> None:
-    """A sheet comes as one batch, so these are all of its prices."""
+    """Refuse a sheet whose prices were never calculated. A sheet comes as one batch."""
     if np.nan_to_num(prices).any():
         return
     if not any(cell.strip("0") for cell in columns.source.sample(columns.prices[0].column)):

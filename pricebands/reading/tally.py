@@ -1,4 +1,4 @@
-"""Rows are reduced to distinct prices or to orders, so that memory follows those and not rows."""
+"""Reduce rows to distinct prices or to orders, so that memory follows those and not rows."""
 
 from dataclasses import dataclass
 
@@ -14,16 +14,20 @@ from pricebands.reading.formats.source import Batch
 CENTS, GROUPS = 1 << 18, 12
 _SPARE_CELL = CENTS * GROUPS  # where rows that do not fit are added, to be ignored
 
+WATCHED = 3
+# Most prices are whole cents, which go into tables. Fewer rows in all do not repay their set-up.
+TABLE_FROM_ROWS = 20_000
+
 
 class CentTables:
-    """These tables sum the rows that have a modest price in whole cents and an early group."""
+    """Tables that sum the rows with a modest price in whole cents and an early group."""
 
     def __init__(self) -> None:
         self._tables: list[Floats] = []  # the rows, and then each sum
         self._groups_in_use = 1
 
     def add(self, prices: Floats, groups: Ints | None, sums: list[Floats]) -> Ints | slice:
-        """The rows that fit are added, and the rest are given back. If most do not fit, all are."""
+        """Add the rows that fit, and give back the rest, or all of them if most do not fit."""
         cents = prices * 100
         np.rint(cents, out=cents)
         fits = (cents / 100 == prices) & (cents >= 0) & (cents < CENTS)
@@ -43,7 +47,7 @@ class CentTables:
         return rest
 
     def run(self) -> Run | None:
-        """The sums come out in order of group and price, or as None if nothing was added."""
+        """Give the sums in order of group and price, or None if nothing was added."""
         if not self._tables:
             return None
         cells = np.flatnonzero(self._tables[0][: CENTS * self._groups_in_use] > 0)
@@ -51,17 +55,14 @@ class CentTables:
         return Run(groups.astype(np.int16), cents / 100, [table[cells] for table in self._tables])
 
 
-WATCHED = 3
-
-
 class Extremes:
-    """A notice can name the lines of the few dearest and cheapest prices."""
+    """Where the few dearest and cheapest prices stand, for a notice to name their lines."""
 
     def __init__(self) -> None:
         self.places: dict[float, str] = {}
 
     def watch(self, batch: Batch, prices: Floats, usable: Mask) -> None:
-        """A price keeps the place where it was first seen."""
+        """Note the place where each extreme price was first seen."""
         known = sorted(self.places)
         notable = usable & (prices > 0)
         if len(known) == 2 * WATCHED:
@@ -85,7 +86,7 @@ def _ends(values: Floats) -> list[float]:
 
 @dataclass(frozen=True, eq=False)
 class Orders:
-    """Each order has a value and a group."""
+    """Each order's value and group."""
 
     ids: Fingerprints  # sorted
     values: Floats
@@ -93,7 +94,7 @@ class Orders:
     rows_not_positive: int
 
     def values_of(self, ids: Fingerprints) -> Floats:
-        """Each line gets the value of its order."""
+        """Give each line the value of its order."""
         order = np.argsort(ids)  # looking up in order spares the cache
         values = np.empty(len(ids))
         values[order] = self.values.take(np.searchsorted(self.ids, ids[order]), mode="clip")
@@ -101,7 +102,7 @@ class Orders:
 
 
 class OrderSums:
-    """The sums are exact, so the order of lines cannot change them."""
+    """Adds up each order exactly, so that the order of lines cannot change a sum."""
 
     def __init__(self) -> None:
         self._sums = KeyedSums()
@@ -109,14 +110,14 @@ class OrderSums:
     def add(
         self, ids: Fingerprints, prices: Floats, groups: Ints | None, repeats: Floats | None
     ) -> None:
-        """Each line is added to its order, as many times as it stands for."""
+        """Add each line to its order, as many times as it stands for."""
         numbers = np.zeros(len(ids), np.int16) if groups is None else groups.astype(np.int16)
         lines = np.ones(len(ids)) if repeats is None else repeats
         sums = [lines, *(part * lines for part in split(prices))]
         self._sums.add(combined(Run(numbers, ids, sums)))
 
     def finish(self) -> Orders:
-        """An order must lie in one group."""
+        """Give the orders, each of which must lie in one group."""
         groups, ids, (lines, *parts) = self._sums.merged()
         values = denoised(joined(parts))
         if np.abs(values).max(initial=0) > MAX_PRICE:
@@ -134,12 +135,8 @@ class OrderSums:
         return Orders(ids, values, groups.astype(np.intp), rows_not_positive)
 
 
-# Most prices are whole cents, which go into tables. Fewer rows in all do not repay their set-up.
-TABLE_FROM_ROWS = 20_000
-
-
 class Tally:
-    """A run's sums are the rows and, with weights, their squares and then their exact parts."""
+    """Sums by price: the rows and, with weights, their squares and then their exact parts."""
 
     def __init__(self) -> None:
         self._sums = KeyedSums()
@@ -154,7 +151,7 @@ class Tally:
         weights: Floats | None = None,
         repeats: Floats | None = None,
     ) -> None:
-        """With `repeats`, each row stands for so many, which an engine has counted."""
+        """Add rows. With `repeats`, each stands for so many, which an engine has counted."""
         sums = [] if weights is None else [weights * weights, *split(weights)]
         if repeats is not None:
             sums = [column * repeats for column in sums]
@@ -179,7 +176,7 @@ class Tally:
         self._sums.add(Run(np.zeros(len(prices), np.int16), prices.values, [prices.counts]))
 
     def finish(self, grouped: bool) -> tuple[Prices, dict[int, Prices]]:
-        """It gives the prices of all rows, and those of each group."""
+        """Give the prices of all rows, and those of each group."""
         if self._plain:
             self._sort_plain()
         if in_cents := self._tables.run():
@@ -195,7 +192,7 @@ class Tally:
 
 
 def _over_all_groups(run: Run) -> Run:
-    """The groups' sums are added up by price. Only those that fit no table need sorting."""
+    """Add up the groups' sums by price. Only those that fit no table need sorting."""
     tables, sums = CentTables(), KeyedSums()
     rest = tables.add(run.keys, None, run.sums) if len(run.keys) >= TABLE_FROM_ROWS else slice(None)
     keys = run.keys[rest]

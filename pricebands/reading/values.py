@@ -1,4 +1,4 @@
-"""The columns that a report adds up or splits by never decide whether a row is used."""
+"""Read the columns that a report adds up or splits by. They never decide whether a row is used."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -34,20 +34,20 @@ _UNREAD_ROWS = {
 
 
 def among(column: Any, rows: Mask) -> Any:
-    """The column is cut down to these rows, and not copied if they are all of them."""
+    """Cut a column down to these rows, without a copy if they are all of them."""
     if rows.all():
         return column
     return column[rows] if isinstance(column, np.ndarray) else take(column, np.flatnonzero(rows))
 
 
-def within_limit(numbers: Floats) -> Floats:
-    """A number past the limit is unreadable."""
+def _within_limit(numbers: Floats) -> Floats:
+    """Treat the numbers past the limit as unreadable."""
     is_wild = np.abs(numbers) > MAX_PRICE
     return np.where(is_wild, np.nan, numbers) if is_wild.any() else numbers
 
 
 def unit_prices(prices: Floats, quantities: Floats) -> Floats:
-    """A line that is negative in both price and quantity is one return, at the positive price."""
+    """Make the price positive on a return that is negative in both price and quantity."""
     is_negative = prices < 0
     if not is_negative.any():
         return prices
@@ -55,12 +55,12 @@ def unit_prices(prices: Floats, quantities: Floats) -> Floats:
 
 
 def times(prices: Floats, quantities: Floats) -> Floats:
-    """A line is worth its price times its quantity, and a return less than nothing."""
+    """Multiply each price by its quantity, so that a return is worth less than nothing."""
     return unit_prices(prices, quantities) * quantities
 
 
 class Values:
-    """This finishes such columns through all files, and drops a guess that the rows refute."""
+    """Finishes a report's columns through all files, and drops a guess that the rows refute."""
 
     def __init__(self) -> None:
         self.groups: dict[Planned, Groups] = {}
@@ -73,7 +73,7 @@ class Values:
 
     @contextmanager
     def dropping_a_bad_guess(self, planned: Planned) -> Iterator[None]:
-        """A fault in a guessed column costs only that column. In a named one it is an error."""
+        """Drop a guessed column that has a fault. In a named one the fault is an error."""
         try:
             yield
         except ColumnError as error:
@@ -117,7 +117,7 @@ class Values:
             return batch.cells(columns.at[planned])
         if planned.cell_type == "date":
             return columns.days(planned, batch, usable)
-        numbers = within_limit(self.counts(planned, columns, batch, usable))
+        numbers = _within_limit(self.counts(planned, columns, batch, usable))
         if planned.role == "sum" and planned.name in self.percentages:
             raise ColumnError(
                 f"column {quoted(planned.name)} holds percentages, which cannot be added up. "
@@ -167,7 +167,7 @@ class Values:
                 )
 
     def counts(self, planned: Planned, columns: Columns, batch: Batch, usable: Mask) -> Floats:
-        """A column of counts is read for all rows, and those such as `500+` are noted."""
+        """Read a column of counts for all rows, and note those such as `500+`."""
         amounts = batch.as_written.amounts(columns.at[planned], "count")
         for money, alike in amounts.shapes_among(usable):
             if money.unit == AT_LEAST:
@@ -177,7 +177,7 @@ class Values:
         return columns.numbers(planned, batch, usable)
 
     def require_readable(self, rows: int) -> None:
-        """A guess that leaves most rows out would mislead. A named column needs only one cell."""
+        """Reject a guess that would leave most rows out. A named column needs only one cell."""
         for planned, unread in self._unread.items():
             if not (planned.role == "qty" and planned.is_guess):  # revenue was settled by that
                 self.require_cells(planned, unread, rows)
@@ -193,7 +193,7 @@ class Values:
 
     @property
     def unread(self) -> dict[Planned, int]:
-        """So many used rows have nothing readable in each column."""
+        """Count the used rows that have nothing readable in each column."""
         kept = (pair for pair in self._unread.items() if pair[1] and pair[0] not in self.dropped)
         return dict(sorted(kept, key=lambda pair: pair[0].name))
 

@@ -1,4 +1,4 @@
-"""A row's price, amount and units are worked out here, as the plan says, and nowhere else."""
+"""Work out each row's price, amount and units as the plan says. No other module does."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace

@@ -172,6 +172,23 @@ def test_snapshots_count_each_product_s_latest_row(report, rows, superseded):
     assert pricebands.report(duckdb.from_df(frame)).to_dict()["all"] == found["all"]
 
 
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(
+    ("winner", "loser"),
+    [
+        pytest.param(("2024-11-02", 500, 7), ("2024-11-01", 900, 9), id="the later day"),
+        pytest.param(("2024-11-02", 500, 9), ("2024-11-02", 900, 7), id="then more sold"),
+        pytest.param(("2024-11-02", 900, 7), ("2024-11-02", 500, 7), id="then the dearer"),
+    ],
+)
+def test_a_tie_among_a_product_s_snapshots_is_broken_in_one_order(report, winner, loser, step):
+    tied = [[day, 99, price, sold] for day, price, sold in (winner, loser)][::step]
+    rows = [["2024-11-01", 99, 400, 0], *tied, *listed(lambda n: [0, 1], 40)]
+    dearest = report("update_time,id,price,sold", rows, edges=[100])["bands"][-1]
+    _, price, sold = winner
+    assert (dearest["rows"], dearest["units"], dearest["amount"]) == (1, sold, price * sold)
+
+
 def test_snapshots_are_told_from_a_sample_of_products(report, monkeypatch):
     monkeypatch.setattr(snapshots, "TESTED_ROWS", 30)
     monkeypatch.setattr(snapshots, "MERGED_FROM", 0)

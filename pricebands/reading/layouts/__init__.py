@@ -116,7 +116,7 @@ class Layout:
 
 
 def _is_like(text: str, pattern: str) -> bool:
-    """Only the star is a wildcard, since headers have brackets and question marks of their own."""
+    """Match a name with only the star as a wildcard, since headers may hold `[` and `?`."""
     return fnmatchcase(text, re.sub(r"([?\[])", r"[\1]", pattern))
 
 

@@ -1,1 +1,1 @@
-"""A report works out what its rows are, and which of them are sales."""
+"""Work out what a report's rows are, and which of them are sales."""

@@ -32,6 +32,17 @@ EXTRAS: tuple[Nature, ...] = ("tax", "shipping", "tip", "fee")
 # Terms are applied in this order.
 TERMS: tuple[Nature, ...] = ("discount", "returned", *EXTRAS, "refund")
 
+# A product votes by how its price grows with the quantity: by the power 0 or the power 1.
+STAYS_UNDER, GROWS_OVER = 0.3, 0.7
+# So many votes need this majority. Fewer must all agree, and each be exact.
+FEWEST_VOTES, MAJORITY, EXACT = 4, 2 / 3, 0.01
+# With no products, the prices of so many rows of several units must grow by less than this power.
+FEWEST_UNNAMED_ROWS, FLAT_UNDER = 100, 0.15
+# So large a share of a product's pairs of rows must agree on a discount, and twice the others.
+AGREEING_PAIRS = 0.25
+# So many discounted amounts with fractions of a cent must be whole cents before the discount.
+FEWEST_FRACTIONS = 10
+
 
 class Term(NamedTuple):
     """A column that is added (+1) or taken off (−1), on each line or once for the order."""
@@ -287,18 +298,6 @@ def _tried(asked: _Question, terms: Sequence[Term]) -> tuple[Floats, Mask]:
     return sums, are_near(sums, asked.target, asked.roundings)
 
 
-# A product votes by how its price grows with the quantity: by the power 0 or the power 1.
-STAYS_UNDER, GROWS_OVER = 0.3, 0.7
-# So many votes need this majority. Fewer must all agree, and each be exact.
-FEWEST_VOTES, MAJORITY, EXACT = 4, 2 / 3, 0.01
-# With no products, the prices of so many rows of several units must grow by less than this power.
-FEWEST_UNNAMED_ROWS, FLAT_UNDER = 100, 0.15
-# So large a share of a product's pairs of rows must agree on a discount, and twice the others.
-AGREEING_PAIRS = 0.25
-# So many discounted amounts with fractions of a cent must be whole cents before the discount.
-FEWEST_FRACTIONS = 10
-
-
 class Vote(NamedTuple):
     """What the price is for, and whether the vote is clear enough to put in doubt a plain name."""
 
@@ -324,7 +323,7 @@ def vote_on_price(facts: Facts, prices: Floats) -> Vote | None:
 
 
 def _powers(products: Fingerprints, units: Floats, prices: Floats) -> Floats:
-    """From one quantity of a product to its next, the median price grows by these powers."""
+    """Give the powers by which a product's median price grows from one quantity to its next."""
     order = np.lexsort((prices, units, products))
     products, units, prices = products[order], units[order], prices[order]
     is_new = np.ones(len(order), dtype=bool)
@@ -337,7 +336,7 @@ def _powers(products: Fingerprints, units: Floats, prices: Floats) -> Floats:
 
 
 def _vote_of_all_rows(units: Floats, prices: Floats) -> Vote | None:
-    """A price that does not grow with the quantity, and does not divide by it, is for one unit."""
+    """Vote for one unit if the price neither grows with the quantity nor divides by it."""
     several = units > 1
     if several.sum() < FEWEST_UNNAMED_ROWS or units.min() == units.max():
         return None

@@ -1,4 +1,4 @@
-"""The first rows propose which columns are money, and settle a tie for the price."""
+"""Propose from the first rows which columns are money, and settle a tie for the price."""
 
 from collections.abc import Mapping, Sequence
 
@@ -28,7 +28,7 @@ from pricebands.reading.meaning.arithmetic import (
 from pricebands.reading.vocabulary import words
 
 
-def first_numbers(source: Source, column: int) -> Floats:
+def _first_numbers(source: Source, column: int) -> Floats:
     """Read a column's first cells as numbers, with NaN where there is none."""
     cells = amounts.of_cells(cells_of(source.first_cells(column)), parse_count)
     return cells.read_with("," if (cells.cell_kinds == CellKind.COMMA).any() else ".")
@@ -83,14 +83,14 @@ def money_columns(source: Source, taken: Mapping[Role, int]) -> list[int]:
     found = [*sums, *named("discount", "refund", "returned")]
     if found or is_a_total(names[price]):  # a plain price has no tax to take off
         found += named(*EXTRAS)
-    prices = first_numbers(source, price)
-    units = first_numbers(source, taken["qty"]) if "qty" in taken else None
+    prices = _first_numbers(source, price)
+    units = _first_numbers(source, taken["qty"]) if "qty" in taken else None
     lacks_units = units is None and NAMES["price"].rank(names[price]) == UNIT_PRICE
-    totals = [first_numbers(source, at) for at in sums[:10]]
+    totals = [_first_numbers(source, at) for at in sums[:10]]
     for at in free:
         if natures[at] is not None or not holds_amounts(source.sample(at)[:5]):
             continue
-        own = first_numbers(source, at)
+        own = _first_numbers(source, at)
         is_a_sum = units is not None and (
             _is_product(own, prices, units) or _is_product(prices, own, units)
         )
@@ -114,11 +114,11 @@ def makes_a_total(source: Source, price: int, qty: int) -> bool:
 
     Price × quantity could also be the value of the stock, so a name must say total.
     """
-    prices, units = first_numbers(source, price), first_numbers(source, qty)
+    prices, units = _first_numbers(source, price), _first_numbers(source, qty)
     is_total = [is_a_total(name) for name in source.header.names]
     for at in range(source.own_width):
         if at not in (price, qty) and (is_total[at] or is_total[price]):
-            own = first_numbers(source, at)
+            own = _first_numbers(source, at)
             if _is_product(own, prices, units) or _is_product(prices, own, units):
                 return True
     return False
@@ -128,12 +128,12 @@ def price_among(source: Source, tied: Sequence[int]) -> int | None:
     """Choose the price among columns that all follow from it: the lowest for one unit."""
     natures = {at: nature_of(name) for at, name in enumerate(source.header.names)}
     terms = [at for at in natures if natures[at] in TERMS and may_be_numbers(source, at)]
-    numbers = {str(at): first_numbers(source, at) for at in (*tied, *terms)}
+    numbers = {str(at): _first_numbers(source, at) for at in (*tied, *terms)}
     qty, size = guess(source, "qty"), len(numbers[str(tied[0])])
     facts = Facts(
         numbers=numbers,
         natures={str(at): natures[at] for at in terms},
-        units=np.ones(size) if qty is None else units_of(first_numbers(source, qty)),
+        units=np.ones(size) if qty is None else units_of(_first_numbers(source, qty)),
         weights=np.ones(size),
         orders=np.arange(size),
         is_whole=np.ones(size, dtype=bool),

@@ -1,4 +1,4 @@
-"""A listing counts once, though it was saved on several days or has several variants."""
+"""Count a listing once, though it was saved on several days or has several variants."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -21,9 +21,12 @@ MERGED_FROM = 1 << 20
 
 _Columns: TypeAlias = list[NDArray[Any]]
 
+# Of the rows that repeat a title, this share must repeat a count too, under so many titles.
+AGREEING, FEWEST_TITLES = 0.9, 5
+
 
 class Listed(NamedTuple):
-    """Each of some rows lists a product on a day."""
+    """Some rows, each of which lists a product on a day."""
 
     products: Fingerprints
     days: Ints
@@ -71,7 +74,7 @@ def counts_fall(parts: Iterable[Listed]) -> bool:
 
 
 def latest_rows(parts: Iterable[Listed]) -> Callable[[int, Fingerprints], Mask]:
-    """The test that it gives takes a part's first row number and its products."""
+    """Give a test for each product's latest row, which takes a part's first row and products."""
     best: list[_Columns] = []
     first = 0
     for part in parts:
@@ -92,7 +95,7 @@ def latest_rows(parts: Iterable[Listed]) -> Callable[[int, Fingerprints], Mask]:
 
 
 def _latest(parts: list[_Columns]) -> _Columns:
-    """The last column is the product, and the others rank its rows, the later ones first."""
+    """Keep each product's best row. The last column is the product, and later ones rank first."""
     columns = [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]
     order = np.lexsort(columns)
     products = columns[-1][order]
@@ -100,26 +103,22 @@ def _latest(parts: list[_Columns]) -> _Columns:
     return [column[lasts] for column in columns]
 
 
-# Of the rows that repeat a title, this share must repeat a count too, under so many titles.
-AGREEING, FEWEST_TITLES = 0.9, 5
-
-
 @dataclass(frozen=True, eq=False)
 class Sharing:
-    """These pairs of a title and a count, in order, each stand on so many rows."""
+    """Sorted pairs of a title and a count, with the number of rows that each stands on."""
 
     pairs: Fingerprints
     rows: Floats
 
     def rows_like(self, titles: Fingerprints, sold: Floats) -> Floats:
-        """So many rows share each row's title and count, and that includes the row itself."""
+        """Count the rows that share each row's title and count, including the row itself."""
         pairs = _pairs(titles, sold)
         at = np.minimum(self.pairs.searchsorted(pairs), len(self.pairs) - 1)
         return np.where(self.pairs[at] == pairs, self.rows[at], 1.0)
 
 
 def sharing_of(parts: Iterable[tuple[Fingerprints, Floats, Floats]]) -> Sharing | None:
-    """Each part has titles, counts sold and repeats. The result is None without such variants."""
+    """Find variants that share a count sold, if any. Each part has titles, counts and repeats."""
     columns = [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]
     if not columns:
         return None

@@ -1,4 +1,4 @@
-"""An order counts once, on however many lines its amounts stand, and in however many files."""
+"""Count an order once, on however many lines its amounts stand, and in however many files."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -114,7 +114,7 @@ class OrderAmounts:
 
 
 def _keys(lines: Lines, plan: Plan) -> Fingerprints:
-    """An order is known by its number and its day. A line with no number has no key."""
+    """Key each line by its order's number and day. A line with no number has no key."""
     ids = lines.column(plan.of("order")[0])
     keys = mixed(ids, *map(lines.column, plan.of("date")))
     return np.where(ids == NO_ID, NO_ID, keys)

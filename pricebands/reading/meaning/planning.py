@@ -1,4 +1,4 @@
-"""A report's first rows propose what the rows are, and which column has each role.
+"""Propose from a report's first rows what the rows are, and which column has each role.
 
 Options come first, then a layout, and then guesses. What revenue is may stay open, for all the rows
 to settle.
@@ -264,7 +264,7 @@ def _with_figures(plan: Plan, source: Source, request: ReportRequest) -> Plan:
 
 
 def _with_count(plan: Plan, asked: Planned) -> Plan:
-    """A count of products or orders is called so, unless another column is their key."""
+    """Call a count one of products or orders, unless another column is their key."""
     for one in plan.of(*COUNTED):
         if one.name == asked.name:
             told = replace(one, reason="option", asked_as=asked.asked_as)
@@ -275,7 +275,7 @@ def _with_count(plan: Plan, asked: Planned) -> Plan:
 
 
 def _with_title(plan: Plan, source: Source, guesses: bool) -> Plan:
-    """A product is shown by its name, or else by whatever tells it apart."""
+    """Choose what a product is shown by: its name, or else whatever tells it apart."""
     if (product := plan.one("product")) is None:
         return plan
     if guesses and NAMES["title"].rank(product.name) is None:
@@ -423,7 +423,7 @@ class _OwnColumns:
         return list({one.name: one for one in (*listed_by_option, *found)}.values())
 
     def _unexplained(self, source: Source, found: list[Planned]) -> Iterator[Planned]:
-        """A layout that was written on a day with no refunds or discounts does not know them."""
+        """Find refunds or discounts that a layout does not know, since its sample had none."""
         layout, plan = self._request.layout, self._plan.plus(*found)
         if layout is None or not plan.has_revenue:
             return

@@ -1,4 +1,4 @@
-"""The rows show what revenue is, or it is withheld.
+"""Work out from the rows what revenue is, or withhold it.
 
 Arithmetic finds the relations between the columns, and their names label the terms. Each step is a
 function from a plan and the facts to a fuller plan, and raises `Unproved` where it would have to

@@ -45,7 +45,7 @@ def sampled(
 
 
 def _keys(lines: Lines, plan: Plan, columns: list[Planned]) -> Fingerprints:
-    """Equal rows get equal keys, and the lines of one order get keys that start alike."""
+    """Give equal rows equal keys, and the lines of one order keys that start alike."""
     keys = mixed(lines.written, *map(lines.column, columns))
     if (order := plan.one("order")) is None:
         return keys

@@ -1,4 +1,4 @@
-"""All the rows settle what the first ones proposed."""
+"""Settle by all the rows what the first ones proposed."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -137,7 +137,7 @@ def _with_real_statuses(plan: Plan, statuses: Statuses) -> Plan:
 
 
 def _with_statuses_of_orders(plan: Plan, statuses: Statuses) -> Plan:
-    """Where sales have a status too, a line with none has that of its order's other lines."""
+    """Give a line with no status that of its order's other lines, where sales have one too."""
     listed, shared = statuses.listed(), set()
     for name in plan.names("status"):
         own = [one for one in listed if one.column == name]

@@ -1,4 +1,4 @@
-"""A status may show that a row was no sale: it was cancelled or refunded, or is no product."""
+"""Read the statuses that show a row to be no sale: cancelled, refunded, or no product."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -176,7 +176,7 @@ def _states_takings(plan: Plan, known: Known, one: Identity) -> bool:
 
 
 def require_totals_to_follow(plan: Plan, known: Known, found: Mapping[str, Identity]) -> None:
-    """Every column that is named as sales must follow from the others, or lie outside revenue."""
+    """Require every column named as sales to follow from the others, or lie outside revenue."""
     facts, stated = known.facts, stated_in(plan)
     done = {stated, *plan.names("outside", "qty"), *_parts_of(plan, known)}
     for column in known.amounts:

@@ -1,4 +1,4 @@
-"""A column's values are its groups, and are numbered as they are met."""
+"""Number a column's values, which are its groups, as they are met."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ SIMILAR_GROUPS = NoticeKind("similar_groups", when_quiet=True)
 
 
 def group_texts(batch: Batch, column: int) -> tuple[list[str], Ints]:
-    """It gives each different text and each row's, and refuses garbled ones."""
+    """Give each different text and each row's, and refuse garbled ones."""
     texts, text_of_row = batch.texts(column)
     for index, text in enumerate(texts):
         if not text.isascii() and any("\udc80" <= character <= "\udcff" for character in text):
@@ -28,7 +28,7 @@ def group_texts(batch: Batch, column: int) -> tuple[list[str], Ints]:
 
 
 class Groups:
-    """Names that differ only in case or width are one group, under their commonest spelling."""
+    """A column's groups. Names that differ only in case or width take their commonest spelling."""
 
     def __init__(self, name: str, saved: Iterable[str] = ()) -> None:
         self._name, self._saved = name, SavedGroups(saved)
@@ -37,7 +37,7 @@ class Groups:
         self._rows: Counter[str] = Counter()  # for each text
 
     def of(self, batch: Batch, column: int, rows: Mask) -> Ints:
-        """Each of these rows gets the number of its group."""
+        """Give each of these rows the number of its group."""
         texts, text_of_row = group_texts(batch, column)
         repeats = None if batch.repeats is None else batch.repeats[rows]
         text_of_row = text_of_row if rows.all() else text_of_row[rows]
@@ -61,7 +61,7 @@ class Groups:
         return self._number_of_text[text]
 
     def names(self) -> list[str]:
-        """The groups are listed by their numbers."""
+        """List the groups by their numbers."""
         spellings: list[Counter[str]] = [Counter() for _ in self._numbers]
         for text, number in self._number_of_text.items():
             spellings[number][clean(text)] += self._rows[text]
@@ -69,7 +69,7 @@ class Groups:
         return [self._saved.find(name) or name for name in commonest]
 
     def spellings(self) -> dict[str, list[str]]:
-        """Each group's name is also written in these other ways."""
+        """List the other ways in which each group's name is written."""
         names, found = self.names(), defaultdict(set)
         for text, number in self._number_of_text.items():
             if text.strip(" ") != names[number]:
@@ -77,7 +77,7 @@ class Groups:
         return {name: sorted(texts) for name, texts in found.items()}
 
     def notices(self) -> list[Notice]:
-        """Acme Inc and Acme Inc. may be one group typed twice, or two. Only the user knows."""
+        """Warn of names such as Acme Inc and Acme Inc., which may be one group typed twice."""
         alike = defaultdict(list)
         for name in sorted(self.names()):
             alike[name.rstrip(".") or name].append(name)

@@ -1,4 +1,4 @@
-"""Every row is used or counted."""
+"""Count every row, as used or under the reason for skipping it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ SLIPS, SLIP_SHARE = 3, 0.01
 
 
 class Reason(NamedTuple):
-    """A row is skipped for one of these reasons."""
+    """A reason for skipping a row."""
 
     counted_as: str  # a field of Skipped
     kind: NoticeKind | None = None
@@ -74,7 +74,7 @@ _REASONS = BLANK, UNREADABLE, TOTALS, ZERO_WEIGHT, BLANK_WEIGHT, NO_QUANTITY, NO
 
 
 class Ledger:
-    """The ledger counts the rows that are used, and the others by their reason."""
+    """Counts the rows that are used, and the others by their reason."""
 
     def __init__(self, strict: bool) -> None:
         self._strict = strict
@@ -85,7 +85,7 @@ class Ledger:
         self._muddled_examples: list[str] = []
 
     def skip(self, reason: Reason, batch: Batch, rows: Mask, usable: Mask, column: int) -> None:
-        """Those of `rows` that are still usable are counted and cleared. `column` shows why."""
+        """Count and clear those of `rows` that are still usable. `column` shows why."""
         rows = rows & usable
         if not rows.any():
             return
@@ -95,12 +95,12 @@ class Ledger:
             _add_examples(self._examples[reason], batch, rows, column)
 
     def take_back(self, reason: Reason, rows: int) -> None:
-        """So many rows that were counted as used turn out to be skipped."""
+        """Count as skipped so many rows that were counted as used."""
         self.used -= rows
         self._skipped[reason] += rows
 
     def skip_unpriced(self, batch: Batch, column: int, usable: Mask) -> None:
-        """Rows with a blank or unreadable price are skipped."""
+        """Skip the rows with a blank or unreadable price."""
         amounts = batch.amounts(column)
         if amounts.worst < CellKind.BLANK:
             return
@@ -118,14 +118,14 @@ class Ledger:
         self.skip(UNREADABLE, batch, unpriced, usable, column)
 
     def counts(self) -> RowCounts:
-        """Several reasons are counted under one key."""
+        """Give the counts of rows, in which several reasons may share one key."""
         fields: Counter[str] = Counter()
         for reason, count in self._skipped.items():
             fields[reason.counted_as] += count
         return RowCounts(self.used, Skipped(**fields))
 
     def check_fit_for_use(self, column: str) -> None:
-        """Some row must be usable, and cells that are not one price must be mere slips."""
+        """Refuse an input with no usable row, or too many cells that are not one price."""
         if not self.used:
             raise DataError(f"column {quoted(column)} has no usable price: {self._why_none()}")
         looked_at = self.used + self._skipped[BLANK] + self._skipped[UNREADABLE]

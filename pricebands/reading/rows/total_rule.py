@@ -47,9 +47,17 @@ _UNDER_A_TOTAL: dict[LabelKind, str] = {
 }
 _ANY_LABEL = re.compile("|".join((_WORDS, _UNSPACED, *_UNDER_A_TOTAL.values())))
 
+# Cells are often rounded for show while their total is not.
+SLACK, RELATIVE_SLACK = 0.011, 1e-3
+SIGNS_NEEDED = 2
+# One order seldom costs just what so many others add up to.
+LONG_RUN = 4
+# The exact sum of so many orders is a total, even if it looks just like them.
+CONCLUSIVE_RUN = 8
+
 
 class Label(NamedTuple):
-    """A label is the cell that suggests that its row is a total, a charge or a statistic."""
+    """The cell that suggests that its row is a total, a charge or a statistic."""
 
     kind: LabelKind
     column: int
@@ -59,12 +67,12 @@ class Label(NamedTuple):
 
     @property
     def is_bare(self) -> bool:
-        """A bare label is a word for total with nothing beside it."""
+        """Whether the label is a word for total with nothing beside it."""
         return self.kind == "total" and bool(self.text) and not self.rest
 
 
 def label_of(row: Row, price: int) -> Label | None:
-    """A row's label is a word for total in any cell, or a word such as Tax in its first text.
+    """Find a row's label: a word for total in any cell, or one such as Tax in its first text.
 
     A row that has only numbers and starts with a blank cell may be a total too.
     """
@@ -86,24 +94,24 @@ def label_of(row: Row, price: int) -> Label | None:
 
 
 def words_in(text: str) -> str:
-    """Only the words of a text are kept, with one space between them."""
+    """Keep only the words of a text, with one space between them."""
     return " ".join(re.findall(r"\w+", text))
 
 
 def _having(cells: Cells, kinds: Iterable[LabelKind]) -> Mask:
-    """These cells may have a word for total, or one for these kinds of line under it."""
+    """Mark the cells that may have a word for total, or for these kinds of line under it."""
     words = "|".join((_WORDS, *(_UNDER_A_TOTAL[kind] for kind in kinds)))
     pattern = rf"(^|[^a-z])({words})($|[^a-z])|{_UNSPACED}"
     return matching(cells.view(pa.string()), pattern, any_case=True)
 
 
 def mentions_a_total(text: str) -> bool:
-    """Without a word for a total or an average, only a row with a blank start can be a total."""
+    """Tell whether a total or an average is named. If not, a total needs a blank start."""
     return bool(_having(cells_of([folded(text)]), ["average"])[0])
 
 
 def maybe_labelled(batch: Batch, price: int, width: int) -> Mask:
-    """This quickly marks every row that has a label, and a few that turn out to have none."""
+    """Quickly mark every row that has a label, and a few that turn out to have none."""
     found = np.zeros(batch.size, dtype=bool)
     if width > 1:
         found |= ~filled_cells(batch.cells(1 if price == 0 else 0))
@@ -113,30 +121,30 @@ def maybe_labelled(batch: Batch, price: int, width: int) -> Mask:
 
 
 class LineValues:
-    """This gives one file's rows with their prices, and with what each line is worth."""
+    """One file's rows with their prices, and with what each line is worth."""
 
     def __init__(self, price: DecimalMark) -> None:
         self._price, self._source = price, price.source
 
     @cached_property
     def quantity(self) -> int | None:
-        """The column is always guessed, so that asking for a quantity never changes the rows."""
+        """Guess the quantity's column, even if one is named, so that naming one changes no row."""
         return guess(self._source, "qty", [self._price.column])
 
     @property
     def can_read_again(self) -> bool:
-        """The rows of a pipe are gone once they are used."""
+        """Tell whether the rows can be read again, as a pipe's cannot."""
         return self._source.can_read_again
 
     def batches_with(self, column: int) -> Iterable[Batch]:
-        """The file is read again from the top, for the cells of one column."""
+        """Read the file again from the top, for the cells of one column."""
         price = self._price.column
         return self._source.batches(Needs(price, frozenset({price, column})))
 
     def from_the_top(
         self, unused: Iterable[tuple[Batch, Floats]]
     ) -> Iterator[tuple[Batch, Floats, Floats]]:
-        """A file is read again. Of a pipe, the `unused` batches must be all that it has."""
+        """Read a file again. Of a pipe, the `unused` batches must be all that it has."""
         price, column = self._price, self.quantity
         assert column is not None
         if self.can_read_again:
@@ -153,29 +161,20 @@ class LineValues:
             yield batch, prices, np.where(np.isfinite(worth), worth, 0)
 
 
-# Cells are often rounded for show while their total is not.
-SLACK, RELATIVE_SLACK = 0.011, 1e-3
-SIGNS_NEEDED = 2
-# One order seldom costs just what so many others add up to.
-LONG_RUN = 4
-# The exact sum of so many orders is a total, even if it looks just like them.
-CONCLUSIVE_RUN = 8
-
-
 def is_near(sum_: float, value: float) -> bool:
-    """A sum matches a value if rounding could explain the difference."""
+    """Tell whether rounding could explain the difference between a sum and a value."""
     return abs(sum_ - value) <= SLACK + RELATIVE_SLACK * abs(value)
 
 
 class Running(NamedTuple):
-    """A running sum adds up the orders so far, and counts them."""
+    """The sum and the count of the orders so far."""
 
     sum: float
     orders: int
 
 
 class Labelled(NamedTuple):
-    """A labelled row may be a total, and carries the evidence by which it is judged."""
+    """A row that may be a total, with the evidence by which it is judged."""
 
     position: int  # among the file's rows
     label: Label
@@ -187,7 +186,7 @@ class Labelled(NamedTuple):
 
 
 class Unlabelled(NamedTuple):
-    """The rows that have no label are known only by their count, and a few prices."""
+    """The rows that have no label, known only by their count and a few prices."""
 
     orders: int
     lowest: float
@@ -197,7 +196,7 @@ class Unlabelled(NamedTuple):
 
 @dataclass
 class Verdict:
-    """A verdict holds the positions of the rows to skip, to warn of and to refuse."""
+    """The positions of the rows to skip, to warn of and to refuse."""
 
     skipped: set[int] = field(default_factory=set)
     # These are plainly called totals, in a file that has totals, and yet do not add up.
@@ -207,7 +206,7 @@ class Verdict:
 
 
 def judge(rows: list[Labelled], unlabelled: Unlabelled) -> Verdict:
-    """The rows are walked again, with more of them taken as orders, until every total holds up."""
+    """Walk the rows again and again, taking more of them as orders, until every total holds up."""
     verdict, orders = Verdict(), set[int]()
     while True:
         walk = _Walk(unlabelled, orders)
@@ -238,7 +237,7 @@ def judge(rows: list[Labelled], unlabelled: Unlabelled) -> Verdict:
 def _is_a_nameless_grand_total(
     last: Labelled, others: list[Labelled], unlabelled: Unlabelled
 ) -> bool:
-    """Where orders have no names either, only the arithmetic can show the total."""
+    """Tell a total by its arithmetic alone, where orders have no names either."""
     if last.label.text or last.above.orders < unlabelled.orders:
         return False
     # Refunds can bring a sum back down to an ordinary price, so a total must tower over them all.
@@ -251,7 +250,7 @@ def _is_a_nameless_grand_total(
 
 
 class _Walk:
-    """A walk goes down the labelled rows once, given those that are known to be orders."""
+    """One pass down the labelled rows, given those that are known to be orders."""
 
     def __init__(self, unlabelled: Unlabelled, known_orders: set[int]) -> None:
         self._unlabelled, self._known_orders = unlabelled, known_orders
@@ -265,7 +264,7 @@ class _Walk:
         self._charges: list[Labelled] = []
 
     def take(self, row: Labelled) -> None:
-        """The next row is taken as an order unless the arithmetic shows it to be something else."""
+        """Take the next row as an order, unless the arithmetic shows it to be something else."""
         if self._last_total and self._last_total.above.orders < row.above.orders:
             self._last_total, self._charges = None, []
         if row.position in self._known_orders or not self._is_skipped(row):
@@ -299,7 +298,7 @@ class _Walk:
             self._starts.append(self._running_at(row))  # it may be a total that is a little off
 
     def _orders_summed_by(self, row: Labelled) -> int:
-        """This counts the orders that the row sums, or gives 0. Runs inside that one are closed."""
+        """Count the orders that the row sums, or give 0. Close the runs inside that one."""
         here, fewest = self._running_at(row), 1 if row.label.text else 2
         outermost = len(self._starts) - 1 if row.label in self._labels_on_orders else 0
         for depth in range(len(self._starts) - 1, outermost - 1, -1):
@@ -310,7 +309,7 @@ class _Walk:
         return 0
 
     def _closes_charges(self, row: Labelled) -> int:
-        """In Subtotal, Tax, Total, the lines between the two totals are their difference."""
+        """Tell whether the lines between two totals, as in Subtotal, Tax, Total, are their gap."""
         if not (self._last_total and self._charges and row.label.is_bare):
             return 0
         as_written = sum(charge.value for charge in self._charges)
@@ -343,7 +342,7 @@ class _Walk:
         }.get(row.label.kind, False)
 
     def _is_a_lone_average(self, row: Labelled) -> bool:
-        """Average may be a size or a grade, so a run of orders at one price is too little."""
+        """Tell an average from a size or a grade. A run of orders at one price is too little."""
         here, (_, lowest, highest, mean) = self._running_at(row), self._unlabelled
         if row.label.kind != "average" or row.label in self._labels_on_orders or here.orders < 2:
             return False
@@ -359,7 +358,7 @@ class _Walk:
         return row.above.orders == self._unlabelled.orders
 
     def unconvincing(self) -> set[int]:
-        """A row that adds up is still unconvincing if it shows too few signs of a total."""
+        """Find the rows that add up, but show too few signs of a total."""
         sums_several = sum(orders > 1 for orders in self.totals.values())
         last_order = max((row.position for row in self.ordinary), default=-1)
         weak = set()

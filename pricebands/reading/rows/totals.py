@@ -1,4 +1,4 @@
-"""This follows one file's running sum, and has its labelled rows judged once one adds up.
+"""Follow one file's running sum, and have its labelled rows judged once one adds up.
 
 It is refused if it is the dearest row or the file has totals, unless its label is a brand's: one
 that stands on other rows too.
@@ -37,9 +37,16 @@ from pricebands.reading.rows.total_rule import (
 # A Subtotal is no less suspect because a Total and a Grand Total are dearer.
 DEAREST_ROWS = 3
 
+TOTAL_MISMATCH = NoticeKind("total_mismatch", when_quiet=True)
+# Sales and refunds that cancel out can make very many prices equal the sum so far. Past this many
+# in a batch, the rows with labels are picked out first.
+FEW_COINCIDENCES = 50
+# An average is looked for among so many last rows of a batch.
+FOOTER_ROWS = 6
+
 
 class _Dear(NamedTuple):
-    """One of the dearest rows is remembered, with what shows whether it adds up."""
+    """One of the dearest rows, with what shows whether it adds up."""
 
     value: float
     batch: Batch
@@ -48,15 +55,15 @@ class _Dear(NamedTuple):
     is_used: bool
 
 
-def rows_labelled(batch: Batch, label: Label) -> int:
-    """This counts the batch's rows that have the label."""
+def _rows_labelled(batch: Batch, label: Label) -> int:
+    """Count the batch's rows that have the label."""
     texts, text_of_row = batch.texts(label.column)
     alike = [at for at, text in enumerate(texts) if folded(text) == label.text]
     return int(np.count_nonzero(np.isin(text_of_row, alike)))
 
 
 class Suspects:
-    """This gathers one file's rows that could be wrong totals, and refuses them at its end."""
+    """Gathers one file's rows that could be wrong totals, and refuses them at its end."""
 
     def __init__(
         self, column: int, label_at: Callable[[Batch, int], Label | None], lines: LineValues
@@ -69,7 +76,7 @@ class Suspects:
     def observe(
         self, batch: Batch, orders: Floats, rows: Ints | None, wanted: Mask, sum_above: float
     ) -> None:
-        """The dearest of a batch's orders are kept. `rows` are their places, unless all are."""
+        """Keep the dearest of a batch's orders. `rows` are their places, unless all are orders."""
         self._batches += 1
         floor = self._dearest[0].value if len(self._dearest) == DEAREST_ROWS else -np.inf
         places = np.flatnonzero(orders >= floor)
@@ -84,13 +91,13 @@ class Suspects:
         self._dearest = sorted(self._dearest, key=lambda row: row.value)[-DEAREST_ROWS:]
 
     def add(self, batch: Batch, at: int) -> None:
-        """A row that does not add up is a suspect if its label is a bare word for total."""
+        """Note a row that does not add up, if its label is a bare word for total."""
         label = self._label_at(batch, at)
         if label and label.is_bare:
             self._suspects.setdefault(label, (batch, at))
 
     def refuse(self) -> None:
-        """A suspect whose label stands on no other row is an error."""
+        """Raise an error for a suspect whose label stands on no other row."""
         for row in reversed(self._dearest):
             label = self._label_at(row.batch, row.at)
             if label is None or not label.is_bare:
@@ -108,24 +115,16 @@ class Suspects:
                 )
 
     def _is_alone(self, label: Label, batch: Batch) -> bool:
-        if rows_labelled(batch, label) > 1:
+        if _rows_labelled(batch, label) > 1:
             return False
         if not self._lines.can_read_again:
             return True
         batches = self._lines.batches_with(label.column)
-        return sum(rows_labelled(one, label) for one in batches) == 1
-
-
-TOTAL_MISMATCH = NoticeKind("total_mismatch", when_quiet=True)
-# Sales and refunds that cancel out can make very many prices equal the sum so far. Past this many
-# in a batch, the rows with labels are picked out first.
-FEW_COINCIDENCES = 50
-# An average is looked for among so many last rows of a batch.
-FOOTER_ROWS = 6
+        return sum(_rows_labelled(one, label) for one in batches) == 1
 
 
 class _Row(NamedTuple):
-    """A row is remembered with its batch, so that its cells can be looked at later."""
+    """A row with its batch, so that its cells can be looked at later."""
 
     batch: Batch
     at: int
@@ -134,7 +133,7 @@ class _Row(NamedTuple):
 
 
 class _Priced(NamedTuple):
-    """These are a batch's rows that have a price, with the figures that several rules look at."""
+    """A batch's rows that have a price, with the figures that several rules look at."""
 
     prices: Floats
     rows: Ints | None  # where they stand in the batch, unless every row has a price
@@ -144,7 +143,7 @@ class _Priced(NamedTuple):
 
     @classmethod
     def of(cls, values: Floats) -> "_Priced":
-        """A value of NaN is no price."""
+        """Gather the rows that have a price, which NaN is not."""
         rows, lowest = None, float(values.min())
         if math.isnan(lowest):
             rows = np.flatnonzero(~np.isnan(values))
@@ -155,12 +154,12 @@ class _Priced(NamedTuple):
         return cls(values, rows, lowest, float(values.max(initial=-math.inf)), total)
 
     def row(self, place: int) -> int:
-        """This is the batch's row that has the price at `place`."""
+        """Give the batch's row that has the price at `place`."""
         return place if self.rows is None else int(self.rows[place])
 
 
 class Totals:
-    """This finds the rows of one file that are totals, so that they are not counted as orders."""
+    """Finds the rows of one file that are totals, so that they are not counted as orders."""
 
     def __init__(
         self,
@@ -183,7 +182,7 @@ class Totals:
         self._suspects = Suspects(column, self._label, lines)
 
     def find(self, batch: Batch, values: Floats, wanted: Mask) -> Ints:
-        """This gives the batch's rows that are totals. `wanted` are those that --where keeps."""
+        """Find the batch's rows that are totals. `wanted` are those that --where keeps."""
         priced = _Priced.of(values)
         if (
             self._verdict is None
@@ -246,7 +245,7 @@ class Totals:
         return False
 
     def _may_total_the_lines(self, batch: Batch, priced: _Priced) -> bool:
-        """Such a total towers over the prices before it, so few rows need a look."""
+        """Look for a total of the lines' values, which towers over the prices before it."""
         if not (priced.highest > 2 * self._highest or priced.highest >= self._running.sum):
             return False
         at = int(priced.prices.argmax())
@@ -260,7 +259,7 @@ class Totals:
         return label_of([*cells, *[""] * (self._width - len(cells))], self._column)
 
     def _judged(self, unused: Callable[[], Iterable[tuple[Batch, Floats]]]) -> Verdict:
-        """The totals add up the prices or, if that explains more rows, the lines' values."""
+        """Judge totals as sums of prices or, if that explains more rows, of the lines' values."""
         by_price = ((batch, values, values) for batch, values in unused())
         labelled, unlabelled = self._labelled(by_price, self._position, self._running.sum)
         verdict = judge(labelled, unlabelled)
@@ -279,7 +278,7 @@ class Totals:
     def _labelled(
         self, batches: Iterable[tuple[Batch, Floats, Floats]], position: int, sum_above: float
     ) -> tuple[list[Labelled], Unlabelled]:
-        """The batches start at `position`, and come with their prices and what each row adds."""
+        """Find the labelled rows in batches from `position` on, given their prices and sums."""
         labelled: list[Labelled] = []
         running, previous = Running(sum_above, self._running.orders), self._last
         lowest, highest, of_prices = self._lowest, self._highest, self._running.sum
@@ -317,7 +316,7 @@ class Totals:
         return labelled, Unlabelled(running.orders, lowest, highest, mean)
 
     def _refuse_or_note(self, verdict: Verdict, batch: Batch, wanted: Mask) -> None:
-        """A wanted row that contradicts the totals is an error, and a doubtful one is noted."""
+        """Refuse a wanted row that contradicts the totals, and note a doubtful one."""
         for row in self._rows_at(batch, verdict.contradicting):
             if wanted[row]:
                 raise DataError(
@@ -331,7 +330,7 @@ class Totals:
             self._suspects.add(batch, int(row))
 
     def close(self) -> list[Notice]:
-        """At the end, a likely total that could not be skipped gives an error or a notice."""
+        """End the file, with an error or a notice for a likely total that could not be skipped."""
         if self._first and self._last and self._running.orders > 2:
             self._refuse_a_total_on_top(self._first)
         if self._last and self._last.is_used and self._running.orders > 1:
@@ -345,7 +344,7 @@ class Totals:
 
     def _stands_alone_as_a_total(self, row: _Row) -> bool:
         label = self._label(row.batch, row.at)
-        return label is not None and label.is_bare and rows_labelled(row.batch, label) == 1
+        return label is not None and label.is_bare and _rows_labelled(row.batch, label) == 1
 
     def _refuse_a_total_on_top(self, first: _Row) -> None:
         adds_up = first.value != 0 and is_near(self._running.sum - first.value, first.value)
@@ -379,7 +378,7 @@ class Totals:
 def _signs_of_a_total(
     label: Label, cells: list[str], order_above: _Row | None
 ) -> tuple[bool, bool]:
-    """This says whether the label is plain, and whether its row is emptier than the order above."""
+    """Tell whether the label is plain, and whether its row is emptier than the order above."""
     above = order_above.batch.row(order_above.at) if order_above else []
     names_its_group = bool(label.rest) and label.rest in (words_in(folded(cell)) for cell in above)
     return label.is_bare or names_its_group, filled(cells) < filled(above)

@@ -40,23 +40,35 @@ _OPERATOR = re.compile(r"!?~|[<>=!]*[<>=]|(?<=\s)(?:not )?in(?=\s)", re.IGNORECA
 _SECOND_CONDITION = re.compile(r"(?:\s(?:and|or)\s|[&|,;]).*[<>=]", re.IGNORECASE)
 _LISTED = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]*?)\s*(?:,|$)""")
 
+COMPARE: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_PLAIN_NUMBER = re.compile(r"[-+]?(?:0|[1-9][\d,. ']*)?(?:[.,]\d+)?(?<=\d)")
+# A float would confuse longer ids.
+MOST_DIGITS = 15
+_LIKE_AN_ID = re.compile(r"(?<![\d.,' ])0\d|^\s*0\d|[A-Za-z]\d|\d[A-Za-z]|[%+]\s*$")
+UNFILTERED = NoticeKind("unfiltered")
+
 
 class Value(NamedTuple):
-    """A value is the text that a condition compares with, and remembers whether it was quoted."""
+    """The text that a condition compares with, and whether it was quoted."""
 
     text: str
     is_quoted: bool
 
     @classmethod
     def of(cls, written: str) -> "Value":
-        """Outer spaces and one pair of matching quotes are not part of a value."""
+        """Read a value without its outer spaces and one pair of matching quotes."""
         text = clean(written)
         is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
         return cls(clean(text[1:-1]) if is_quoted else text, is_quoted)
 
 
 class Condition(NamedTuple):
-    """A condition tests one column against one or more values."""
+    """A test of one column against one or more values."""
 
     written: str
     column: str
@@ -66,7 +78,7 @@ class Condition(NamedTuple):
 
 
 def readings(written: str) -> list[Condition]:
-    """Each operator gives one reading, since a column's name may hold one: `Price in EUR`."""
+    """Read a condition at each operator, since a column's name may hold one: `Price in EUR`."""
     found = []
     for sign in _OPERATOR.finditer(written):
         column, rest = Value.of(written[: sign.start()]).text, written[sign.end() :]
@@ -87,7 +99,7 @@ def readings(written: str) -> list[Condition]:
 
 
 def condition_for(written: str, header: Header) -> Condition:
-    """The reading with the longest name of a column wins. Two conditions in one are refused."""
+    """Choose the reading with the longest name of a column. Refuse two conditions in one."""
     found = readings(written)
     condition = next((one for one in reversed(found) if header.has(one.column)), found[0])
     loose = ",".join(value.text for value in condition.values if not value.is_quoted)
@@ -99,20 +111,8 @@ def condition_for(written: str, header: Header) -> Condition:
     return condition
 
 
-COMPARE: dict[str, Callable[[Any, Any], Any]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-_PLAIN_NUMBER = re.compile(r"[-+]?(?:0|[1-9][\d,. ']*)?(?:[.,]\d+)?(?<=\d)")
-# A float would confuse longer ids.
-MOST_DIGITS = 15
-_LIKE_AN_ID = re.compile(r"(?<![\d.,' ])0\d|^\s*0\d|[A-Za-z]\d|\d[A-Za-z]|[%+]\s*$")
-
-
 class Filter(ABC):
-    """A filter says which rows meet one condition."""
+    """Says which rows meet one condition."""
 
     cell_type: CellType = "text"  # how it parses its column
     goes_by_day = False  # a time of day makes no difference to it
@@ -125,16 +125,16 @@ class Filter(ABC):
     def _matches(self, batch: Batch) -> Mask: ...
 
     def passes(self, batch: Batch) -> Mask:
-        """A cell that is blank, or not of the value's kind, passes only `!=`."""
+        """Mark the rows that pass. A cell that is blank, or of another kind, passes only `!=`."""
         matches = self._matches(batch)
         return ~matches if self.condition.negated else matches
 
     def evidence(self, batch: Batch, rows: Mask) -> Mask:
-        """The column's convention should go by the cells of these rows."""
+        """Mark the rows whose cells the column's convention should go by."""
         return rows
 
     def check(self, batch: Batch, rows: Mask) -> None:
-        """It refuses if one of these rows cannot be judged."""
+        """Raise an error if one of these rows cannot be judged."""
         return
 
     def _refusal(self, trouble: str) -> DataError:
@@ -142,14 +142,14 @@ class Filter(ABC):
 
 
 class BlankFilter(Filter):
-    """This stands in while a column has been blank, so that its kind is not yet known."""
+    """Stands in while a column has been blank, so that its kind is not yet known."""
 
     def _matches(self, batch: Batch) -> Mask:
         return np.zeros(batch.size, dtype=bool)
 
 
 class TextFilter(Filter):
-    """Text is compared in any case and width."""
+    """Compares text in any case and width."""
 
     def _matches(self, batch: Batch) -> Mask:
         wanted = {folded(value.text) for value in self.condition.values}
@@ -162,7 +162,7 @@ class TextFilter(Filter):
 
 
 class NumberFilter(Filter):
-    """Amounts, counts and percentages are ordered by their value."""
+    """Orders amounts, counts and percentages by their value."""
 
     def __init__(self, condition: Condition, mark: DecimalMark, texts: list[str], told: str | None):
         super().__init__(condition, mark.column)
@@ -202,7 +202,7 @@ class NumberFilter(Filter):
 
 
 class EqualNumberFilter(NumberFilter):
-    """A plain number equals the same text, or the same amount in a cell that is no id."""
+    """Matches a plain number with the same text, or the same amount in a cell that is no id."""
 
     def _matches(self, batch: Batch) -> Mask:
         cells = self._mark.amounts(batch)
@@ -216,7 +216,7 @@ class EqualNumberFilter(NumberFilter):
         return matches
 
     def evidence(self, batch: Batch, rows: Mask) -> Mask:
-        """A cell such as 1.299 needs settling only if one of its readings would match."""
+        """Mark the cells to settle. One such as 1.299 matters only if a reading would match."""
         cells = self._mark.amounts(batch)
         if not cells.ambiguous:
             return rows
@@ -228,7 +228,7 @@ class EqualNumberFilter(NumberFilter):
 
 
 class DateFilter(Filter):
-    """A date is compared with the whole span that the value names."""
+    """Compares a date with the whole span that the value names."""
 
     cell_type: CellType = "date"
 
@@ -260,7 +260,7 @@ class DateFilter(Filter):
         return moments < limit if test in ("<", "<=") else moments >= limit
 
     def check(self, batch: Batch, rows: Mask) -> None:
-        """Words, and a database's 0000-00-00, are no date. Anything else may be one."""
+        """Refuse unread cells that may be dates. Words, and a database's 0000-00-00, are none."""
         undated = np.flatnonzero(rows & (self._order.read(batch) == NO_DATE))
         texts, text_of_row = (
             distinct(take(batch.cells(self.column), undated)) if len(undated) else ([], undated)
@@ -273,8 +273,8 @@ class DateFilter(Filter):
                 )
 
 
-def needs_cells(condition: Condition) -> bool:
-    """For some conditions, only a column's cells can tell what is compared."""
+def _needs_cells(condition: Condition) -> bool:
+    """Tell whether only a column's cells can show what a condition compares."""
     return condition.test in ORDERINGS or bool(_spans(condition))
 
 
@@ -287,14 +287,14 @@ def _spans(condition: Condition) -> list[DateSpan]:
     return [] if as_text or not all(spans) else [span for span in spans if span]
 
 
-def filter_for(
+def _filter_for(
     condition: Condition,
     source: Source,
     cells: list[str],
     price: DecimalMark | None,
     options: ReadOptions,
 ) -> Filter:
-    """`cells` are some of the column's, which show whether it holds dates."""
+    """Make a condition's filter. `cells` show whether the column holds dates."""
     column, spans = source.header.find(condition.column, source.name), _spans(condition)
     texts = [value.text for value in condition.values]
     is_number = parse_number(texts[0]).kind < CellKind.BLANK
@@ -303,7 +303,7 @@ def filter_for(
     as_numbers = bool(spans) and (
         is_plainly_a_date or is_surely_a_date(source.header.names[column])
     )
-    is_dated = not is_price and needs_cells(condition) and holds_dates(cells, as_numbers)
+    is_dated = not is_price and _needs_cells(condition) and holds_dates(cells, as_numbers)
     if spans and (is_dated or not (cells or is_number)):
         return DateFilter(condition, DateOrdering(source, column, options.date_order), spans)
     mark = DecimalMark(source, column, "amount" if is_price else "number", beside=price)
@@ -337,11 +337,8 @@ def _is_plain_number(text: str) -> bool:
     return bool(readable) and sum(map(str.isdigit, text)) <= MOST_DIGITS
 
 
-UNFILTERED = NoticeKind("unfiltered")
-
-
 class Where:
-    """Each condition gets a filter, once its column has cells that show what it compares."""
+    """The conditions' filters, each made once its column has cells that show what it compares."""
 
     def __init__(self, source: Source, options: ReadOptions, price: DecimalMark | None) -> None:
         self._source, self._options, self._price = source, options, price
@@ -366,13 +363,13 @@ class Where:
             self._lasting.append(len(self.filters))
         elif is_saved:
             return
-        waits = needs_cells(condition) and not cells
+        waits = _needs_cells(condition) and not cells
         self.filters.append(
             BlankFilter(condition, column) if waits else self._for(condition, cells)
         )
 
     def _picks_a_period(self, condition: Condition, cells: list[str]) -> bool:
-        """If such a condition were applied again, it would hide all that came after the fit."""
+        """Tell whether a condition, applied again, would hide all that came after the fit."""
         texts = [value.text for value in condition.values]
         if not all(texts):
             return False
@@ -383,18 +380,18 @@ class Where:
         return is_a_date or names_dates or isinstance(self._for(condition, cells), DateFilter)
 
     def _for(self, condition: Condition, cells: list[str]) -> Filter:
-        return filter_for(condition, self._source, cells, self._price, self._options)
+        return _filter_for(condition, self._source, cells, self._price, self._options)
 
     def is_alike_in_any_part(self, batch: Batch) -> bool:
-        """Whichever of these rows were sampled, they would lead to the same filters."""
+        """Tell whether any sample of these rows would lead to the same filters."""
         return all(
             isinstance(one, DateFilter) and batch.dates(one.column).readable().all()
             for one in self.filters
-            if needs_cells(one.condition)
+            if _needs_cells(one.condition)
         )
 
     def filters_for(self, batch: Batch) -> Iterator[Filter]:
-        """A filter whose column has been blank so far is replaced when this batch has cells."""
+        """Give the filters, replacing one for a blank column when this batch has cells."""
         for index, one in enumerate(self.filters):
             if isinstance(one, BlankFilter):
                 cells = batch.cells(one.column)
@@ -404,7 +401,7 @@ class Where:
             yield self.filters[index]
 
     def passing(self, batch: Batch, up_to: Filter | None = None) -> Mask:
-        """These rows meet the conditions. With `up_to`, they are that filter's evidence."""
+        """Mark the rows that meet the conditions or, with `up_to`, are that filter's evidence."""
         rows = np.ones(batch.size, dtype=bool)
         for one in self.filters_for(batch):
             if one is up_to:
@@ -413,7 +410,7 @@ class Where:
         return rows
 
     def dropped(self, batch: Batch, rows: Mask, wanted: Mask) -> tuple[int, int]:
-        """Conditions that `check` applies again drop so many of these rows, out of so many.
+        """Count the rows dropped by conditions that `check` applies again, and out of how many.
 
         `wanted` are the rows that meet all the conditions, those on dates too.
         """
@@ -424,7 +421,7 @@ class Where:
         return batch.count(rows & ~wanted), batch.count(rows)
 
     def check(self, batch: Batch, rows: Mask) -> None:
-        """Each condition must be able to judge the rows that those before it have kept."""
+        """Require each condition to be able to judge the rows that those before it have kept."""
         for one in self.filters:
             one.check(batch, rows)
             if one is not self.filters[-1]:
