@@ -238,3 +238,96 @@ def test_a_columns_name_does_not_change_what_is_said_or_drawn(tmp_path):
 def test_one_row_must_make_a_hundredth_of_all_revenue(dear, found):
     prices = [1] * 19 + [9] + [dear / 10] * 30
     assert ("one_row" in codes({"price": prices}, kind="sales")) == found
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "words"),
+    [
+        (0.75, 0.5, "50% of sales in January 2024, up from 25% a year earlier."),
+        (0.5, 0.75, "25% of sales in January 2024, down from 50% a year earlier."),
+    ],
+)
+def test_direction_of_a_change_over_a_year(then, now, words):
+    frame = daily("2023-01-01", "2024-01-31", lambda day: now if day.year == 2024 else then)
+    assert findings(frame)["change_of_mix"].message == f"Items under 10 made up {words}"
+
+
+@pytest.mark.parametrize(("then", "now"), [(25, 75), (75, 25)])
+@pytest.mark.parametrize(
+    ("every", "last", "words"),
+    [
+        ("week", 28, "in week 3 of 2024, against {}% in week 2 of 2024. Two weeks are"),
+        ("day", 16, "on 15 January 2024, against {}% on 1 January 2024. Two days are"),
+    ],
+)
+def test_direction_of_a_short_change(then, now, every, last, words):
+    first = "2024-01-01" if every == "week" else "2023-12-31"
+    frame = daily(first, f"2024-01-{last}", lambda day: 1 - (then, now)[day.day >= 15] / 100, 100)
+    assert findings(frame, every=every)["change_of_mix"].message == (
+        f"Items under 10 made up {now}% of sales {words.format(then)} too few to show a trend."
+    )
+
+
+def test_direction_is_that_of_the_largest_change():
+    frame = daily("2024-03-01", "2024-05-31", lambda day: {3: 0.25, 4: 0.5, 5: 0.75}[day.month])
+    found = findings(frame, every="month")["change_of_mix"].values
+    assert (found["period_then"], found["period_now"]) == ("2024-03", "2024-05")
+
+
+@pytest.mark.parametrize(
+    ("units", "words"),
+    [
+        ((6, 1, 1), "make up 75% of units sold, although they are only 33% of the products."),
+        ((1, 10, 9), "are 33% of the products, but make up only 5% of units sold."),
+    ],
+)
+def test_direction_of_demand_and_range(units, words):
+    # 200 of the products are in two bands, and count in each.
+    frame = {
+        "product": np.arange(3000) % 2800,
+        "unit price": np.repeat([5, 20, 50], 1000),
+        "qty": np.repeat(units, 1000),
+    }
+    found = findings(frame, edges=[10, 30], price_is="unit")["demand_and_range"]
+    assert found.message == f"Items under 10 {words}"
+    assert found.values["share_of_products"] == 1 / 3
+
+
+@pytest.mark.parametrize(
+    ("prices", "items", "earned", "common"),
+    [([5] * 90 + [20] * 10, "under 10", 69, 5), ([5] * 10 + [20] * 90, "at 10 and up", 97, 20)],
+)
+def test_direction_of_the_leading_band_and_price(prices, items, earned, common):
+    assert [one.message for one in findings({"price": prices}, kind="sales").values()] == [
+        f"Items {items} bring in the most: {earned}% of revenue, from 90% of sales.",
+        f"The most common price is {common}, with 90 sales.",
+    ]
+    assert [one.message for one in findings({"price": prices}).values()] == [
+        f"Items {items} are the largest group, with 90% of the range.",
+        f"The most common price is {common}, with 90 items.",
+    ]
+
+
+@pytest.mark.parametrize(("usual", "rare", "items"), [(5, 20, "under 10"), (20, 5, "at 10 and up")])
+def test_direction_of_a_value_that_stands_out(usual, rare, items):
+    prices = [5, 20] * 500 + [usual] * 90 + [rare] * 10
+    assert findings({"brand": ["a"] * 1000 + ["b"] * 100, "price": prices})[
+        "stands_out"
+    ].message == (
+        f'In "brand", "b" stands out: items {items} make up 90% of its range, '
+        "against 50% for the others."
+    )
+
+
+@pytest.mark.parametrize(
+    ("units", "words"),
+    [
+        (20, "makes up 25% of revenue from items at 10 and up: 400 of 1,600."),
+        (-20, "comes to −400, while all revenue from items at 10 and up nets to 800."),
+    ],
+)
+def test_direction_of_the_one_largest_row(units, words):
+    # The cheaper band has a heavy row too, but a smaller one.
+    frame = {"unit price": [5] * 21 + [20] * 61, "qty": [1] * 20 + [20] + [1] * 60 + [units]}
+    found = findings(frame, kind="sales", price_is="unit")["one_row"]
+    assert found.message == f"A single order line {words}"

@@ -105,5 +105,5 @@ def test_the_workbook_opens_on_the_summary_with_its_chart(saved):
 
 
 def test_every_writer_exists():
-    names = {name for writers in (*WRITERS.values(), Writers()) for name in writers}
-    assert all(callable(resolve_name(f"pricebands.output.{name}")) for name in names)
+    names = {name for writers in (*WRITERS.values(), Writers()) for name in writers if name}
+    assert all(callable(resolve_name(f"pricebands.{name}")) for name in names)

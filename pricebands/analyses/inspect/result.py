@@ -20,89 +20,96 @@ from pricebands.core.notices import Notice
 from pricebands.core.plan import Kind, Plan, Planned, PriceIs
 from pricebands.core.revenue import ByStatus, Statement, revenue_to_dict, why_no_revenue
 from pricebands.core.roles import DEDUCTIONS, ROLES, STATUSES, TAKINGS, Role
-from pricebands.core.wording import counted, quoted
+from pricebands.core.wording import in_units, listed, phrase, quoted, say
 
 _BY_EVIDENCE: dict[Role, str] = {
-    "qty": "The price times it makes a total.",
-    "outside": "Revenue is already net of it, or it says the same as another column.",
-    "divide_by": "The price is for the whole line.",
-    "weight": "The price is for one unit.",
-    **dict.fromkeys(TAKINGS, "It says what was paid for the goods."),
-    **dict.fromkeys(DEDUCTIONS, "It has not been taken off yet."),
+    "qty": phrase("The price times it makes a total."),
+    "outside": phrase("Revenue is already net of it, or it says the same as another column."),
+    "divide_by": phrase("The price is for the whole line."),
+    "weight": phrase("The price is for one unit."),
+    **dict.fromkeys(TAKINGS, phrase("It says what was paid for the goods.")),
+    **dict.fromkeys(DEDUCTIONS, phrase("It has not been taken off yet.")),
 }
 _NAMED_LIKE = {
-    "sold": "a count of units sold",
-    "qty": "a quantity",
-    "profit": "a profit",
-    "sale_date": "a date of sale",
-    "saved_at": "a time of saving",
-    "listing_id": "a listing's id",
-    "order": "an order number",
-    "title": "a product's name",
-    "price": "a price",
-    "date": "a date",
-    "period": "a period",
-    "product": "a product",
-    "sku": "an SKU",
-    "brand": "a brand",
-    "category": "a category",
-    "currency": "a currency",
+    "sold": phrase("It looks like a count of units sold."),
+    "qty": phrase("It is named like a quantity."),
+    "profit": phrase("It is named like a profit."),
+    "sale_date": phrase("It is named like a date of sale."),
+    "saved_at": phrase("It is named like a time of saving."),
+    "listing_id": phrase("It is named like a listing's id."),
+    "order": phrase("It is named like an order number."),
+    "title": phrase("It is named like a product's name."),
+    "price": phrase("It is named like a price."),
+    "date": phrase("It is named like a date."),
+    "period": phrase("It is named like a period."),
+    "product": phrase("It is named like a product."),
+    "sku": phrase("It is named like an SKU."),
+    "brand": phrase("It is named like a brand."),
+    "category": phrase("It is named like a category."),
+    "currency": phrase("It is named like a currency."),
+}
+LONGEST_CELL = 24
+_FORMATS: dict[FormatKind, str] = {
+    "delimited": phrase("delimited text"),
+    "workbook": phrase("workbook"),
+    "json": phrase("JSON"),
+    "parquet": phrase("Parquet"),
+    "frame": phrase("data frame"),
+}
+_MARKS = {
+    ",": phrase("comma"),
+    ";": phrase("semicolon"),
+    "\t": phrase("tab"),
+    " ": phrase("space"),
+    "|": phrase("bar"),
+    ".": phrase("point"),
+}
+_SKIPPED = {
+    "blank": phrase("The price is blank"),
+    "unreadable": phrase("The price cannot be read"),
+    "filtered": phrase("A condition fails, or a quantity or an order is missing"),
+    "totals": phrase("It is a row of totals"),
+    "not_sold": phrase("Its status says that it was no sale"),
+    "repeated": phrase("Its order stands in another file too"),
+    "superseded": phrase("A later snapshot replaces it"),
 }
 
 
-def described(plan: Plan, column: str) -> tuple[list[str], list[str]]:
-    """This gives a column's roles, and a sentence for each different reason."""
+def _described(plan: Plan, column: str) -> tuple[list[str], list[str]]:
+    """Give a column's roles, and a sentence for each different reason."""
     planned = [one for one in plan.of(*ROLES) if one.name == column and ROLES[one.role].title]
     if any(one.role == "product" for one in planned):
         planned = [one for one in planned if one.role != "title"]
-    roles, reasons = [ROLES[one.role].title for one in planned], [_reason(one) for one in planned]
+    roles, reasons = (
+        [say(ROLES[one.role].title) for one in planned],
+        [_reason(one) for one in planned],
+    )
     if column in plan.meaning.per_order:
-        reasons.append("It belongs to the whole order, and counts once.")
+        reasons.append(say("It belongs to the whole order, and counts once."))
     if column == plan.meaning.snapshot_column:
-        roles.append("date of snapshot")
-        reasons.append("The same products stand on several of its dates.")
+        roles.append(say("date of snapshot"))
+        reasons.append(say("The same products stand on several of its dates."))
     return roles, list(dict.fromkeys(reasons))
 
 
 def _reason(planned: Planned) -> str:
     match planned.reason:
         case "option" | "band_file":
-            return "An option names it."
+            return say("An option names it.")
         case "obvious":
-            return "It is called price, or is the only column."
+            return say("It is called price, or is the only column.")
         case "layout":
-            return "This kind of export has it there."
+            return say("This kind of export has it there.")
         case "layout_file":
-            return "The layout names it."
+            return say("The layout names it.")
         case "evidence":
-            return _BY_EVIDENCE.get(planned.role, "Its cells show it.")
+            return say(_BY_EVIDENCE.get(planned.role, phrase("Its cells show it.")))
     if planned.role == "price":
-        return "Its name and its cells fit a price best."
+        return say("Its name and its cells fit a price best.")
     if planned.role in STATUSES:
-        return "Its name and its values are those of a status."
+        return say("Its name and its values are those of a status.")
     like = planned.named_like or planned.role
-    looks = "It looks like" if like == "sold" else "It is named like"
-    return f"{looks} {_NAMED_LIKE.get(like, f'a {like}')}."
-
-
-LONGEST_CELL = 24
-_FORMATS: dict[FormatKind, str] = {
-    "delimited": "delimited text",
-    "workbook": "workbook",
-    "json": "JSON",
-    "parquet": "Parquet",
-    "frame": "data frame",
-}
-_MARKS = {",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar", ".": "point"}
-_SKIPPED = {
-    "blank": "The price is blank",
-    "unreadable": "The price cannot be read",
-    "filtered": "A condition fails, or a quantity or an order is missing",
-    "totals": "It is a row of totals",
-    "not_sold": "Its status says that it was no sale",
-    "repeated": "Its order stands in another file too",
-    "superseded": "A later snapshot replaces it",
-}
+    return say(_NAMED_LIKE.get(like, phrase("It is named like a {role}.")), role=like)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -151,15 +158,19 @@ class Inspection(SmallResult):
 
     @property
     def understanding(self) -> str:
-        """This sentence says how the file was understood, or why it was not."""
+        """Say how the file was understood, or why it was not."""
         if self.columns is None:
-            return f"The price is unclear: {self.doubt}"
+            return say("The price is unclear: {doubt}", doubt=self.doubt)
         return understanding(self.columns)
 
     def _described(self, sample: ColumnSample) -> tuple[list[str], list[str]]:
         if self.columns:
-            return described(self.columns, sample.name)
-        return (["could be the price"], ["It holds amounts."]) if sample.may_be_money else ([], [])
+            return _described(self.columns, sample.name)
+        return (
+            ([say("could be the price")], [say("It holds amounts.")])
+            if sample.may_be_money
+            else ([], [])
+        )
 
     def to_dict(self) -> Json:
         """`kind`, `price_is`, `columns`, `input` and `left_out` are as in the report."""
@@ -213,16 +224,17 @@ class Inspection(SmallResult):
 
     def _file_table(self) -> Table:
         kind, encoding, separator, sheet, decimal = self.format
+        marks = {mark: say(name) for mark, name in _MARKS.items()}
         facts = {
-            "Format": _FORMATS[kind],
-            "Encoding": encoding,
-            "Separator": _MARKS.get(separator or "", separator),
-            "Sheet": sheet,
-            "Decimal mark": _MARKS.get(decimal or ""),
+            say("Format"): say(_FORMATS[kind]),
+            say("Encoding"): encoding,
+            say("Separator"): marks.get(separator or "", separator),
+            say("Sheet"): sheet,
+            say("Decimal mark"): marks.get(decimal or ""),
         }
         known = tuple((name, value) for name, value in facts.items() if value)
         lead = [self.understanding, *(why_no_revenue(self.columns) if self.columns else ())]
-        return Table("Inspection", self.name, lead=lead, facts=known)
+        return Table(say("Inspection"), self.name, lead=lead, facts=known)
 
     def _column_tables(self) -> list[Table]:
         used, others = [], []
@@ -230,34 +242,47 @@ class Inspection(SmallResult):
             roles, reasons = self._described(one)
             cells = [quoted(cell, LONGEST_CELL) for cell in one.cells]
             if roles:
-                used.append(Row([one.name, cells[:1], ", ".join(roles), " ".join(reasons)]))
+                used.append(
+                    Row([one.name, cells[:1], listed(roles, len(roles)), " ".join(reasons)])
+                )
             else:
                 others.append(Row([one.name, cells]))
-        named = [Column("Column", "name"), Column("Sample", "words")]
-        explained = [*named, Column("Role", "text"), Column("Reason", "text")]
+        named = [Column(say("Column"), "name"), Column(say("Sample"), "words")]
+        explained = [*named, Column(say("Role"), "text"), Column(say("Reason"), "text")]
         tables = (
-            Table("Columns in use" if self.columns else "Candidates", "", explained, used),
-            Table("Other columns", "", named, others),
+            Table(
+                say("Columns in use") if self.columns else say("Candidates"), "", explained, used
+            ),
+            Table(say("Other columns"), "", named, others),
         )
         return [table for table in tables if table.rows]
 
     def _row_tables(self, taken: RowCounts) -> list[Table]:
         skipped = taken.to_dict(of_a_report=True)["skipped"]
-        rows = [Row([why, skipped[key]]) for key, why in _SKIPPED.items() if skipped[key]]
-        lead = [f"A report would use {taken.used:,} of {counted(taken.rows, 'row')}."]
-        columns = [Column("Why a row is skipped", "text"), Column("Rows")] if rows else []
-        tables = [Table("Rows", "", columns, rows, lead=lead)]
+        rows = [Row([say(why), skipped[key]]) for key, why in _SKIPPED.items() if skipped[key]]
+        used, of = f"{taken.used:,}", in_units(taken.rows, "row")
+        lead = [say("A report would use {used} of {rows}.", used=used, rows=of)]
+        columns = [Column(say("Why a row is skipped"), "text"), Column(say("Rows"))] if rows else []
+        tables = [Table(say("Rows"), "", columns, rows, lead=lead)]
         if self.left_out:
-            columns = [Column("Column", "name"), Column("Status", "name"), Column("Rows")]
-            columns.append(Column("Amount", decimals=2))
-            tables.append(Table("No sales", "", columns, [Row(line) for line in self.left_out]))
+            columns = [
+                Column(say("Column"), "name"),
+                Column(say("Status"), "name"),
+                Column(say("Rows")),
+            ]
+            columns.append(Column(say("Amount"), decimals=2))
+            tables.append(
+                Table(say("No sales"), "", columns, [Row(line) for line in self.left_out])
+            )
         return tables
 
     def _command_table(self) -> Table:
         lead = [
-            "This command guesses nothing, and gives the same figures. To keep the reading as a "
-            "layout file instead, add -o shop.toml."
+            say(
+                "This command guesses nothing, and gives the same figures. To keep the reading "
+                "as a layout file instead, add -o shop.toml."
+            )
         ]
         if self.command and self.tables_have_command:
             lead.append(self.command)
-        return Table("Command", lead=lead)
+        return Table(say("Command"), lead=lead)

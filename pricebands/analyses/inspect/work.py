@@ -11,6 +11,7 @@ from pricebands.analyses.report.work import report
 from pricebands.core.plan import Plan
 from pricebands.core.revenue import ByStatus, as_option, formula_of, revenue_options, why_no_revenue
 from pricebands.core.roles import MONEY, ROLES, STATUSES
+from pricebands.core.wording import say
 from pricebands.reading import Layout, Reader, ReadOptions, ReportRequest, layout_text
 
 # These input options are passed on as they were given.
@@ -164,7 +165,7 @@ def _follows(role: str, is_guess: bool) -> bool:
 def inspect(
     reader: Reader, options: ReadOptions, request: ReportRequest, files: Sequence[str]
 ) -> Inspection:
-    """The reader was opened with `options`, which `ReportOptions.grouped_reading` gave."""
+    """Inspect a file, from a reader opened with what `ReportOptions.grouped_reading` gave."""
     name, samples = reader.first_name, reader.samples()
     if doubt := reader.doubt_about_price():
         return Inspection(name=name, format=reader.file_format(), samples=samples, doubt=doubt)
@@ -174,9 +175,15 @@ def inspect(
     plan, reading = found.columns, found.fit.reading
     shown = {"decimal": reading.decimal, "date_order": reader.date_order}
     remarks = [
-        "This says how pricebands reads one kind of export. Correct it, keep it, and give it to "
-        "--layout. Nothing is then guessed.",
-        *([f"Revenue is {formula_of(plan)}."] if plan.has_revenue else why_no_revenue(plan)),
+        say(
+            "This says how pricebands reads one kind of export. Correct it, keep it, and give it "
+            "to --layout. Nothing is then guessed."
+        ),
+        *(
+            [say("Revenue is {formula}.", formula=formula_of(plan))]
+            if plan.has_revenue
+            else why_no_revenue(plan)
+        ),
     ]
     return Inspection(
         name=name,

@@ -1,4 +1,4 @@
-"""This module finds what stands out in a report beyond chance."""
+"""Find what stands out in a report beyond chance."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -26,6 +26,12 @@ WORTH_SAYING = 0.05
 # Without an earlier year, every pair among so many of the latest periods is tried.
 MOST_COMPARED = 60
 WEEK = 7
+# The shares of demand and of range must also differ by this ratio.
+OUTRUNS = 1.25
+# One row stands out with this share of a band that has at least so many.
+ONE_ROW_SHARE, ONE_ROW_AMONG = 0.25, 20
+# It must also make this share of all revenue.
+ONE_ROW_OF_ALL = 0.01
 
 
 class Gap(NamedTuple):
@@ -42,12 +48,12 @@ class Gap(NamedTuple):
 
 
 def observations(cell: Cell, orders: OrderSizes) -> float:
-    """A cell is worth so many independent observations, given its quantities and its orders."""
+    """Count the independent observations that these rows are worth."""
     return cell.observations / orders.lines_per_order(cell.rows)
 
 
 def real_gaps(one: Line, other: Line, orders: OrderSizes, tests: int) -> Iterator[Gap]:
-    """These gaps are worth saying, and beyond chance among `tests`, with one for each band."""
+    """Yield each band's gap that is worth saying, and beyond chance among `tests`."""
     if min(one.total.rows, other.total.rows) < TRUSTED_ROWS:
         return
     for band in sorted({*one.by_band, *other.by_band}):
@@ -60,7 +66,7 @@ def real_gaps(one: Line, other: Line, orders: OrderSizes, tests: int) -> Iterato
 
 
 def stands_out(report: Report, orders: OrderSizes, among: int = 1) -> Json | None:
-    """This finds the value of a column whose mix is furthest from that of all the rows."""
+    """Find the value of a column whose mix is furthest from that of all the rows."""
     tried = [
         (column, line)
         for column, lines in report.across.items()
@@ -113,7 +119,7 @@ def _rest(line: Line, report: Report) -> Line:
 
 
 def change_of_mix(report: Report, orders: OrderSizes, among: int = 1) -> Json | None:
-    """This finds the band whose share differs most between two periods that can be compared."""
+    """Find the band whose share differs most between two periods that can be compared."""
     if (over_time := report.over_time) is None:
         return None
     pairs = [over_time.year_apart] if over_time.year_apart else _pairs(over_time)
@@ -152,21 +158,13 @@ def _pairs(over_time: OverTime) -> Sequence[tuple[Line, Line]]:
     ]
 
 
-# The shares of demand and of range must also differ by this ratio.
-OUTRUNS = 1.25
-# One row stands out with this share of a band that has at least so many.
-ONE_ROW_SHARE, ONE_ROW_AMONG = 0.25, 20
-# It must also make this share of all revenue.
-ONE_ROW_OF_ALL = 0.01
-
-
 def findings_of(
     report: Report,
     orders: OrderSizes,
     product_of_largest_row: Callable[[int], str | None],
     among: int = 1,
 ) -> list[Finding]:
-    """This lists what stands out in the report, and nothing if it has too few rows.
+    """List what stands out in the report, and nothing if it has too few rows.
 
     A report that is one `among` many needs more proof, since chance has had as many tries.
     """
@@ -257,7 +255,7 @@ def _busiest_price(report: Report, orders: OrderSizes, among: int) -> Json | Non
     squares = prices.counts if prices.squares is None else prices.squares
     variance = squares[prices.values.searchsorted([first.price, second.price])].sum()
     # Prices that are summed per order already count each order once.
-    if not report.fit.reading.sum_per:
+    if report.fit.reading.unit == "row":
         bands = (band for band in report.bands if {first, second} & {*band.top_prices})
         variance *= max(_lines_per_order(report, orders, band) for band in bands)
     if first.weight - second.weight <= standard_errors(among) * math.sqrt(variance):
@@ -267,7 +265,7 @@ def _busiest_price(report: Report, orders: OrderSizes, among: int) -> Json | Non
 
 
 def band_of_one_row(report: Report) -> BandFigures | None:
-    """This is the band in which a single row makes much of the revenue, if there is one."""
+    """Find the band in which a single row makes much of the revenue."""
     if report.kind == "catalogue" or not report.columns.has_revenue:
         return None
     heavy = [

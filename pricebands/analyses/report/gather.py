@@ -60,7 +60,7 @@ class GroupDays:
 
 @dataclass(eq=False)
 class Gathered:
-    """These are one report's sums by band: in all, and for each column that splits the rows."""
+    """One report's sums by band: in all, and for each column that splits the rows."""
 
     totals: CellSums
     split: dict[Planned, CellSums]
@@ -74,7 +74,7 @@ class Gathered:
         return self.different[planned]
 
     def largest_row(self, band: int) -> float | None:
-        """This is the amount in a band that is furthest from zero."""
+        """Give the amount in a band that is furthest from zero."""
         largest = float(self.largest[band])
         return largest if np.isfinite(largest) else None
 
@@ -175,11 +175,11 @@ class Gathering(Gathered):
         return np.where(np.abs(highest) >= np.abs(lowest), highest, lowest)
 
     def product_of_largest_row(self, band: int) -> str | None:
-        """This takes another look at the rows, so it is asked only for a row that stands out."""
+        """Name the product of a band's largest row, which takes another look at the rows."""
         return self._products(self._placings[0], [self], {0: band}).get(0)
 
     def products_of_largest_rows(self, bands: Mapping[int, int]) -> dict[int, str]:
-        """One look serves all the groups, which each name one of their bands."""
+        """Name the product of the largest row in one band of each group, in one look."""
         return self._products(self._placings[-1], self.groups, bands)
 
     def _products(

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from pricebands.analyses.fit.tables import price_decimals
 from pricebands.analyses.report.result import Cell, Report, share
+from pricebands.analyses.report.words import WHOLE_FROM
 from pricebands.analyses.result import Column, ColumnKind, money_column
 from pricebands.core.plan import Planned
-from pricebands.core.wording import decimals_of
-
-# From this size a column of sums drops its cents.
-WHOLE_FROM = 10_000
+from pricebands.core.wording import decimals_of, say
 
 
 class Measure(NamedTuple):
@@ -35,19 +33,19 @@ class Measure(NamedTuple):
 
 
 def decimals_of_sums(sums: Sequence[float]) -> int:
-    """Sums are written with cents only if they have any and are small."""
+    """Choose the decimals of a column of sums: cents only if they have any and are small."""
     largest = max(map(abs, sums))
     decimals = min(max(map(decimals_of, sums)), 2 if largest >= 1 else 8)
     return 0 if largest >= WHOLE_FROM or not decimals else max(decimals, 2)
 
 
 def volume_key(report: Report) -> str:
-    """This is the key of the measure that lines are split by."""
+    """Give the key of the measure that lines are split by."""
     return "rows" if report.all.units is None else "units"
 
 
 def band_measures(report: Report) -> list[Measure]:
-    """The measures come in the order of their interest. A sum of prices is never one of them."""
+    """List the measures in the order of their interest. A sum of prices is never one."""
     plan, words = report.columns, report.words
     rows = _added(report, "rows", words.rows)
     has_units = report.all.units is not None
@@ -90,11 +88,11 @@ def _average(report: Report) -> list[Measure]:
     if (order := plan.name("sum_per")) is not None and order in report.counts:
         by_band = [share(band.cell.amount, band.counts[order]) for band in report.bands]
         total = share(report.all.amount, report.counts[order])
-        return [Measure("average", column("Average order"), by_band, total)]
+        return [Measure("average", column(say("Average order")), by_band, total)]
     is_of_lines = report.all.units is None and plan.of("revenue")
-    title = "Average per row" if is_of_lines else "Average price"
+    title = say("Average per row") if is_of_lines else say("Average price")
     if report.row_is == "order" and report.all.units is None:
-        title = "Average order"
+        title = say("Average order")
     return [_of_cells(report, "average", column(title), lambda c: share(c.amount, c.volume))]
 
 
@@ -103,8 +101,8 @@ def _summed(report: Report, planned: Sequence[Planned]) -> list[Measure]:
     name, is_profit = planned[0].name, any(one.named_like == "profit" for one in planned)
     measures = [_added(report, f"sum:{name}", name, is_money=is_profit)]
     if report.columns.has_revenue:
-        title = "Margin" if is_profit else f"{name} as % of {report.words.revenue.lower()}"
-        column = Column(title, "share")
+        title = say("{column} as % of {revenue}", column=name, revenue=report.words.revenue_in_text)
+        column = Column(say("Margin") if is_profit else title, "share")
         measures.append(
             _of_cells(report, f"margin:{name}", column, lambda c: share(c.sums[name], c.amount))
         )
@@ -115,7 +113,11 @@ def _mean(report: Report, name: str) -> Measure:
     """An average is a percentage where its column was, and otherwise has three digits or more."""
     size = abs(report.all.means[name] or 1)
     kind: ColumnKind = "share" if name in report.percentages else "number"
-    column = Column(f"Average {name}", kind, decimals=max(2, 2 - math.floor(math.log10(size))))
+    column = Column(
+        say("Average {column}", column=name),
+        kind,
+        decimals=max(2, 2 - math.floor(math.log10(size))),
+    )
     return _of_cells(report, f"mean:{name}", column, lambda cell: cell.means[name])
 
 

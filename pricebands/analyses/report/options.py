@@ -55,7 +55,7 @@ class ReportOptions:
 
     @cached_property
     def saved(self) -> Bands | None:
-        """These are the bands that --bands names, or None if the report finds its own."""
+        """The bands that --bands names, or None if the report finds its own."""
         return self.bands if isinstance(self.bands, Bands | None) else load_bands(self.bands)
 
     @property
@@ -85,7 +85,7 @@ class ReportOptions:
 
 
 def bands_for(dataset: Dataset, options: ReportOptions) -> Bands:
-    """Saved bands keep their edges and labels, and take the figures of these rows."""
+    """Fit bands, or lay the saved ones over these rows."""
     saved = options.saved
     if saved is None:
         return fit(dataset, options.method, options.fit_options, groups_need_names=False)
@@ -94,7 +94,7 @@ def bands_for(dataset: Dataset, options: ReportOptions) -> Bands:
 
 
 def laid_over(given: Bands, dataset: Dataset, names: Sequence[str] | None) -> Bands:
-    """The edges stay, and all else is of these rows. Names are used if there is one for each."""
+    """Describe these rows by the given edges. Names are used if there is one for each band."""
     prices = dataset.prices.positive() if given.positive_only else dataset.prices
     names = names if names and len(names) == given.k else None
     bands, scores = describe(

@@ -8,22 +8,19 @@ from pricebands.analyses.report import tables
 from pricebands.analyses.report.measures import Measure, band_measures, volume_key
 from pricebands.analyses.report.result import Cell, Report, share
 from pricebands.analyses.report.summary import (
-    MOST_FILES_NAMED,
-    Summary,
-    closing_tables,
-    left_out_sentence,
+    about_groups,
+    notes_on_groups,
     statement_tables,
-    summary_of,
+    summary_of_group,
+    summary_of_groups,
 )
-from pricebands.analyses.report.words import understanding
 from pricebands.analyses.result import Column, Row, Table
-from pricebands.core.errors import TRUSTED_ROWS
-from pricebands.core.revenue import why_no_revenue
-from pricebands.core.wording import counted, group_name, listed, money, quoted
+from pricebands.core.wording import group_name, listed, money, say
+
+__all__ = ["about_groups", "summary_of_group", "summary_of_groups"]  # for output.report
 
 # The terminal shows so many groups' lines, and the page folds the others away.
 MOST_LINES = 30
-UNNAMED = "no names"
 
 
 def _ranks_by_revenue(report: Report) -> bool:
@@ -31,52 +28,21 @@ def _ranks_by_revenue(report: Report) -> bool:
 
 
 def largest(report: Report) -> list[Report]:
-    """The groups come by their revenue or, where that cannot be compared, by their volume."""
+    """Sort the groups by revenue or, where that cannot be compared, by volume."""
     key = "amount" if _ranks_by_revenue(report) else volume_key(report)
     return sorted(report.groups.values(), key=lambda group: -group.all.measures[key])
 
 
-def _by(report: Report) -> str:
-    return report.columns.name("by") or ""
-
-
-def summary_of_groups(report: Report) -> Summary:
-    """The overall bands are not shown, so neither are the findings about them."""
-    groups, subject = counted(len(report.groups), "group"), report.fit.reading.subject
-    subtitle = f"Bands of {subject} for each {_by(report)}, {groups}"
-    if report.currencies_differ:
-        files = listed(report.files, MOST_FILES_NAMED)
-        apart = "The groups are in different currencies, so no amounts are added up over them."
-        how = understanding(report.columns), *why_no_revenue(report.columns)
-        sentences = filter(None, (*how, left_out_sentence(report), apart))
-        totals = ((report.words.rows, f"{report.all.rows:,}"),)
-        title = f"Price bands in {files}" if files else "Price bands"
-        return Summary(title, subtitle, list(sentences), [], totals)
-    if report.over_time:
-        days = dict.fromkeys((report.over_time.first_day, report.over_time.last_day))
-        subtitle += f", {' to '.join(days)}"
-    return summary_of(report)._replace(subtitle=subtitle, findings=[])
-
-
-def summary_of_group(group: Report) -> Summary:
-    """How the rows were understood has been said once for all the groups."""
-    summary, sentences = summary_of(group), []
-    if not group.fit.prices:
-        sentences.append("No price in this group is above zero.")
-    title = f"{_by(group)}: {group_name(group.group or '')}"
-    return summary._replace(title=title, sentences=sentences)
-
-
 def marks_of(report: Report, group: Report) -> str:
-    """A group's line says what its reader should be careful of."""
+    """Say what the reader of a group's line should be careful of."""
     if not group.fit.prices:
-        return "no price above zero"
-    marks = [UNNAMED] if report.tier_names and not group.fit.names else []
-    return ", ".join(marks + ([f"{len(group.thin)} thin"] if group.thin else []))
+        return say("no price above zero")
+    marks = [say("no names")] if report.tier_names and not group.fit.names else []
+    return listed(marks + ([say("{count} thin", count=len(group.thin))] if group.thin else []))
 
 
 def edges_in_words(group: Report) -> list[str]:
-    """Each edge is written with its group's currency."""
+    """Write each edge in its group's currency."""
     return [money(edge, group.fit.reading.currency) for edge in group.edges]
 
 
@@ -89,7 +55,7 @@ def _measures(report: Report) -> list[Measure]:
 
 
 def _figure_columns(measures: Sequence[Measure]) -> list[Column]:
-    return [*(one.column for one in measures), Column("Share", "share", follows=True)]
+    return [*(one.column for one in measures), Column(say("Share"), "share", follows=True)]
 
 
 def _figures(report: Report, measures: Sequence[Measure], cell: Cell) -> list[object]:
@@ -98,34 +64,38 @@ def _figures(report: Report, measures: Sequence[Measure], cell: Cell) -> list[ob
 
 
 def overview_table(report: Report, most: int | None = None) -> Table:
-    """Each group has a line with its edges and its size. Those past `most` share one."""
+    """Give each group a line with its edges and its size. Those past `most` share one."""
     groups, measures = largest(report), _measures(report)
     marks = [marks_of(report, group) for group in groups[:most]]
-    columns = [Column(_by(report), "name"), Column("Edges between tiers", "name")]
-    columns += [*_figure_columns(measures), Column("Note", "text")]
+    columns = [Column(report.by, "name"), Column(say("Edges between tiers"), "name")]
+    columns += [*_figure_columns(measures), Column(say("Note"), "text")]
     lines: list[list[object]] = []
     for group, mark in zip(groups, marks, strict=False):
         name, edges = group_name(group.group or ""), " / ".join(edges_in_words(group))
         lines.append([name, edges or None, *_figures(report, measures, group.all), mark])
     if rest := groups[len(lines) :]:
         others = rest[0].all.added(group.all for group in rest)
-        lines.append([f"Other ({len(rest):,})", "", *_figures(report, measures, others), ""])
-    lines.append(["All", "", *_figures(report, measures, report.all), ""])
+        lines.append(
+            [
+                say("Other ({count})", count=f"{len(rest):,}"),
+                "",
+                *_figures(report, measures, others),
+                "",
+            ]
+        )
+    lines.append([say("All"), "", *_figures(report, measures, report.all), ""])
     width = len(columns) - (not any(marks))
     rows = [Row(line[:width], stands_out=line is lines[-1]) for line in lines]
-    notes = []
-    if any(group.thin for group in groups):
-        notes.append(f"A thin tier has under {TRUSTED_ROWS} rows, so its figures say little.")
-    if report.tier_names and any(not group.fit.names for group in groups):
-        notes.append(f"A group with {UNNAMED} has too few different prices to fill them.")
-    if len(groups) > report.top:
-        notes.append(f"A section follows for each group in the top {report.top:,}.")
-    what = f"the largest by {measures[-1].column.title.lower()} first"
-    return Table(f"The tiers of each {_by(report)}", what, columns[:width], rows, notes=notes)
+    measure = report.words.revenue_in_text if measures[-1].key == "amount" else None
+    # In different currencies, the measure is titled as in the first group.
+    titled = next(iter(report.groups.values())) if report.currencies_differ else report
+    what = say("the largest by {measure} first", measure=measure or tables.volume_word(titled))
+    title = say("The tiers of each {column}", column=report.by)
+    return Table(title, what, columns[:width], rows, notes=[*notes_on_groups(report)])
 
 
 def tier_tables(report: Report) -> list[Table]:
-    """With names, one table adds up each tier over the groups. It comes to All."""
+    """Add up each named tier over the groups."""
     if not report.tiers:
         return []
     groups, measures = report.groups.values(), _measures(report)
@@ -136,21 +106,23 @@ def tier_tables(report: Report) -> list[Table]:
     if free := [band for band, _ in bands if not band.band]:
         lines.insert(0, (free[0].label, report.all.added(band.cell for band in free), 0))
     if unnamed := [band.cell for band, is_named in bands if band.band and not is_named]:
-        lines.append((f"In groups with {UNNAMED}", report.all.added(unnamed), None))
+        lines.append((say("In groups with no names"), report.all.added(unnamed), None))
     rows = [Row([name, *_figures(report, measures, cell)], band) for name, cell, band in lines]
-    rows.append(Row(["All", *_figures(report, measures, report.all)], stands_out=True))
-    columns = [Column("Tier", "name"), *_figure_columns(measures)]
-    what = f"each row is in the tier that it has in its own {_by(report)}"
-    return [Table("Each tier over all groups", what, columns, rows, bands=len(report.tier_names))]
+    rows.append(Row([say("All"), *_figures(report, measures, report.all)], stands_out=True))
+    columns = [Column(say("Tier"), "name"), *_figure_columns(measures)]
+    what = say("each row is in the tier that it has in its own {column}", column=report.by)
+    return [
+        Table(say("Each tier over all groups"), what, columns, rows, bands=len(report.tier_names))
+    ]
 
 
 def every_tier_table(report: Report) -> Table:
-    """This table has a row for every tier of every group, to be sorted and filtered."""
+    """List every tier of every group, to be sorted and filtered."""
     titles = {"rows": report.words.rows}
     titles |= {} if report.all.units is None else {"units": report.words.units}
     titles |= {"amount": report.words.revenue} if report.columns.has_revenue else {}
-    columns = [Column(_by(report), "name"), Column("Band"), Column("Name", "name")]
-    columns += Column("From", decimals=None), Column("Under", decimals=None)
+    columns = [Column(report.by, "name"), Column(say("Band")), Column(say("Name"), "name")]
+    columns += Column(say("From"), decimals=None), Column(say("Under"), decimals=None)
     for key, title in titles.items():
         is_whole = key != "amount" and not math.modf(report.all.measures[key])[0]
         columns.append(Column(title, decimals=0 if is_whole else 2))
@@ -160,13 +132,14 @@ def every_tier_table(report: Report) -> Table:
         for band in group.bands:
             place = [group_name(group.group or ""), band.band, band.label]
             figures = [band.cell.measures[key] for key in titles]
-            mark = "thin" if band.band in thin else ""
+            mark = say("thin") if band.band in thin else ""
             rows.append(Row([*place, *limits[band.band : band.band + 2], *figures, mark]))
-    return Table(f"Every tier of each {_by(report)}", "", [*columns, Column("Note", "text")], rows)
+    title = say("Every tier of each {column}", column=report.by)
+    return Table(title, "", [*columns, Column(say("Note"), "text")], rows)
 
 
 def asked_tables(group: Report, is_brief: bool = False) -> list[Table]:
-    """A section splits its bands only by the columns that were named, so that it stays short."""
+    """Split a group's bands only by the columns that were named, to keep its section short."""
     named = {one.name for one in group.columns.of("across", "date") if not one.is_guess}
     found = [tables.across_table(group, one, is_brief) for one in group.across if one in named]
     if group.over_time and (group.over_time.column in named or group.every_was_asked):
@@ -187,17 +160,6 @@ def _section(group: Report, is_brief: bool) -> list[Table]:
     return [replace(bands, notes=notes), *books, *asked_tables(group, is_brief)]
 
 
-def about_groups(report: Report) -> Table:
-    """The scores of the overall bands are left out, since those bands are not shown."""
-    first = next(iter(report.groups.values()))
-    about = closing_tables(replace(first, notices=report.notices))[-1]
-    tested = (
-        f"Each value of {quoted(_by(report))} has its own bands. A finding must be beyond chance "
-        f"among all {counted(len(report.groups), 'group')}."
-    )
-    return replace(about, lead=[*about.lead, tested], facts=(), notes=())
-
-
 def _tables(report: Report, is_brief: bool) -> list[Table]:
     sections = (_section(group, is_brief) for group in largest(report)[: report.top])
     return [
@@ -216,5 +178,5 @@ def tables_of(report: Report) -> list[Table]:
 
 
 def brief_tables(report: Report) -> list[Table]:
-    """A terminal shows the first lines of the overview, and the bands of the largest groups."""
+    """List the tables that a terminal shows under the summary."""
     return _tables(report, True)

@@ -35,7 +35,7 @@ _PLACEHOLDERS = np.array(
 
 
 def first_days(days: Ints, every: Every, later: int = 0) -> Ints:
-    """Each day becomes the first day of its period, or of the period `later` periods on."""
+    """Give the first day of each day's period, or of the period `later` periods on."""
     if every == "day":
         starts = days + later
     elif every == "week":
@@ -62,7 +62,7 @@ def period_name(first_day: int, every: Every) -> str:
 
 
 def suited_to(days: Ints) -> Every:
-    """The best period is the finest of those that come nearest to a readable number of lines."""
+    """Choose the finest period of those that come nearest to a readable number of lines."""
     filled = {every: len(np.unique(first_days(days, every))) for every in get_args(Every)}
     counts = {every: len(_starts(days, every)) for every in filled}
 
@@ -77,12 +77,12 @@ def suited_to(days: Ints) -> Every:
 
 
 def _starts(days: Ints, every: Every) -> Ints:
-    """These are the first days of all periods from the first day's to the last day's."""
+    """The first days of all periods from the first day's to the last day's."""
     return np.unique(first_days(np.arange(days[0], days[-1] + 1), every))
 
 
 def are_stray(days: Ints, rows: Ints) -> Mask:
-    """A placeholder or a typo far from all the rest is no date. The days come in order."""
+    """Mark placeholders, and typos far from all the rest. The days come in order."""
     stray = np.isin(days, _PLACEHOLDERS)
     others = days[~stray]
     for at in np.flatnonzero(stray):
@@ -151,14 +151,14 @@ class Calendar:
         return result
 
     def year_apart(self) -> tuple[Line, Line] | None:
-        """The latest whole months, up to twelve, come after the same months a year earlier."""
+        """Give the latest whole months, up to twelve, after the same months a year earlier."""
         pairs = self._pairs_a_year_apart(_months_or_coarser(self.days))
         if not pairs:
             return None
         return spanned([then for then, _ in pairs]), spanned([now for _, now in pairs])
 
     def to_compare(self) -> tuple[Span, Span] | None:
-        """These are the months of `year_apart`, or else the last two whole months or weeks."""
+        """Give the months of `year_apart`, or else the last two whole months or weeks."""
         months = _months_or_coarser(self.days)
         if pairs := self._pairs_a_year_apart(months):
             then, now = zip(*pairs, strict=True)
@@ -209,7 +209,7 @@ def _months_or_coarser(days: Ints) -> Every:
 
 
 def spanned(lines: Sequence[Line]) -> Line:
-    """Periods that follow each other are added up, under a name such as 2024-01..2024-09."""
+    """Add up periods that follow each other, under a name such as 2024-01..2024-09."""
     first, last = lines[0], lines[-1]
     by_band = {
         band: first.total.added(line.by_band[band] for line in lines if band in line.by_band)

@@ -12,7 +12,7 @@ from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Kind, Plan
 from pricebands.core.revenue import ByStatus, Statement, revenue_to_dict
-from pricebands.core.wording import tidy
+from pricebands.core.wording import say, tidy
 
 Every: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 
@@ -47,7 +47,7 @@ class Cell:
 
     @property
     def observations(self) -> float:
-        """This is Kish's effective size: 1,000 units on one row count as one observation."""
+        """Count the independent observations that these rows are worth."""
         return (
             self.volume**2 / self.squared_volume if min(self.volume, self.squared_volume) > 0 else 0
         )
@@ -59,7 +59,7 @@ class Cell:
         return {"rows": self.rows, "units": self.units, "amount": self.amount} | sums
 
     def added(self, cells: Iterable["Cell"]) -> "Cell":
-        """This adds up cells that have the same measures as this one, which is not itself added."""
+        """Add up cells that have the same measures as this one, which is not itself added."""
         parts = list(cells)
 
         def total(numbers: Iterable[float]) -> float:
@@ -80,7 +80,7 @@ class Cell:
         )
 
     def less(self, part: "Cell") -> "Cell":
-        """This is what remains of the rows, units and amount without some of the rows."""
+        """What remains of the rows, units and amount without some of the rows."""
         return Cell(
             rows=self.rows - part.rows,
             units=None if self.units is None else tidy(self.units - (part.units or 0)),
@@ -90,7 +90,7 @@ class Cell:
         )
 
     def to_dict(self) -> Json:
-        """This gives the cell as the JSON has it."""
+        """Give the cell as the JSON has it."""
         figures = {"rows": self.rows, "units": self.units, "amount": self.amount}
         return figures | {"sums": dict(self.sums), "means": self.means}
 
@@ -117,7 +117,7 @@ class BandFigures:
     largest_row: float | None  # the amount furthest from zero
 
     def to_dict(self) -> Json:
-        """This gives the band as the JSON has it."""
+        """Give the band as the JSON has it."""
         return {
             "band": self.band,
             "label": self.label,
@@ -140,12 +140,12 @@ class Line(NamedTuple):
     first_day: int = 0  # of a period, in days since 1970
 
     def share_in(self, band: int) -> float | None:
-        """This is the share of the line's volume that is in the band, if it has rows there."""
+        """Give the share of the line's volume that is in the band, if it has rows there."""
         return share(self.by_band[band].volume, self.total.volume) if band in self.by_band else None
 
 
 class OverTime(NamedTuple):
-    """This class splits each period over the bands."""
+    """Split each period over the bands."""
 
     column: str
     every: Every
@@ -165,52 +165,38 @@ class Finding(NamedTuple):
 
 
 def share(part: float, whole: float) -> float | None:
-    """This divides a part by its whole. A whole that nets to zero or less has no shares."""
+    """Divide a part by its whole. A whole that nets to zero or less has no shares."""
     return part / whole if whole > 0 else None
 
 
 class Words(NamedTuple):
-    """These are the titles of a report's figures and tables. `{}` takes a column or a period."""
+    """The names of a report's figures, as titles and as they stand inside a sentence."""
 
     rows: str
+    rows_in_text: str
     units: str
+    units_in_text: str
     revenue: str
-    bands: str
-    across: str
-    over_time: str
-
-
-_SALES = Words(
-    rows="Rows",
-    units="Units",
-    revenue="Revenue",
-    bands="What sells in each band",
-    across="Where each {} sells",
-    over_time="The mix by {}",
-)
-_WORDS: dict[Kind, Words] = {
-    "sales": _SALES,
-    "listings": _SALES._replace(rows="Listings", units="Units sold", revenue="Estimated revenue"),
-    "catalogue": Words(
-        rows="Items",
-        units="Units",
-        revenue="Value",  # only where an option names a quantity or a total
-        bands="What is on offer in each band",
-        across="What each {} offers",
-        over_time="The range by {}",
-    ),
-}
+    revenue_in_text: str
 
 
 def words_for(plan: Plan, row_is: str | None = None) -> Words:
     """Give the words for a kind of rows, each of which may be a whole order or a product."""
-    words = _WORDS[plan.meaning.kind]
+    kind = plan.meaning.kind
+    rows, units = (say("Rows"), say("rows")), (say("Units"), say("units"))
+    revenue = say("Revenue"), say("revenue")
+    if kind == "listings":
+        rows, units = (say("Listings"), say("listings")), (say("Units sold"), say("units sold"))
+        revenue = say("Estimated revenue"), say("estimated revenue")
+    elif kind == "catalogue":
+        rows, revenue = (say("Items"), say("items")), (say("Value"), say("value"))
     if row_is == "order":
-        return words._replace(rows="Orders")
-    if row_is == "product" and plan.meaning.kind == "catalogue":
-        return words._replace(rows="Products")
-    is_of_orders = plan.meaning.kind == "sales" and plan.of("order")
-    return words._replace(rows="Order lines") if is_of_orders else words
+        rows = say("Orders"), say("orders")
+    elif row_is == "product" and kind == "catalogue":
+        rows = say("Products"), say("products")
+    elif kind == "sales" and plan.of("order"):
+        rows = say("Order lines"), say("order lines")
+    return Words(*rows, *units, *revenue)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -246,7 +232,7 @@ class Report(Result):
 
     @property
     def edges(self) -> list[float]:
-        """These are the prices at which one band ends and the next starts."""
+        """The prices at which one band ends and the next starts."""
         return self.fit.edges
 
     @property
@@ -255,8 +241,13 @@ class Report(Result):
         return self.statement.left_out
 
     @property
+    def by(self) -> str:
+        """The name of the column that makes the groups, or nothing."""
+        return self.columns.name("by") or ""
+
+    @property
     def volume_name(self) -> str:
-        """This word says what volume is counted in."""
+        """Say what volume is counted in."""
         return "rows" if self.all.units is None else "units"
 
     @property
@@ -291,7 +282,7 @@ class Report(Result):
 
     @property
     def tier_names(self) -> list[str]:
-        """These are the names that the tiers of the groups share, if they have any."""
+        """The names that the tiers of the groups share, if they have any."""
         named = (one.fit.names for one in self.groups.values() if one.fit.names)
         return self.fit.names or next(named, [])
 
@@ -307,8 +298,11 @@ class Report(Result):
         }
 
     def count_name(self, column: str) -> str:
-        """This is the title under which a column's different values are counted."""
-        titles = {self.columns.name("product"): "Products", self.columns.name("order"): "Orders"}
+        """Give the title under which a column's different values are counted."""
+        titles = {
+            self.columns.name("product"): say("Products"),
+            self.columns.name("order"): say("Orders"),
+        }
         return titles.get(column, column)
 
     def to_dict(self) -> Json:

@@ -1,4 +1,4 @@
-"""The lines of one order are not independent, so they count for less in every test of chance."""
+"""Sums by band, counts of different values, and the sizes of orders."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -79,7 +79,7 @@ PIECE = 1 << 16
 
 
 def measures_of(rows: Rows) -> Measures:
-    """Each row adds these to its cell. The squares tell a difference from chance."""
+    """Give what each row adds to its cell. The squares tell a difference from chance."""
     measures: dict[str, Sequence[Floats | None]] = {ROWS: [None], AMOUNT: split(rows.amounts)}
     measures[SQUARED_AMOUNT] = [rows.amounts * rows.amounts]
     if rows.units is not None:
@@ -293,7 +293,7 @@ _LINES = "lines"
 
 
 def order_sizes(kept: KeptRows) -> OrderSizes:
-    """This takes another look at the rows, to count the lines of each order.
+    """Take another look at the rows, to count the lines of each order.
 
     Without an order column, or where its cell is blank, a row is an order of its own.
     """

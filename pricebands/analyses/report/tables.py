@@ -7,16 +7,25 @@ from pricebands.analyses.fit.tables import price_decimals
 from pricebands.analyses.report.measures import Measure, band_measures, volume_key
 from pricebands.analyses.report.result import BandFigures, Line, OverTime, Report, share
 from pricebands.analyses.report.summary import closing_tables, statement_tables, summary_of
+from pricebands.analyses.report.words import overlap_note
 from pricebands.analyses.result import Column, MoneyColumn, Row, Table, money_column
-from pricebands.core.wording import group_name
+from pricebands.core.wording import group_name, phrase, say, unit_title
 
-LEADERS = ("Leader", "Second", "Third")
+LEADERS = phrase("Leader"), phrase("Second"), phrase("Third")
+# Each period as a title, and inside a sentence.
+_PERIODS = {
+    "day": (phrase("Day"), phrase("day")),
+    "week": (phrase("Week"), phrase("week")),
+    "month": (phrase("Month"), phrase("month")),
+    "quarter": (phrase("Quarter"), phrase("quarter")),
+    "year": (phrase("Year"), phrase("year")),
+}
 # Beside more bands than this, a brief table has no room for revenue.
 MOST_BANDS_WITH_REVENUE = 4
 
 
 def all_tables(report: Report) -> list[Table]:
-    """This lists the report's tables in the order in which they are read."""
+    """List the report's tables in the order in which they are read."""
     tables = [summary_of(report).table(), band_table(report), *statement_tables(report)]
     return [*tables, *split_tables(report), *closing_tables(report)]
 
@@ -32,7 +41,7 @@ def split_tables(report: Report) -> list[Table]:
 
 
 def brief_tables(report: Report) -> list[Table]:
-    """Under its summary, a terminal shows the bands and one table for each column and for time."""
+    """List the tables that a terminal shows under the summary."""
     tables = [band_table(report, is_brief=True), *statement_tables(report)]
     tables += (across_table(report, column, is_brief=True) for column in report.across)
     if report.over_time:
@@ -41,64 +50,64 @@ def brief_tables(report: Report) -> list[Table]:
 
 
 def volume_word(report: Report) -> str:
-    """This is what the shares of a line are counted in, as it stands in a sentence."""
-    return (report.words.rows if report.all.units is None else report.words.units).lower()
+    """Name what the shares of a line are counted in, as it stands in a sentence."""
+    return report.words.rows_in_text if report.all.units is None else report.words.units_in_text
 
 
 def band_table(report: Report, is_brief: bool = False) -> Table:
-    """This table gives each measure for each band, with the band's share of those that add up."""
+    """Give each measure for each band, with the band's share of those that add up."""
     measures = band_measures(report)
     if is_brief:
         order = report.columns.one("order")
         minor = {"rows", f"count:{order.name}" if order and order.is_guess else ""}
         measures = [measures[0], *(one for one in measures[1:] if one.key not in minor)]
-    columns = [Column("Band", "name")]
-    cells: list[Sequence[object]] = [[*(_marked(report, band) for band in report.bands), "All"]]
+    columns = [Column(say("Band"), "name")]
+    cells: list[Sequence[object]] = [
+        [*(_marked(report, band) for band in report.bands), say("All")]
+    ]
     for measure in measures:
         columns.append(measure.column)
         cells.append([*measure.by_band, measure.total])
         if measure.whole is not None:
-            columns.append(Column("Share", "share", follows=True))
+            columns.append(Column(say("Share"), "share", follows=True))
             cells.append([*measure.shares, ""])
     numbers = [*(band.band for band in report.bands), None]
     rows = [
         Row(row, band=number, stands_out=number is None)
         for number, row in zip(numbers, zip(*cells, strict=True), strict=True)
     ]
-    notes = _band_notes(report, measures)
-    return Table(report.words.bands, "", columns, rows, notes=notes, bands=report.fit.k)
+    is_offer, notes = report.kind == "catalogue", _band_notes(report, measures)
+    title = say("What is on offer in each band") if is_offer else say("What sells in each band")
+    return Table(title, "", columns, rows, notes=notes, bands=report.fit.k)
 
 
 def _marked(report: Report, band: BandFigures) -> str:
     is_marked = report.group is not None and band.band in report.thin
-    return f"{band.label} (thin)" if is_marked else band.label
+    return say("{band} (thin)", band=band.label) if is_marked else band.label
 
 
 def _band_notes(report: Report, measures: Sequence[Measure]) -> list[str]:
-    ranges = [f"{band.label}: {band.range}." for band in report.bands if band.label != band.range]
+    ranges = [
+        say("{band}: {range}.", band=band.label, range=band.range)
+        for band in report.bands
+        if band.label != band.range
+    ]
     notes = [" ".join(ranges)] if ranges else []
     counts = {f"count:{name}": name for name in report.counts}
     for measure in measures:
-        if measure.key not in counts or sum(filter(None, measure.by_band)) <= (measure.total or 0):
-            continue
-        name = counts[measure.key]
-        if name == report.columns.name("product"):
-            notes.append("A product with prices in several bands counts in each, and once in All.")
-        else:
-            one = "An order with lines" if name == report.columns.name("order") else None
-            notes.append(
-                f"{one or f'A value of {name} that is'} in several bands counts in each, so "
-                "these shares add up to more than 100%."
-            )
+        if measure.key in counts and sum(filter(None, measure.by_band)) > (measure.total or 0):
+            notes.append(overlap_note(report, counts[measure.key]))
     return notes
 
 
 def price_table(report: Report) -> Table:
-    """This table gives each band's median and commonest prices."""
+    """Give each band's median and commonest prices."""
     reading, decimals = report.fit.reading, price_decimals(report.fit.bands)
-    counted_in = "Orders" if reading.sum_per is not None else reading.weight or report.words.rows
-    columns = [Column("Band", "name"), money_column("Median", decimals, reading)]
-    for title in "Commonest", "Second", "Third":
+    counted_in = reading.weight or report.words.rows
+    if reading.unit != "row":
+        counted_in = unit_title(reading.unit)
+    columns = [Column(say("Band"), "name"), money_column(say("Median"), decimals, reading)]
+    for title in say("Commonest"), say("Second"), say("Third"):
         price = MoneyColumn(title, decimals=decimals, currency=reading.currency)
         columns += price, Column(counted_in, follows=True)
 
@@ -109,12 +118,12 @@ def price_table(report: Report) -> Table:
         return [band.label, band.median, *points, *[None] * (6 - len(points))]
 
     rows = [Row(cells(band), band=band.band) for band in report.bands]
-    what = "the median and the three commonest prices in each band"
-    return Table("Price points", what, columns, rows, bands=report.fit.k)
+    what = say("the median and the three commonest prices in each band")
+    return Table(say("Price points"), what, columns, rows, bands=report.fit.k)
 
 
 def shown_lines(report: Report, column: str) -> list[Line]:
-    """The largest values of a column each keep a line, and the rest share one."""
+    """Give a line for each of a column's largest values, and one for the rest."""
     lines = report.across[column]
     shown = [line._replace(name=group_name(line.name or "")) for line in lines[: report.top]]
     if rest := lines[report.top :]:
@@ -123,14 +132,20 @@ def shown_lines(report: Report, column: str) -> list[Line]:
             band: report.all.added(line.by_band[band] for line in rest if band in line.by_band)
             for band in numbers
         }
-        shown.append(Line(f"Other ({len(rest):,})", by_band, report.all.added(by_band.values())))
+        shown.append(
+            Line(
+                say("Other ({count})", count=f"{len(rest):,}"),
+                by_band,
+                report.all.added(by_band.values()),
+            )
+        )
     return shown
 
 
 def all_line(report: Report) -> Line:
-    """This line splits all the rows over the bands."""
+    """Split all the rows over the bands."""
     return Line(
-        "All", {band.band: band.cell for band in report.bands if band.cell.rows}, report.all
+        say("All"), {band.band: band.cell for band in report.bands if band.cell.rows}, report.all
     )
 
 
@@ -147,34 +162,36 @@ def _line_measures(report: Report, is_brief: bool) -> list[Measure]:
 def _split_table(
     report: Report, title: str, first: Column, lines: Sequence[Line], is_brief: bool
 ) -> Table:
-    """This table splits each line over the bands, and gives its totals."""
+    """Split each line over the bands, and gives its totals."""
     measures = _line_measures(report, is_brief)
     columns = [first, *(Column(b.label, "share", drawn="heat", band=b.band) for b in report.bands)]
     rows: list[Row] = []
     for line in *lines, all_line(report):
         splits: list[object] = [line.share_in(band.band) for band in report.bands]
         if line.total.volume <= 0:  # nothing was sold, or returns outweigh it
-            mark = "net < 0" if line.total.volume else "none"
+            mark = say("net < 0") if line.total.volume else say("none")
             splits = [mark if band.band in line.by_band else None for band in report.bands]
         totals = (measure.of(line.total) for measure in measures if measure.of)
         rows.append(Row([line.name, *splits, *totals], stands_out=len(rows) == len(lines)))
     columns += [measure.column for measure in measures]
-    what = f"the share of its {volume_word(report)} in each band"
+    what = say("the share of its {volume} in each band", volume=volume_word(report))
     return Table(title, what, columns, rows, bands=report.fit.k)
 
 
 def across_table(report: Report, column: str, is_brief: bool = False) -> Table:
-    """This table splits each value of a column over the bands."""
-    title, lines = report.words.across.format(column), shown_lines(report, column)
+    """Split each value of a column over the bands."""
+    is_offer = report.kind == "catalogue"
+    text = phrase("What each {column} offers") if is_offer else phrase("Where each {column} sells")
+    title, lines = say(text, column=column), shown_lines(report, column)
     return _split_table(report, title, Column(column, "name"), lines, is_brief)
 
 
 def leader_table(report: Report, column: str) -> Table:
-    """This table names the values of a column that have the most of each band."""
+    """Name the values of a column that have the most of each band."""
     places = LEADERS[: len(report.across[column])]
-    columns = [Column("Band", "name")]
+    columns = [Column(say("Band"), "name")]
     for place in places:
-        columns += Column(place, "name"), Column("Share", "share", follows=True)
+        columns += Column(say(place), "name"), Column(say("Share"), "share", follows=True)
     rows = []
     for band in report.bands:
         present = (line for line in report.across[column] if band.band in line.by_band)
@@ -184,23 +201,30 @@ def leader_table(report: Report, column: str) -> Table:
             part = share(line.by_band[band.band].volume, band.cell.volume)
             cells += group_name(line.name or ""), part
         rows.append(Row(cells + [None] * (len(columns) - len(cells)), band=band.band))
-    what = f"the largest shares of each band's {volume_word(report)}"
-    return Table(f"Which {column} leads each band", what, columns, rows, bands=report.fit.k)
+    what = say("the largest shares of each band's {volume}", volume=volume_word(report))
+    title = say("Which {column} leads each band", column=column)
+    return Table(title, what, columns, rows, bands=report.fit.k)
 
 
 def period_name(line: Line) -> str:
     """A period's name says so if the data covers only part of it, or none."""
     if line.name is None:
-        return "No date"
+        return say("No date")
     if not line.total.rows:
-        return f"{line.name} (no rows)"
-    return f"{line.name} (part)" if line.is_part else line.name
+        return say("{period} (no rows)", period=line.name)
+    return say("{period} (part)", period=line.name) if line.is_part else line.name
 
 
 def time_table(report: Report, over_time: OverTime, is_brief: bool = False) -> Table:
-    """This table splits each period over the bands."""
+    """Split each period over the bands."""
     lines = [line._replace(name=period_name(line)) for line in over_time.periods]
-    title, first = report.words.over_time.format(over_time.every), over_time.every.title()
-    table = _split_table(report, title, Column(first, "text"), lines, is_brief)
-    what = f"the share of each {over_time.every}'s {volume_word(report)} in each band"
+    first, period = map(say, _PERIODS[over_time.every])
+    is_offer = report.kind == "catalogue"
+    text = phrase("The range by {period}") if is_offer else phrase("The mix by {period}")
+    table = _split_table(report, say(text, period=period), Column(first, "text"), lines, is_brief)
+    what = say(
+        "the share of each {period}'s {volume} in each band",
+        period=period,
+        volume=volume_word(report),
+    )
     return replace(table, subtitle=what)

@@ -17,11 +17,15 @@ from pricebands.analyses.report.options import DEFAULT_TOP, ReportOptions, bands
 from pricebands.analyses.report.periods import Calendar
 from pricebands.analyses.report.result import BandFigures, Line, PricePoint, Report
 from pricebands.analyses.report.sums import CellSums, order_sizes, order_sizes_by_group
+from pricebands.analyses.report.words import (
+    idle_option_notice,
+    no_groups_notice,
+    stray_dates_notice,
+)
 from pricebands.core.model import Dataset, Prices, ReadSettings, RowCounts, Skipped
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.revenue import Statement
 from pricebands.core.roles import COUNTED
-from pricebands.core.wording import counted, listed, quoted
 from pricebands.engine.chance import OrderSizes
 from pricebands.engine.edges import bounds_of
 from pricebands.methods.auto import EXTREMES
@@ -30,6 +34,7 @@ from pricebands.reading import KeptRows, Reader, readings_by_group
 TOP_PRICES = 3
 STRAY_DATES = NoticeKind("unread_cells", when_quiet=True)
 IDLE_OPTION = NoticeKind("column_left_out", when_quiet=True)
+NO_GROUPS = NoticeKind("column_left_out", when_quiet=True)
 
 
 class Input(NamedTuple):
@@ -48,17 +53,19 @@ class Input(NamedTuple):
         return cls(dataset.prices, dataset.input, kept.unread, kept.notices())
 
 
-def assemble(kept: KeptRows, fit: Bands, options: ReportOptions, files: Sequence[str]) -> Report:
+def _whole_report(
+    kept: KeptRows, fit: Bands, options: ReportOptions, files: Sequence[str]
+) -> Report:
     """The rows are added up by the fit's bands, and what stands out in the sums is noted."""
     gathered = Gathering(kept, fit)
-    report = figures_of(gathered, kept, fit, Input.of(kept), options, files)
+    report = _figures_of(gathered, kept, fit, Input.of(kept), options, files)
     order = report.columns.name("order")
     has_long_orders = order is not None and report.counts[order] < report.all.rows
     orders = order_sizes(kept) if has_long_orders else OrderSizes()
     return replace(report, findings=findings_of(report, orders, gathered.product_of_largest_row))
 
 
-def figures_of(
+def _figures_of(
     gathered: Gathered,
     kept: KeptRows,
     fit: Bands,
@@ -79,7 +86,8 @@ def figures_of(
         if undated := calendar.undated_rows + calendar.stray_rows:
             unread[date.name] = undated
         if calendar.stray_rows:
-            notices.append(_stray_dates(date.name, calendar))
+            message = stray_dates_notice(date.name, calendar.stray_rows, calendar.stray_dates)
+            notices.append(STRAY_DATES.says(message))
     extremes = (notice for notice in fit.notices if notice.kind == EXTREMES)
     total = gathered.totals.totals()[0]
     has_values = bool(across or plan.of("by"))
@@ -102,21 +110,13 @@ def figures_of(
     )
 
 
-def _stray_dates(column: str, calendar: Calendar) -> Notice:
-    return STRAY_DATES.says(
-        f"{quoted(column)} has a placeholder, or a date far from all the rest, in "
-        f"{counted(calendar.stray_rows, 'row')} ({listed(calendar.stray_dates, 3)}). Such rows "
-        "are taken to have no date, and count in all else."
-    )
-
-
 def _idle_options(options: ReportOptions, has_date: bool, has_across: bool) -> Iterator[Notice]:
     for name, value, applies in (
         ("--every", options.every, has_date),
         ("--top", options.top, has_across),
     ):
         if value and not applies:
-            yield IDLE_OPTION.says(f"No column was found for {name} to apply to.")
+            yield IDLE_OPTION.says(idle_option_notice(name))
 
 
 def _bands(
@@ -156,7 +156,7 @@ def _lines(names: list[str], sums: CellSums) -> list[Line]:
     return sorted(lines.values(), key=lambda line: (-line.total.volume, line.name))
 
 
-def grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str]) -> Report:
+def _grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str]) -> Report:
     """The rows are added up once, for the overall report and for every group's."""
     dataset, plan = kept.dataset, kept.plan
     names, overall = kept.names(plan.of("by")[0]), bands_for(dataset, options)
@@ -170,7 +170,7 @@ def grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str])
     ]
     overall = replace(overall, groups={})
     gathering = Gathering(kept, overall, fits, options.every)
-    whole = figures_of(gathering, kept, overall, Input.of(kept), options, files)
+    whole = _figures_of(gathering, kept, overall, Input.of(kept), options, files)
     unread = kept.unread_by_group()
     reports = {}
     for number, (name, fit, sums) in enumerate(zip(names, fits, gathering.groups, strict=True)):
@@ -179,7 +179,7 @@ def grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str])
             not_sold = sum(line.rows for line in kept.books.left_out(number))
             taken = RowCounts(sums.totals.totals()[0].rows, Skipped(not_sold=not_sold))
             own = Input(prices, taken, unread[number], [], number)
-            reports[number] = replace(figures_of(sums, kept, fit, own, options, files), group=name)
+            reports[number] = replace(_figures_of(sums, kept, fit, own, options, files), group=name)
         sums.split.clear()  # the daily sums are large, and have served
     order = plan.name("order")
     orders, own_orders = OrderSizes(), [OrderSizes()] * len(names)
@@ -234,26 +234,19 @@ def _without_money(whole: Report) -> Report:
     )
 
 
-NO_GROUPS = NoticeKind("column_left_out", when_quiet=True)
-
-
 def report(reader: Reader, options: ReportOptions, files: Sequence[str] = ()) -> Report:
-    """The reader was opened with what `options.grouped_reading` gave."""
+    """Make the report, from a reader opened with what `options.grouped_reading` gave."""
     notices, by = [], options.saved.reading.by if options.saved else None
     if by is not None and reader.ungroup_if_missing(by):
-        message = (
-            f"The band file has bands for each {quoted(by)}, but the rows have no such column, so "
-            "its overall bands were used. If the column has another name, give that to --by."
-        )
-        notices.append(NO_GROUPS.says(message))
+        notices.append(NO_GROUPS.says(no_groups_notice(by)))
     kept = reader.kept_rows()
     names = file_names(files)
     if kept.plan.of("by"):
-        return grouped_report(kept, options, names)
-    whole = assemble(kept, bands_for(kept.dataset, options), options, names)
+        return _grouped_report(kept, options, names)
+    whole = _whole_report(kept, bands_for(kept.dataset, options), options, names)
     return replace(whole, notices=(*whole.notices, *notices))
 
 
 def file_names(files: Sequence[str]) -> list[str]:
-    """A result names its files without their folders."""
+    """Name the files without their folders."""
     return ["standard input" if file == "-" else PurePath(file).name or file for file in files]
