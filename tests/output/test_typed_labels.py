@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import pricebands
 from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.typed_cells import cell_text
-from pricebands.output.labelled.column_types import Column, unchanged_numbers
+from pricebands.output.labelled.column_types import LabelledColumn, unchanged_numbers
 from pricebands.output.xlsx import Book
 from pricebands.reading.formats import json_text
 
@@ -69,7 +69,7 @@ def test_the_name_of_a_sheet_is_measured_in_utf_16():
 
 
 def test_a_batch_of_empty_lists_leaves_a_column_its_type():
-    column = Column("tags")
+    column = LabelledColumn("tags")
     pieces = [column.of_values(cells, None) for cells in ([[]], [["sale"]])]
     assert [column.final(piece).to_pylist() for piece in pieces] == [[[]], [["sale"]]]
 
@@ -104,7 +104,7 @@ def test_arrays_keep_their_values_in_whichever_batch_they_differ(
 
 
 def test_a_key_that_only_later_objects_have_is_kept():
-    column = Column("items")
+    column = LabelledColumn("items")
     batches = [[{"sku": "a"}]], [None], [[{"gift": True, "sku": "b"}]]
     pieces = [column.of_values(cells, None) for cells in batches]
     found = [column.final(piece).to_pylist() for piece in pieces]
