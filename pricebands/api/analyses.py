@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from pricebands.analyses import check as checking
 from pricebands.analyses.fit import band_file
 from pricebands.analyses.fit.options import for_check
+from pricebands.analyses.report.options import ReportOptions
 from pricebands.analyses.report.result import Every
 from pricebands.api.keywords import (
     Data,
@@ -108,7 +109,6 @@ def report(
     [20.0, 80.0]
     """
     from pricebands.analyses.report import work as reporting
-    from pricebands.analyses.report.options import ReportOptions
 
     data, shaping = given(orders, options, ReportKeywords)
     require_names(options)
@@ -135,7 +135,6 @@ def inspect(orders: Data, **options: Unpack[InspectKeywords]) -> Inspection:
     ('sales', 'unit', 'qty')
     """
     from pricebands.analyses.inspect import work as inspection
-    from pricebands.analyses.report.options import ReportOptions
 
     data, rest = given(orders, options, InspectKeywords)
     require_names(options)
@@ -171,7 +170,6 @@ def versus(
     >>> [side.shares for side in versus({"us": ours, "them": theirs}, edges=[10]).sides]
     [[1.0, 0.0], [0.5, 0.5]]
     """
-    from pricebands.analyses.report.options import ReportOptions
     from pricebands.analyses.versus import work as comparing
     from pricebands.analyses.versus.work import side_columns, side_names, side_reading
 
@@ -229,7 +227,6 @@ def growth(
     """
     from pricebands.analyses.growth import work as growing
     from pricebands.analyses.growth.periods import GrowthOptions
-    from pricebands.analyses.report.options import ReportOptions
 
     data, shaping = given(orders, options, ReportKeywords)
     require_names(options)

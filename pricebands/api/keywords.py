@@ -20,7 +20,7 @@ Saved: TypeAlias = Bands | str | Path
 
 
 class InputKeywords(TypedDict, total=False):
-    """These are the input options. The last five go with a path."""
+    """The input options. The last five go with a path."""
 
     column: str | Sequence[str] | None  # only `versus` takes several, one for each side
     weights: ColumnLike
@@ -40,13 +40,13 @@ class InputKeywords(TypedDict, total=False):
 
 
 class ScaleKeywords(InputKeywords, total=False):
-    """These are the input options and the scale."""
+    """The input options and the scale."""
 
     scale: Scale | None
 
 
 class MethodKeywords(ScaleKeywords, total=False):
-    """Every method takes these."""
+    """The keywords of every method."""
 
     names: Sequence[str] | None
 
@@ -58,7 +58,7 @@ class FitKeywords(MethodKeywords, total=False):
 
 
 class ShapingKeywords(FitKeywords, total=False):
-    """The exact methods and `auto` take these."""
+    """The keywords of the exact methods and `auto`."""
 
     round: bool | None
     min_share: float | None
@@ -68,7 +68,7 @@ class ShapingKeywords(FitKeywords, total=False):
 
 
 class ColumnKeywords(TypedDict, total=False):
-    """These say what a report's columns are, where it would otherwise guess."""
+    """The keywords that say what a report's columns are, where it would otherwise guess."""
 
     kind: Kind | None
     qty: str | None
@@ -92,28 +92,28 @@ class ColumnKeywords(TypedDict, total=False):
 
 
 class ReportKeywords(MethodKeywords, ColumnKeywords, total=False):
-    """Every function that reports on rows takes these."""
+    """The keywords of every function that reports on rows."""
 
 
 class InspectKeywords(InputKeywords, ColumnKeywords, total=False):
-    """`inspect` takes these."""
+    """The keywords of `inspect`."""
 
 
 def require_names(keywords: Mapping[str, Any]) -> None:
-    """A report shows its columns by name, so none may be passed as an array."""
+    """Refuse a column passed as an array, since a report shows its columns by name."""
     for keyword in "weights", "divide_by", "sum_per":
         is_name = isinstance(keywords.get(keyword), str | None)
         require(is_name, f"in a report, {keyword}= takes the name of a column.")
 
 
 def requested(keywords: dict[str, Any]) -> ReportRequest:
-    """The keywords about a report's columns are taken out, and put as the reader takes them."""
+    """Take out the keywords about a report's columns, and put them as the reader takes them."""
     asked = {key: keywords.pop(key) for key in ColumnKeywords.__annotations__ if key in keywords}
     return ReportRequest.of(asked)
 
 
 def given(data: Data, keywords: Mapping[str, Any], allowed: type) -> tuple[Given, dict[str, Any]]:
-    """The data is joined with its input options, and the other keywords are left over."""
+    """Join the data with its input options, and give back the other keywords."""
     if unknown := sorted(set(keywords) - set(allowed.__annotations__)):
         raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
     rest = {

@@ -4,7 +4,9 @@ import io
 import tempfile
 from typing import Any, Unpack
 
+from pricebands.analyses import label as labelling
 from pricebands.analyses.fit.result import Bands
+from pricebands.analyses.label import FrameSink, ordered_labels
 from pricebands.api.keywords import Data, InputKeywords, given
 from pricebands.core.errors import in_keywords, require
 from pricebands.reading import python_columns
@@ -12,9 +14,7 @@ from pricebands.reading import python_columns
 
 @in_keywords
 def label(bands: Bands, frame: Data, **options: Unpack[InputKeywords]) -> Any:
-    """This does the work of `Bands.label`."""
-    from pricebands.analyses import label as labelling
-    from pricebands.analyses.label import FrameSink, ordered_labels
+    """Add the band and its label to each row, for `Bands.label`."""
 
     data, _ = given(frame, options, InputKeywords)
     require(data.kind != "column", "label takes a frame or a path. For one column, use assign.")

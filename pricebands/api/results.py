@@ -1,6 +1,6 @@
 """Callers in Python get these results, which can also save, draw and apply themselves.
 
-Jobs return plain results, which know nothing of writers. To make one public, subclass it and
+Analyses return plain results, which know nothing of writers. To make one public, subclass it and
 `Public` here, and return `ThatClass.of(result)`.
 """
 
@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pricebands.analyses import studies as choice
-from pricebands.analyses import studies as comparison
+from pricebands.analyses import studies
 from pricebands.analyses.fit import band_file, clusters, drift
 from pricebands.analyses.fit import result as bands
 from pricebands.analyses.growth import result as growth
@@ -34,7 +33,7 @@ class Public(Result):
 
     @classmethod
     def of(cls, plain: Result) -> Self:
-        """Copy a job's result into this class. Results inside it become public too."""
+        """Copy an analysis's result into this class. Results inside it become public too."""
         result = object.__new__(cls)
         vars(result).update({name: _public(value) for name, value in vars(plain).items()})
         return result
@@ -167,21 +166,21 @@ class Drift(drift.Drift, Public):
     saved: Bands
 
 
-class Choice(choice.Choice, Public):
+class Choice(studies.Choice, Public):
     """`choose_k` scores each number of bands, and recommends one."""
 
 
-class Comparison(comparison.Comparison, Public):
+class Comparison(studies.Comparison, Public):
     """`compare` scores every method's bands on the same rows."""
 
 
 def opened(saved: bands.Bands | clusters.Clusters) -> Bands | Clusters:
-    """This makes public whichever result a band file held."""
+    """Make public whichever result a band file held."""
     return Bands.of(saved) if isinstance(saved, bands.Bands) else Clusters.of(saved)
 
 
 def _pickled(result: Result) -> tuple[Callable[[str], Any], tuple[str]]:
-    """A pickle is the band file's text and a public name, so it outlasts any move."""
+    """Pickle as the band file's text and a public name, which outlast any move."""
     return loads, (json.dumps(result.to_dict()),)
 
 

@@ -1,4 +1,4 @@
-"""This module builds the application, and is the one place where errors become exit codes."""
+"""Build the application, and turn errors into exit codes."""
 
 import io
 import os
@@ -42,7 +42,7 @@ def _main_options(
 
 
 def _guarded(handler: Handler) -> Handler:
-    """A closed pipe and Ctrl-C are caught here, because Typer would give them other exit codes."""
+    """Catch a closed pipe and Ctrl-C, to which Typer would give other exit codes."""
 
     def guarded(**given: object) -> int | None:
         try:
@@ -57,7 +57,7 @@ def _guarded(handler: Handler) -> Handler:
 
 
 def build(only: str | None = None) -> typer.Typer:
-    """Typer takes a while over each command, so a run declares just the one it needs."""
+    """Build the application with just the command that is needed, as each takes Typer a while."""
     declared = commands(only)
     app = typer.Typer(
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -73,7 +73,7 @@ def build(only: str | None = None) -> typer.Typer:
 
 
 def run(arguments: Sequence[str]) -> int:
-    """This runs one command line and returns its exit code. A known error is told in one line."""
+    """Run one command line and return its exit code. A known error is told in one line."""
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

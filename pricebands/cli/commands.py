@@ -1,4 +1,4 @@
-"""A command takes its options in groups, and this module turns it into one that Typer can call."""
+"""Turn a command, which takes its options in groups, into one that Typer can call."""
 
 import inspect
 from collections.abc import Callable
@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import Any, TypeAlias
 
 Handler: TypeAlias = Callable[..., int | None]
+# The modules that hold the commands, in the order of the help.
+_MODULES = "methods", "reports", "saved_bands", "studies"
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Command:
     without: tuple[str, ...]
 
     def flattened(self) -> Handler:
-        """A parameter that is a dataclass becomes that class's fields."""
+        """Give the handler with each dataclass parameter replaced by that class's fields."""
         groups: dict[str, tuple[Any, list[str]]] = {}
         parameters = []
         for name, parameter in inspect.signature(self.handler).parameters.items():
@@ -47,13 +49,11 @@ class Command:
         return " ".join(inspect.cleandoc(self.handler.__doc__ or "").split("\n\n")[1].split())
 
 
-# The modules that hold the commands, in the order of the help.
-_MODULES = "methods", "reports", "saved_bands", "studies"
 _loaded: dict[str, Command] = {}
 
 
 def command(panel: str, without: tuple[str, ...] = ()) -> Callable[[Handler], Handler]:
-    """This decorator registers a function as the command of the same name."""
+    """Register a function as the command of the same name."""
 
     def register(handler: Handler) -> Handler:
         _loaded[handler.__name__.replace("_", "-")] = Command(handler, panel, without)
@@ -63,7 +63,7 @@ def command(panel: str, without: tuple[str, ...] = ()) -> Callable[[Handler], Ha
 
 
 def commands(wanted: str | None = None) -> dict[str, Command]:
-    """This loads as little as it can to find the wanted command. Any other name gives them all."""
+    """Load as little as will find the wanted command. Any other name gives them all."""
     for module in _MODULES:
         import_module(f"{__package__}.{module}")
         if wanted in _loaded:

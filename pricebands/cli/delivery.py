@@ -1,4 +1,4 @@
-"""Results go to their files and to standard output, and messages to standard error."""
+"""Send results to their files and to standard output, and messages to standard error."""
 
 import errno
 import os
@@ -15,30 +15,32 @@ from pricebands.cli.options import Output
 from pricebands.core import atomic
 from pricebands.core.errors import DataError, require
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import printable
+from pricebands.core.wording import in_units, printable, say
 from pricebands.output.formats import BY_SUFFIX, ONLY_INSPECT, Format, format_of, rendered
 from pricebands.reading import Reader, ReadOptions, read_files
 
 PROGRESS_AFTER_SECONDS = 0.5
 IS_WINDOWS = os.name == "nt"
+STDIN, STDOUT = 0, 1
+FONT = NoticeKind("font")
 
 
 def tell(message: str) -> None:
-    """A message goes to standard error, and is dropped if that is closed."""
+    """Print a message to standard error, unless that is closed."""
     with suppress(OSError):
         if sys.stderr:
             print(f"pricebands: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def tell_notices(notices: Sequence[Notice], quiet: bool) -> None:
-    """Every notice is told, or under --quiet only those that must not be missed."""
+    """Print every notice, or under --quiet only those that must not be missed."""
     for notice in notices:
         if not quiet or notice.kind.when_quiet:
             tell(f"{notice.message} {notice.detail}".strip())
 
 
 def write_out(content: bytes) -> None:
-    """Output is written unbuffered, so that nothing is left to fail again when Python exits."""
+    """Write to standard output unbuffered, so that nothing is left to fail when Python exits."""
     try:
         if sys.stdout is not None and sys.stdout.isatty():
             # Only Python's own stream reaches a Windows console as Unicode.
@@ -58,24 +60,26 @@ def write_out(content: bytes) -> None:
 
 @contextmanager
 def opened(options: ReadOptions, quiet: bool) -> Iterator[Reader]:
-    """The files are opened, and a terminal shows the progress of reading them."""
-    with _progress_bar("Reading", quiet) as show:
+    """Open the files, and show a terminal the progress of reading them."""
+    with _progress_bar(say("Reading"), quiet) as show:
         if show:
-            options = replace(options, progress=lambda rows, share: show(share, f"{rows:,} rows"))
+            options = replace(
+                options, progress=lambda rows, share: show(share, in_units(rows, "row"))
+            )
         with read_files(options) as reader:
             yield reader
 
 
 @contextmanager
 def resampling_progress(quiet: bool) -> Iterator[Callable[[float], None] | None]:
-    """A terminal shows what share of the resamples has been refitted."""
-    with _progress_bar("Resampling", quiet) as show:
+    """Show a terminal what share of the resamples has been refitted."""
+    with _progress_bar(say("Resampling"), quiet) as show:
         yield (lambda share: show(share, "")) if show else None
 
 
 @contextmanager
 def _progress_bar(title: str, quiet: bool) -> Iterator[Callable[[float | None, str], None] | None]:
-    """A bar appears on a terminal's stderr once the work has gone on for a while."""
+    """Show a bar on a terminal's stderr once the work has gone on for a while."""
     if quiet or not (sys.stderr and sys.stderr.isatty()):
         yield None
         return
@@ -96,14 +100,10 @@ def _progress_bar(title: str, quiet: bool) -> Iterator[Callable[[float | None, s
         yield show
 
 
-STDIN, STDOUT = 0, 1
-FONT = NoticeKind("font")
-
-
 def check_delivery(
     output: Output, being_read: Iterable[str | Path], writes_layouts: bool = False
 ) -> None:
-    """Output options that do not go together are refused before any data is read."""
+    """Refuse output options that do not go together, before any data is read."""
     formats = {output.format, output.file and format_of(output.file, output.format)}
     require(writes_layouts or "layout" not in formats, ONLY_INSPECT)
     if output.plot:
@@ -115,7 +115,7 @@ def check_delivery(
 
 
 def check_targets(output: Output, being_read: Iterable[str | Path]) -> None:
-    """Each output file must be writable, and must not be one of the files being read."""
+    """Refuse an output file that is not writable, or is among the files being read."""
     targets = [path for path in (output.file, output.plot) if path]
     for path in targets:
         atomic.check_writable(path)
@@ -134,13 +134,13 @@ def _same_file(first: int | str | Path, second: int | Path) -> bool:
 
 
 def _inside(folder: str | Path, target: int | Path) -> bool:
-    """A file written inside an input folder would be read as one of its parts next time."""
+    """Say whether the target is in an input folder, where it would be read next time."""
     is_folder = isinstance(target, Path) and folder != "-" and os.path.isdir(folder)
     return is_folder and Path(str(target)).resolve().is_relative_to(Path(folder).resolve())
 
 
 def deliver(result: Result, output: Output) -> None:
-    """A result goes to its files first, then to standard output, and its notices come last."""
+    """Write a result to its files, then to standard output, and then tell its notices."""
     files, notices = {}, list(result.notices)
     as_file = cache(partial(rendered, result, title=output.title))  # it may be printed as well
     shown: Format | None = output.format or "table"
@@ -156,7 +156,9 @@ def deliver(result: Result, output: Output) -> None:
         image_format = output.plot.suffix.lower().removeprefix(".")
         files[output.plot], lacks_font = picture(result, image_format, output.title)
         if lacks_font:
-            message = "No installed font has some characters of the plot. An .svg plot keeps them."
+            message = say(
+                "No installed font has some characters of the plot. An .svg plot keeps them."
+            )
             notices.append(FONT.says(message))
     if shown == "table":
         text = rendered(result, shown, stream=sys.stdout)

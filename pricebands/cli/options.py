@@ -1,4 +1,4 @@
-"""These options say which files a command reads, and how."""
+"""The options that commands share."""
 
 import sys
 from collections.abc import Callable
@@ -21,7 +21,7 @@ _Number = TypeVar("_Number")
 
 
 def option(*names: str, help: str, metavar: str | None = None, panel: str | None = None) -> object:
-    """This declares an option, which the help lists under `panel`."""
+    """Declare an option, which the help lists under `panel`."""
     return Option(
         *names,
         help=help,
@@ -118,7 +118,7 @@ class Naming:
     names: Names = None
 
     def options(self) -> FitOptions:
-        """This turns what was typed into the options of a fit."""
+        """Turn what was typed into the options of a fit."""
         return FitOptions(**vars(self))
 
 
@@ -168,7 +168,7 @@ class Shaping(Fitting):
 
 @dataclass(frozen=True)
 class Output:
-    """These options say where a result goes, and in what form."""
+    """The options that say where a result goes, and in what form."""
 
     format: Annotated[
         TextFormat | None,
@@ -197,12 +197,12 @@ class Output:
 
     @property
     def file(self) -> Path | None:
-        """This is the file to write, or None if the result goes to standard output."""
+        """The file to write, or None if the result goes to standard output."""
         return None if str(self.output) == "-" else self.output
 
 
 def numbers(text: str | None, kind: Callable[[str], _Number], option: str) -> list[_Number] | None:
-    """This reads a list of numbers with commas between them, such as `50,100,250`."""
+    """Read a list of numbers with commas between them, such as `50,100,250`."""
     try:
         return None if text is None else [kind(part) for part in text.split(",")]
     except ValueError:
@@ -210,7 +210,7 @@ def numbers(text: str | None, kind: Callable[[str], _Number], option: str) -> li
 
 
 def one_column(names: list[str] | None, option: str) -> str | None:
-    """An option for one column is declared as a list, so that a second use can be refused."""
+    """Give the one column that an option names, and refuse a second use of it."""
     require(len(names or ()) <= 1, f"{option} names one column, and was given more than once.")
     return names[0] if names else None
 
@@ -220,7 +220,7 @@ _input = partial(option, panel="Input")
 
 @dataclass(frozen=True)
 class InputOptions:
-    """These options say which files to read, and how to read them."""
+    """The options that say which files to read, and how to read them."""
 
     files: Annotated[
         list[Path] | None,
@@ -329,7 +329,7 @@ class InputOptions:
     ] = False
 
     def options(self, several_columns: bool = False, reads_dates: bool = False) -> ReadOptions:
-        """This checks what was typed and turns it into the reader's options."""
+        """Check what was typed and turn it into the reader's options."""
         files = tuple(name for path in self.files or () for name in _expanded(path)) or ("-",)
         columns = tuple(self.column or ())
         require(
@@ -365,7 +365,7 @@ class InputOptions:
 
 
 def _expanded(path: Path) -> list[str]:
-    """Windows' shells leave wildcards to the program."""
+    """Expand wildcards, which Windows' shells leave to the program."""
     if not streams.IS_WINDOWS or path.exists():
         return [str(path)]
     import glob

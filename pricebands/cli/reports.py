@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+from pricebands.analyses.report.options import ReportOptions
 from pricebands.analyses.report.result import Every
 from pricebands.cli.commands import command
 from pricebands.cli.delivery import check_delivery, deliver, opened, tell_notices, write_out
@@ -20,9 +21,6 @@ from pricebands.cli.options import (
 from pricebands.core.plan import Kind
 from pricebands.core.wording import printable
 from pricebands.reading import ReportRequest, ToldPrice
-
-if TYPE_CHECKING:
-    from pricebands.analyses.report.options import ReportOptions
 
 _PANEL = "What the rows are"
 _Names = list[str] | None
@@ -158,9 +156,8 @@ def report_options(
     edges: str | None,
     top: int | None = None,
     every: Every | None = None,
-) -> "ReportOptions":
-    """The options are checked, and put as the job takes them."""
-    from pricebands.analyses.report.options import ReportOptions
+) -> ReportOptions:
+    """Check the options, and put them as the analysis takes them."""
 
     return ReportOptions(
         k=k,
@@ -224,7 +221,6 @@ def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> Non
     -o shop.toml, it writes a layout file for --layout.
     """
     from pricebands.analyses.inspect import work as inspection
-    from pricebands.analyses.report.options import ReportOptions
 
     request = columns.request()
     given = source.options(reads_dates=columns.reads_dates)
@@ -232,19 +228,15 @@ def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> Non
     check_delivery(output, reading.files, writes_layouts=True)
     with opened(reading, output.quiet) as reader:
         result = inspection.inspect(reader, reading, request, reading.files)
-    # A table would wrap the command, which must stay one line to be copied.
+    # A table would wrap the command, which must stay one line to be copied. A control character
+    # in it must not reach a terminal.
     line = result.command or ""
-    if line and output.format in (None, "table") and not output.file and _is_safe_to_show(line):
+    if line and output.format in (None, "table") and not output.file and printable(line) == line:
         deliver(replace(result, tables_have_command=False, notices=()), output)
         write_out(f"\n{line}\n".encode(errors="replace"))
         tell_notices([one for one in result.notices if not one.kind.in_table], output.quiet)
     else:
         deliver(result, output)
-
-
-def _is_safe_to_show(line: str) -> bool:
-    """A control character in a column's name must not reach a terminal."""
-    return printable(line) == line
 
 
 @command("Understand a market", without=("by", "across"))

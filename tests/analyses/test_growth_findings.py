@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 
 import pricebands
+from pricebands.analyses.growth.words import headline, mover_table, summary_of
 
 PRODUCTS = 60
 
@@ -90,3 +91,93 @@ def test_a_finding_needs_30_rows_in_each_period_and_1_percent_of_revenue():
 
 def test_more_trading_days_are_not_a_finding():
     assert steady(60, 360, 100) == []
+
+
+def sold(then, now, **options):
+    """Compare two days, given each product's price and number of rows on each."""
+    rows = [
+        {"order date": day, "product": product, "price": price}
+        for day, products in (("2021-03-01", then), ("2022-03-01", now))
+        for product, (price, count) in products.items()
+        for _ in range(count)
+    ]
+    return pricebands.growth(pa.Table.from_pylist(rows), now="2022", **{"edges": [15]} | options)
+
+
+BUNS = {"bun": (10, 400)}
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "forwards", "backwards"),
+    [
+        (
+            BUNS,
+            {"bun": (12.5, 800)},
+            "Prices of the same products rose 25.0% on average, which added 2,000.",
+            "Prices of the same products fell 20.0% on average, which cost 1,000.",
+        ),
+        (
+            BUNS,
+            {"bun": (10, 800)},
+            "Units sold of the same products rose 100.0%, which added 4,000.",
+            "Units sold of the same products fell 50.0%, which cost 4,000.",
+        ),
+        (
+            BUNS | {"pie": (20, 100)},
+            {"bun": (10, 100), "pie": (20, 400)},
+            "Sales shifted to dearer products, which added 3,000.",
+            "Sales shifted to cheaper products, which cost 3,000.",
+        ),
+        (
+            BUNS | {"pie": (20, 100)},
+            {"bun": (10, 100), "pie": (20, 400)},
+            "The band 15 and up went from 20.0% to 80.0% of the units sold.",
+            "The band Under 15 went from 20.0% to 80.0% of the units sold.",
+        ),
+        (
+            BUNS | {"pie": (20, 100)},
+            BUNS | {"tart": (20, 400)},
+            "New products earned 6,000 more than the dropped ones had.",
+            "New products earned 6,000 less than the dropped ones had.",
+        ),
+        (
+            BUNS,
+            {"bun": (10, 500)},
+            "Revenue rose 25.0%, from 4,000 in 2021 to 5,000 in 2022.",
+            "Revenue fell 20.0%, from 5,000 in 2021 to 4,000 in 2022.",
+        ),
+    ],
+)
+def test_each_sentence_in_both_directions(then, now, forwards, backwards):
+    for growth, sentence in (sold(then, now), forwards), (sold(now, then), backwards):
+        assert sentence in [headline(growth), *(one.message for one in growth.findings)]
+
+
+def test_the_sentence_of_volume_without_products():
+    few, many = {"": (10, 400)}, {"": (10, 800)}
+    rise, fall = (
+        sold(*days, date="order date", no_guess=True).findings
+        for days in ((few, many), (many, few))
+    )
+    assert [one.message for one in (*rise, *fall)] == [
+        "Units sold rose 100.0%, which added 4,000.",
+        "Units sold fell 50.0%, which cost 4,000.",
+    ]
+
+
+def test_the_largest_effect_comes_first():
+    found = sold(BUNS, {"bun": (11, 800)}).findings
+    assert [one.code for one in found] == ["volume_effect", "price_effect"]
+
+
+def test_the_band_whose_share_moved_most_is_named():
+    then = {"bun": (10, 600), "pie": (20, 200), "urn": (30, 200)}
+    now = {"bun": (10, 200), "pie": (20, 400), "urn": (30, 400)}
+    assert sold(then, now, edges=[15, 25]).findings[-1].values["band"] == 1
+
+
+def test_the_totals_the_counts_and_the_order_of_movers():
+    growth = sold({"bun": (10, 40), "pie": (20, 10)}, {"bun": (10, 60)})
+    assert summary_of(growth).totals[-1] == ("Rows", "+20.0%")
+    assert (growth.products.new, growth.products.dropped) == (0, 1)
+    assert [row.cells[0] for row in mover_table(growth).rows] == ["bun", "pie (dropped)"]

@@ -13,6 +13,7 @@ from support import ROOT, csv_of, lognormal_quantiles, rows_of, skewed
 
 import pricebands
 from pricebands.analyses.result import Column
+from pricebands.analyses.versus.words import brief_tables
 from pricebands.analyses.versus.work import side_names
 from pricebands.core.errors import MAX_GROUPS
 from pricebands.output.binning import overlay_of
@@ -234,3 +235,60 @@ def test_no_category_is_read_since_none_is_shown():
     found = pricebands.versus([pd.DataFrame(side)] * 2)
     assert found.to_dict()["sides"][0]["columns"]["across"] == []
     assert not any("brand" in notice.message for notice in found.notices)
+
+
+def said(code, edges=(1000,), **sides):
+    found = pricebands.versus(sides, edges=list(edges)).findings
+    return [one.message for one in found if one.code == code]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "words"),
+    [
+        (17, 10, "70% higher than that of them: 17 against 10"),
+        (3, 10, "70% lower than that of them: 3 against 10"),
+        (20, 10, "2.0 times that of them: 20 against 10"),
+        (10, 0, "higher than that of them: 10 against 0"),
+        (0, 10, "lower than that of them: 0 against 10"),
+    ],
+)
+def test_the_sentence_of_a_price_level(ours, theirs, words):
+    sides = {"us": [ours] * 99 + [50], "them": [theirs] * 99 + [50]}
+    assert said("price_level", **sides) == [
+        f"The median of us is {words}. The goods may differ, so this does not show who charges "
+        "more for the same thing."
+    ]
+
+
+def test_the_sentences_name_the_furthest_side_each_way():
+    prices = {"us": 10, "low": 8, "highest": 40, "lowest": 6, "high": 20}
+    below, above = said("price_level", **{name: [one] * 100 for name, one in prices.items()})
+    assert "higher than that of lowest:" in below and "lower than that of highest:" in above
+
+
+def test_the_sentences_of_the_thinnest_and_the_thickest_band():
+    us, them = np.repeat([5, 15], [200, 800]), np.repeat([5, 15], [700, 300])
+    assert said("sides_differ", [10], us=us, them=them) == [
+        'Beside them, us is thinnest in the band "Under 10": 20% of its rows are there, '
+        "against 70%.",
+        'Beside them, us is thickest in the band "10 and up": 80% of its rows are there, '
+        "against 30%.",
+    ]
+
+
+def test_the_tables_have_quartiles_in_order_and_signed_gaps():
+    sides = {"us": [1, 2, 3, 4, 5], "them": [1, 6, 7, 8, 9]}
+    shares, _, medians = brief_tables(pricebands.versus(sides, edges=[5.5]))
+    assert [row.cells for row in medians.rows] == [["us", 2, 3, 4], ["them", 6, 7, 8]]
+    assert [row.cells[-1] for row in shares.rows[:2]] == pytest.approx([-80, 80])
+
+
+def test_the_widest_gaps_to_the_average_of_the_others_are_named():
+    rows = {"us": [100, 200, 300, 400], "a": [500, 300, 100, 100], "b": [300, 400, 200, 100]}
+    sides = {name: np.repeat([5, 15, 25, 35], each) for name, each in rows.items()}
+    assert said("sides_differ", [10, 20, 30], **sides) == [
+        'Beside the others\' average, us is thinnest in the band "Under 10": 10% of its rows are '
+        "there, against 40%.",
+        'Beside the others\' average, us is thickest in the band "30 and up": 40% of its rows are '
+        "there, against 10%.",
+    ]

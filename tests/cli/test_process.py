@@ -48,7 +48,7 @@ def test_colour_only_on_a_terminal_that_wants_it(ten):
 
 
 def test_a_long_read_shows_progress_only_on_a_terminal(ten):
-    at_once = "from pricebands.cli import streams; streams.PROGRESS_AFTER_SECONDS = -1; "
+    at_once = "from pricebands.cli import delivery; delivery.PROGRESS_AFTER_SECONDS = -1; "
     command = [sys.executable, "-c", at_once + "import pricebands.__main__ as m; m.main()"]
     assert "Resampling" in on_a_terminal("jenks", ten, "--firmness", command=command)[1]
     assert "Reading" in on_a_terminal("jenks", ten, command=command)[1]
@@ -109,20 +109,19 @@ def test_the_heavy_libraries_stay_unloaded(work):
     assert not {"pandas", "sklearn", "matplotlib", "scipy"} & set(done.stderr.split())
 
 
-def test_the_main_job_loads_no_other_command_method_or_result():
+def test_the_main_job_loads_no_other_command_method_or_analysis():
     work = f"from pricebands.cli.app import run; run(['jenks', {str(EXAMPLE)!r}, '--gvf', '0.8'])"
     code = f"{work}; import sys; print(*sys.modules, file=sys.stderr)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     loaded = {name.removeprefix("pricebands.") for name in done.stderr.split()}
     assert "methods.jenks" in loaded
     assert not loaded & {
-        *(f"cli.{name}" for name in ("report", "growth", "versus", "saved_bands", "studies")),
+        *(f"cli.{name}" for name in ("reports", "saved_bands", "studies")),
         *(f"methods.{name}" for name in METHODS if name != "jenks"),
-        *(f"results.{name}" for name in ("report", "growth", "versus", "choice", "comparison")),
-        *(f"jobs.{name}" for name in ("previous", "change", "firmness", "saved_reading")),
-        *(f"results.{name}" for name in ("band_file", "drift", "clusters")),
-        "api",
-        *("rich.console", "zipfile", "tempfile", "orjson", "concurrent.futures"),
+        *(f"analyses.{name}" for name in ("report", "growth", "versus", "inspect")),
+        *(f"analyses.{name}" for name in ("check", "cluster", "label", "studies")),
+        *("pandas", "sklearn", "matplotlib", "narwhals", "sqlglot", "jinja2", "xlsxwriter"),
+        "python_calamine",
     }
 
 

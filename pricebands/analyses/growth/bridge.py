@@ -1,4 +1,4 @@
-"""The change of revenue is split into price, volume, mix, and new and dropped products."""
+"""Split the change of revenue into price, volume, mix, and new and dropped products."""
 
 import math
 from collections import defaultdict
@@ -17,6 +17,7 @@ from pricebands.analyses.growth.result import (
     change_of,
     settled,
 )
+from pricebands.analyses.growth.words import no_name
 from pricebands.analyses.report.result import Cell
 from pricebands.analyses.report.sums import (
     AMOUNT,
@@ -35,6 +36,7 @@ from pricebands.engine.edges import band_of
 from pricebands.engine.sums import denoised, joined, split
 from pricebands.reading import KeptRows, Measures, Rows
 
+THEN, NOW = 0, 1
 _PRICES, _CROSSED = "prices", "amount by units"
 # Products are numbered for at least so many rows at a time.
 WAITING_ROWS = 1 << 19
@@ -67,14 +69,14 @@ class _RunningSums:
         self._waiting_rows = 0
 
     def add(self, ids: Fingerprints, bands: Ints, periods: Ints, measures: Measures) -> None:
-        """A row of period 2 is in neither, and is added to a place that nothing reads."""
+        """Add rows. One of period 2 is in neither, and goes to a place that nothing reads."""
         self._waiting.append((ids, bands, periods, measures))
         self._waiting_rows += len(ids)
         if self._waiting_rows >= max(WAITING_ROWS, len(self._ids)):
             self._add_waiting()
 
     def _numbered(self, ids: list[Fingerprints]) -> Ints:
-        """Ids are numbered as they first appear, so those that are known keep their numbers."""
+        """Number ids as they first appear, so that known ones keep their numbers."""
         known, every = len(self._ids), np.concatenate([self._ids, *ids])
         array = pa.Array.from_buffers(pa.uint64(), len(every), [None, pa.py_buffer(every)])
         encoded = array.dictionary_encode()
@@ -99,7 +101,7 @@ class _RunningSums:
         self._waiting, self._waiting_rows = [], 0
 
     def finished(self) -> Sums:
-        """Products are sorted by their ids, so that the order of rows leaves no trace."""
+        """Give the sums, sorted by id so that the order of rows leaves no trace."""
         self._add_waiting()
         ids = np.concatenate([np.full(self._unnamed, NO_ID), self._ids[1:]])
         order = np.argsort(ids, kind="stable")
@@ -120,7 +122,7 @@ class _RunningSums:
 
 
 def sums_by_product(kept: KeptRows, fit: Bands, spans: tuple[Span, Span]) -> Sums:
-    """This takes a look at the rows, once the periods are known."""
+    """Add up each product's rows in the two periods."""
     [date], product = kept.plan.of("date"), kept.plan.one("product")
 
     def measure(rows: Rows) -> tuple[Ints, Measures]:
@@ -141,7 +143,7 @@ def sums_by_product(kept: KeptRows, fit: Bands, spans: tuple[Span, Span]) -> Sum
 
 
 def names_of(kept: KeptRows, ids: Fingerprints) -> list[str]:
-    """This takes another look at the rows. A product with several names gets the first by order."""
+    """Look up the products' names. One with several gets the first in sorted order."""
     if not len(ids):
         return []
     [product], [title] = kept.plan.of("product"), kept.plan.of("title")
@@ -156,19 +158,16 @@ def names_of(kept: KeptRows, ids: Fingerprints) -> list[str]:
             owners, owner_of_row = np.unique(cells.keys[product][rows], return_inverse=True)
             for pair in np.unique(owner_of_row * len(texts) + text_of_row).tolist():
                 found[int(owners[pair // len(texts)])].add(clean(texts[pair % len(texts)]))
-    return [min(filter(None, names), default="(no name)") for names in found.values()]
+    return [min(filter(None, names), default=no_name()) for names in found.values()]
 
 
-THEN, NOW = 0, 1
-
-
-def total(numbers: Floats) -> float:
-    """This sum loses no digits, however many numbers there are."""
+def _total(numbers: Floats) -> float:
+    """Add up numbers without losing digits."""
     return math.fsum(numbers.data)
 
 
 def ratio(top: Floats, bottom: Floats) -> Floats:
-    """The ratio is 0 where the bottom is not positive."""
+    """Divide, giving 0 where the bottom is not positive."""
     return np.asarray(np.divide(top, bottom, out=np.zeros(top.shape), where=bottom > 0))
 
 
@@ -185,12 +184,12 @@ class Bridge:
         self.prices = np.where(self._sells, ratio(sums.amounts, sums.units), 0)
         # The volume effect is that of the continuing products or, with no products, of all rows.
         self.base = self.continues if self.has_products else self.everything
-        then, now = (total(units[self.base]) for units in sums.units)
+        then, now = (_total(units[self.base]) for units in sums.units)
         self.units_change = (now - then) / then if then > 0 else 0.0
         self.bands = self._bands(plan, fit)
 
     def _bands(self, plan: Plan, fit: Bands) -> Ints:
-        """A product goes by its earlier price, else its price now, else its rows' mean price."""
+        """Band each product by its earlier price, else its price now, else its rows' mean."""
         sums, prices = self.sums, self.prices
         if plan.meaning.price_is == "line_total" and not plan.of("divide_by"):
             prices = ratio(sums.prices, sums.rows)  # the bands are not of unit prices
@@ -200,50 +199,50 @@ class Bridge:
         return np.where(self.is_product, bands, np.arange(len(bands)))
 
     def cell(self, period: int, items: Mask | Ints) -> Cell:
-        """These are the sums of some items in one period."""
+        """Add up some items in one period."""
         sums = self.sums
         return Cell(
             rows=int(sums.rows[period][items].sum()),
-            units=tidy(total(sums.units[period][items])) if self._has_units else None,
-            amount=tidy(total(sums.amounts[period][items])),
+            units=tidy(_total(sums.units[period][items])) if self._has_units else None,
+            amount=tidy(_total(sums.amounts[period][items])),
             sums={},
             squared_volume=float(sums.squared_units[period][items].sum()),
             squared_amount=float(sums.squared_amounts[period][items].sum()),
         )
 
     def effects(self, items: Mask) -> Effects:
-        """The items' volume effect is their part of the whole one, by their earlier revenue."""
+        """Split some items' change. They share the whole volume effect by earlier revenue."""
         then, now = self.sums.amounts
         base, unnamed = items & self.base, items & ~self.is_product
         comes_or_goes = items & self.is_product & ~self.continues
         size = float(np.abs(self.sums.amounts[:, items]).sum(axis=1).max())
-        volume = total(then[base]) * self.units_change
-        other = total(now[unnamed]) - total(then[unnamed])
+        volume = _total(then[base]) * self.units_change
+        other = _total(now[unnamed]) - _total(then[unnamed])
         if not self.has_products:
             return Effects(None, settled(volume, size), None, 0, 0, settled(other - volume, size))
-        at_earlier_prices = total(self.sums.units[NOW][base] * self.prices[THEN][base])
+        at_earlier_prices = _total(self.sums.units[NOW][base] * self.prices[THEN][base])
         return Effects(
-            price=settled(total(now[base]) - at_earlier_prices, size),
+            price=settled(_total(now[base]) - at_earlier_prices, size),
             volume=settled(volume, size),
-            mix=settled(at_earlier_prices - total(then[base]) - volume, size),
-            new=settled(total(now[comes_or_goes]), size),
-            dropped=settled(-total(then[comes_or_goes]), size),
+            mix=settled(at_earlier_prices - _total(then[base]) - volume, size),
+            new=settled(_total(now[comes_or_goes]), size),
+            dropped=settled(-_total(then[comes_or_goes]), size),
             other=settled(other, size),
         )
 
     def counts(self) -> ProductCounts:
-        """A product that sold in neither period is in none of the counts."""
+        """Count the continuing, new and dropped products."""
         both = int(self.continues.sum())
         then, now = (int(sells.sum()) - both for sells in self._sells)
         return ProductCounts(continuing=both, new=now, dropped=then)
 
     def largest_changes(self, most: int) -> Ints:
-        """These products' revenue changed most, up or down."""
+        """Find the products whose revenue changed most, up or down."""
         sizes = np.abs(self.sums.amounts[NOW] - self.sums.amounts[THEN]).round(9) * self.is_product
         return np.argsort(-sizes, kind="stable")[: min(most, int(np.count_nonzero(sizes)))]
 
     def mover(self, item: int, name: str) -> Mover:
-        """These are the figures of one product."""
+        """Give the figures of one product."""
         then, now = (self.cell(period, np.array([item])) for period in (THEN, NOW))
         earlier, later = (tidy(price) or None for price in self.prices[:, item].tolist())
         status: Status = "new" if later else "unsold"

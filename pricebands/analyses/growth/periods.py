@@ -8,26 +8,21 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import get_args
 
+from pricebands.analyses.growth import words
 from pricebands.analyses.growth.result import EPOCH, Period, Span, month_end
 from pricebands.analyses.report.options import ReportOptions
 from pricebands.analyses.report.periods import Calendar
 from pricebands.core.errors import DataError, UsageError, flag, require
 from pricebands.core.model import DAY_SECONDS, DateOrder, Ints
-from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import counted, listed, quoted
-from pricebands.reading import ReadOptions
-
-UNLIKE_LENGTHS = NoticeKind("unlike_lengths", when_quiet=True, in_table=True)
-UNLIKE_TRADING_DAYS = NoticeKind("unlike_trading_days", in_table=True)
-SEASONAL = NoticeKind("seasonal", in_table=True)
-LATER_ROWS = NoticeKind("later_rows", in_table=True)
-STRAY_DATES = NoticeKind("unread_cells", when_quiet=True)
+from pricebands.core.notices import Notice
+from pricebands.core.wording import quoted
+from pricebands.reading import DateSpan, ReadOptions
 
 
 def spans_asked_for(
     then: str | None, now: str | None, order: DateOrder | None
 ) -> tuple[Span, Span] | None:
-    """One period alone is set against the same dates a year away. With neither, this is None."""
+    """Read --then and --now, if any. One alone is set against the same dates a year away."""
     earlier = None if then is None else _span_of(str(then), flag("--then"), order)
     later = None if now is None else _span_of(str(now), flag("--now"), order)
     earlier = earlier or (later and later.years_on(-1))
@@ -57,9 +52,7 @@ def _span_of(text: str, option: str, order: DateOrder | None) -> Span:
 
 
 def _period_of(text: str, option: str, order: DateOrder | None) -> Span | None:
-    """A period is a date as a condition has it, or a quarter or a week as a report names it."""
-    from pricebands.reading import DateSpan
-
+    """Read a date as a condition has it, or a quarter or a week as a report names it."""
     if named := re.fullmatch(r"([0-9]{4})-?([QW])([0-9]{1,2})", text.upper()):
         year, number = int(named[1]), int(named[3])
         with suppress(ValueError):
@@ -77,19 +70,18 @@ def _period_of(text: str, option: str, order: DateOrder | None) -> Span | None:
         f"add {flag('--date-order')}.",
     )
     start, stop = readings.pop()
-    return Span(date_of(start // DAY_SECONDS), date_of(stop // DAY_SECONDS - 1))
+    return Span(_date_of(start // DAY_SECONDS), _date_of(stop // DAY_SECONDS - 1))
 
 
-def date_of(day: int) -> datetime.date:
-    """This is the date so many days after the start of 1970."""
+def _date_of(day: int) -> datetime.date:
     return EPOCH + datetime.timedelta(int(day))
 
 
 def spans_in(calendar: Calendar, asked: tuple[Span, Span] | None) -> tuple[Span, Span]:
-    """The periods are chosen, unless they were asked for. Each must have rows."""
+    """Choose the periods unless they were asked for, and refuse one with no rows."""
     if not len(calendar.days):
         raise DataError("no row has a real date, so there are no periods to compare.")
-    dates = f"The dates run from {date_of(calendar.days[0])} to {date_of(calendar.days[-1])}."
+    dates = f"The dates run from {_date_of(calendar.days[0])} to {_date_of(calendar.days[-1])}."
     spans = asked or calendar.to_compare()
     if spans is None:
         raise DataError(
@@ -102,49 +94,32 @@ def spans_in(calendar: Calendar, asked: tuple[Span, Span] | None) -> tuple[Span,
 
 
 def trading_days(days: Ints, span: Span) -> int:
-    """So many of a span's days are among those that have rows."""
+    """Count a span's days that have rows."""
     first, last = span.numbers
     return int(((first <= days) & (days <= last)).sum())
 
 
 def notices_about(then: Period, now: Period, calendar: Calendar, chosen: bool) -> Iterator[Notice]:
-    """Each is a reason other than trade for which the periods may differ."""
+    """List the reasons other than trade for which the periods may differ."""
     earlier, later = then.span, now.span
     if earlier.days != later.days:
-        yield UNLIKE_LENGTHS.says(
-            f"The periods differ in length: {earlier.name} has {counted(earlier.days, 'day')}, "
-            f"and {later.name} has {later.days:,}."
-        )
+        yield words.unlike_lengths(earlier, later)
     days = then.trading_days, now.trading_days
-    first, last = map(date_of, calendar.days[[0, -1]].tolist())
+    first, last = map(_date_of, calendar.days[[0, -1]].tolist())
     if days[0] != days[1] and days != (earlier.days, later.days):
         is_cut = not chosen and (earlier.first < first or last < later.last)
-        yield UNLIKE_TRADING_DAYS.says(
-            f"There were sales on {counted(days[0], 'day')} in {earlier.name}, and on "
-            f"{days[1]:,} in {later.name}."
-            + (f" The rows only run from {first} to {last}." if is_cut else "")
-        )
+        yield words.unlike_trading_days(then, now, Span(first, last) if is_cut else None)
     if chosen and later != earlier.years_on(1):
-        yield SEASONAL.says(
-            "No whole month has the same month a year earlier, so the last two whole periods are "
-            "compared. The difference may be seasonal."
-        )
+        yield words.seasonal()
     if chosen and later.last < last:
-        yield LATER_ROWS.says(
-            f"The rows run to {last}, but only whole periods are compared, so those after "
-            f"{later.last} are left out. --now picks another period."
-        )
+        yield words.later_rows(last, later)
     if calendar.stray_rows:
-        yield STRAY_DATES.says(
-            f"The date is a placeholder, or far from all the rest, in "
-            f"{counted(calendar.stray_rows, 'row')} ({listed(calendar.stray_dates, 3)}). The "
-            "periods take no account of such dates."
-        )
+        yield words.stray_dates(calendar.stray_rows, calendar.stray_dates)
 
 
 @dataclass(frozen=True, kw_only=True)
 class GrowthOptions:
-    """These options name the two periods. The bands and the columns are chosen as a report's."""
+    """The two periods, with the bands and the columns chosen as a report's."""
 
     report: ReportOptions
     then: str | None = None
@@ -168,7 +143,7 @@ class GrowthOptions:
         require(self.top is None or columns.may_have("product"), message)
 
     def reading(self, options: ReadOptions) -> ReadOptions:
-        """Rows are read as for a report. A band file with groups gives its top-level bands."""
+        """Give the options to read as a report does, with only the top level of saved bands."""
         message = f"growth takes no {flag('--by')}. Choose one group with {flag('--where')}."
         require(options.by is None, message)
         options = self.report.reading(options)

@@ -13,13 +13,17 @@ from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan
 from pricebands.core.revenue import ByStatus
-from pricebands.core.wording import tidy
+from pricebands.core.wording import phrase, say, tidy
 
 EPOCH = datetime.date(1970, 1, 1)
+_MONTHS = (
+    *(phrase("Jan"), phrase("Feb"), phrase("Mar"), phrase("Apr"), phrase("May"), phrase("Jun")),
+    *(phrase("Jul"), phrase("Aug"), phrase("Sep"), phrase("Oct"), phrase("Nov"), phrase("Dec")),
+)
 
 
 def month_end(year: int, month: int) -> datetime.date:
-    """This is the last day of a month."""
+    """Give the last day of a month."""
     return datetime.date(year, month, calendar.monthrange(year, month)[1])
 
 
@@ -31,12 +35,12 @@ class Span(NamedTuple):
 
     @property
     def days(self) -> int:
-        """The span lasts so many days."""
+        """The number of days in the span."""
         return (self.last - self.first).days + 1
 
     @property
     def numbers(self) -> tuple[int, int]:
-        """These are its first and last day, in days since 1970."""
+        """The first and last day, in days since 1970."""
         return (self.first - EPOCH).days, (self.last - EPOCH).days
 
     @property
@@ -44,7 +48,7 @@ class Span(NamedTuple):
         return self.first.day == 1 and self.last == month_end(self.last.year, self.last.month)
 
     def years_on(self, years: int) -> "Span":
-        """These are the same dates in another year. A whole February stays whole."""
+        """Give the same dates in another year. A whole February stays whole."""
 
         def moved(day: datetime.date, to_the_end: bool) -> datetime.date:
             end = month_end(day.year + years, day.month)
@@ -54,20 +58,28 @@ class Span(NamedTuple):
 
     @property
     def name(self) -> str:
-        """People read a span as `2022`, `Jan–Sep 2022` or `7–13 Mar 2022`."""
-        first, last = (
-            [str(day.day), _MONTHS[day.month - 1], str(day.year)][self._is_whole_months :]
-            for day in (self.first, self.last)
-        )
-        if self._is_whole_months and (self.first.month, self.last.month) == (1, 12):
-            first, last = first[1:], last[1:]
-        ending = " ".join(last)
-        while first and first[-1] == last[-1]:
-            first, last = first[:-1], last[:-1]
-        return f"{' '.join(first)}–{ending}" if first else ending
-
-
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+        """The span as people read it: `2022`, `Jan–Sep 2022` or `7–13 Mar 2022`."""
+        first, last = self
+        if not self._is_whole_months:
+            if first == last:
+                text = phrase("{day} {month} {year}")
+            elif first.year != last.year:
+                text = phrase("{day} {month} {year}–{to_day} {to_month} {to_year}")
+            elif first.month != last.month:
+                text = phrase("{day} {month}–{to_day} {to_month} {year}")
+            else:
+                text = phrase("{day}–{to_day} {month} {year}")
+        elif (first.month, last.month) == (1, 12):
+            text = phrase("{year}") if first.year == last.year else phrase("{year}–{to_year}")
+        elif first.year != last.year:
+            text = phrase("{month} {year}–{to_month} {to_year}")
+        elif first.month != last.month:
+            text = phrase("{month}–{to_month} {year}")
+        else:
+            text = phrase("{month} {year}")
+        start = {"day": first.day, "month": say(_MONTHS[first.month - 1]), "year": first.year}
+        end = {"to_day": last.day, "to_month": say(_MONTHS[last.month - 1]), "to_year": last.year}
+        return say(text, **start, **end)
 
 
 # A product is `unsold` if it has no positive units and revenue in either period.
@@ -93,13 +105,13 @@ class Period(NamedTuple):
     trading_days: int
 
     def to_dict(self) -> Json:
-        """This gives the period as the JSON has it."""
+        """Give the period as the JSON has it."""
         days = {"from": self.span.first.isoformat(), "to": self.span.last.isoformat()}
         return self.cell.to_dict() | days | {"trading_days": self.trading_days}
 
 
 class BandGrowth(NamedTuple):
-    """This says how the revenue of one band's products moved."""
+    """How the revenue of one band's products moved."""
 
     band: int
     label: str
@@ -108,7 +120,7 @@ class BandGrowth(NamedTuple):
     effects: Effects
 
     def to_dict(self) -> Json:
-        """This gives the band as the JSON has it."""
+        """Give the band as the JSON has it."""
         cells = {"then": self.then.to_dict(), "now": self.now.to_dict()}
         return self._asdict() | cells | {"effects": self.effects._asdict()}
 
@@ -126,12 +138,12 @@ class Mover(NamedTuple):
     change: float
 
     def to_dict(self) -> Json:
-        """This gives the product as the JSON has it."""
+        """Give the product as the JSON has it."""
         return self._asdict() | {"then": self.then.to_dict(), "now": self.now.to_dict()}
 
 
 class ProductCounts(NamedTuple):
-    """So many products sold in both periods, only in the later one, and only in the earlier."""
+    """How many products sold in both periods, only in the later, and only in the earlier."""
 
     continuing: int
     new: int
@@ -161,16 +173,16 @@ class Growth(Result):
 
     @property
     def edges(self) -> list[float]:
-        """These are the prices at which one band ends and the next starts."""
+        """The prices at which one band ends and the next starts."""
         return self.fit.edges
 
     @property
     def change(self) -> float:
-        """Revenue now is this much more than revenue then."""
+        """Revenue now less revenue then."""
         return change_of(self.then.cell, self.now.cell)
 
     def to_dict(self) -> Json:
-        """The JSON has every figure."""
+        """Give every figure, for JSON."""
         return {
             "then": self.then.to_dict(),
             "now": self.now.to_dict(),
@@ -187,7 +199,7 @@ class Growth(Result):
         }
 
     def rows(self) -> list[Json]:
-        """The CSV has a row for each band, one for all of them, and one for each mover."""
+        """Give a row for each band, one for all of them, and one for each mover, for CSV."""
         labels = {band.band: band.label for band in self.bands}
 
         def row(part: str, name: str | None, band: int | None, then: Cell, now: Cell) -> Json:
@@ -205,11 +217,11 @@ class Growth(Result):
 
 
 def settled(difference: float, size: float) -> float:
-    """A difference of sums of this size is right to 14 of their digits. The rest is noise."""
+    """Round a difference of sums of this size to 14 of their digits. The rest is noise."""
     exponent = int(f"{size:e}".partition("e")[2])
     return tidy(round(difference, 13 - exponent)) + 0.0
 
 
 def change_of(then: Cell, now: Cell) -> float:
-    """This is the change of revenue from one cell to the other."""
+    """Give the change of revenue from one cell to the other."""
     return settled(now.amount - then.amount, max(abs(then.amount), abs(now.amount)))

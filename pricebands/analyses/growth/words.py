@@ -1,58 +1,104 @@
-"""The sentences, the tables and the waterfall of `growth`."""
+"""The sentences, the notices, the tables and the waterfall of `growth`."""
 
+import datetime
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from pricebands.analyses.fit.tables import price_decimals
-from pricebands.analyses.growth.result import BandGrowth, Growth, change_of
+from pricebands.analyses.growth.result import BandGrowth, Growth, Period, Span, change_of
 from pricebands.analyses.report.measures import decimals_of_sums
 from pricebands.analyses.report.result import Finding, share
 from pricebands.analyses.report.summary import MOST_FILES_NAMED, Summary, skipped_in_words
 from pricebands.analyses.report.words import understanding
 from pricebands.analyses.result import Column, MoneyColumn, Row, Table, money_column
 from pricebands.core.model import Json
-from pricebands.core.wording import amount, counted, listed, percent, quoted
+from pricebands.core.notices import Notice, NoticeKind
+from pricebands.core.wording import (
+    amount,
+    in_units,
+    listed,
+    percent,
+    phrase,
+    quoted,
+    say,
+    say_counted,
+)
+
+UNLIKE_LENGTHS = NoticeKind("unlike_lengths", when_quiet=True, in_table=True)
+UNLIKE_TRADING_DAYS = NoticeKind("unlike_trading_days", in_table=True)
+SEASONAL = NoticeKind("seasonal", in_table=True)
+LATER_ROWS = NoticeKind("later_rows", in_table=True)
+STRAY_DATES = NoticeKind("unread_cells", when_quiet=True)
+NO_PRODUCTS = NoticeKind("no_products", when_quiet=True)
+# These change how the figures should be read, so they stand at the top.
+SAID_FIRST = ("unlike_lengths", "unlike_trading_days", "seasonal", "later_rows", "discount_unused")
+# Each effect's sentence for a gain, and for a loss.
+_EFFECTS = {
+    "price_effect": (
+        phrase("Prices of the same products rose {by} on average, which added {amount}."),
+        phrase("Prices of the same products fell {by} on average, which cost {amount}."),
+    ),
+    "volume_effect": (
+        phrase("Units sold of the same products rose {by}, which added {amount}."),
+        phrase("Units sold of the same products fell {by}, which cost {amount}."),
+    ),
+    "mix_effect": (
+        phrase("Sales shifted to dearer products, which added {amount}."),
+        phrase("Sales shifted to cheaper products, which cost {amount}."),
+    ),
+    "range_effect": (
+        phrase("New products earned {amount} more than the dropped ones had."),
+        phrase("New products earned {amount} less than the dropped ones had."),
+    ),
+}
+_VOLUME_WITHOUT_PRODUCTS = (
+    phrase("Units sold rose {by}, which added {amount}."),
+    phrase("Units sold fell {by}, which cost {amount}."),
+)
 
 
 @dataclass(frozen=True)
 class MoneyChange(MoneyColumn):
-    """A gain has a plus before it."""
+    """A column of money in which a gain has a plus."""
 
     def text(self, value: Any) -> str:
-        """A gain that rounds to nothing has no sign."""
+        """Write a change, with no sign if it rounds to nothing."""
         is_gain = isinstance(value, int | float) and round(value, self.decimals or 0) > 0
         return "+" * is_gain + super().text(value)
 
 
 @dataclass(frozen=True)
 class ShareChange(Column):
-    """A change is a percentage of what there was."""
+    """A column of changes, as percentages of what there was."""
 
     def text(self, value: Any) -> str:
-        """It may be over 100%."""
-        return signed_percent(value) if isinstance(value, int | float) else super().text(value)
+        """Write a change, which may be over 100%."""
+        return _signed_percent(value) if isinstance(value, int | float) else super().text(value)
 
 
-def signed_percent(share: float) -> str:
-    """A relative change is written as `+3.9%`."""
+def _signed_percent(share: float) -> str:
+    """Write a relative change, as in `+3.9%`."""
     return f"{'+' * (round(100 * share, 1) > 0)}{amount(100 * share, 1)}%"
 
 
-def revenue_column(growth: Growth, title: str = "Revenue") -> MoneyColumn:
-    """Revenue has cents only where it is small."""
+def revenue_column(growth: Growth, title: str = "") -> MoneyColumn:
+    """Make a column of revenue, with cents only where it is small."""
     sums = [growth.then.cell.amount, growth.now.cell.amount]
     effects = [round(effect or 0, 2) for effect in growth.effects]
-    return money_column(title, decimals_of_sums(sums + effects), growth.fit.reading)
+    return money_column(
+        title or say("Revenue"), decimals_of_sums(sums + effects), growth.fit.reading
+    )
 
 
-def change_column(growth: Growth, title: str = "Change") -> MoneyChange:
-    """A change of revenue is written as revenue is, with its sign."""
-    return MoneyChange(**vars(revenue_column(growth, title)))
+def change_column(growth: Growth, title: str = "") -> MoneyChange:
+    """Make a column for signed changes of revenue."""
+    return MoneyChange(**vars(revenue_column(growth, title or say("Change"))))
 
 
-def in_a_sentence(growth: Growth, figure: float) -> str:
-    """An amount of revenue has its currency's sign or, failing that, its code."""
+def _in_a_sentence(growth: Growth, figure: float) -> str:
+    """Write an amount with its currency's sign or, failing that, its code."""
     column, code = revenue_column(growth), growth.fit.reading.currency_code
     has_sign = column.currency.prefix or column.currency.suffix
     return column.text(figure) + (f" {code}" if code and not has_sign else "")
@@ -80,37 +126,52 @@ class Waterfall(NamedTuple):
     remark: str
 
 
-def effect_names(growth: Growth) -> dict[str, tuple[str, str]]:
-    """Each effect that is worth showing has a name and a meaning, by its key."""
+def _effect_names(growth: Growth) -> dict[str, tuple[str, str]]:
+    """Give the name and the meaning of each effect that is worth showing, by its key."""
     if growth.effects.price is None:
         return {
-            "volume": ("Volume", "More or fewer units sold"),
-            "other": ("Other", "Price, mix and range together"),
+            "volume": (say("Volume"), say("More or fewer units sold")),
+            "other": (say("Other"), say("Price, mix and range together")),
         }
-    products = growth.products
+    new = say_counted(
+        "{count} product sold only in the later period",
+        "{count} products sold only in the later period",
+        growth.products.new,
+    )
+    dropped = say_counted(
+        "{count} product sold only in the earlier",
+        "{count} products sold only in the earlier",
+        growth.products.dropped,
+    )
     names = {
-        "price": ("Price", "The same products at other prices"),
-        "volume": ("Volume", "More or fewer units of those products"),
-        "mix": ("Mix", "A shift to dearer or cheaper ones"),
-        "new": ("New", f"{counted(products.new, 'product')} sold only in the later period"),
-        "dropped": ("Dropped", f"{counted(products.dropped, 'product')} sold only in the earlier"),
+        "price": (say("Price"), say("The same products at other prices")),
+        "volume": (say("Volume"), say("More or fewer units of those products")),
+        "mix": (say("Mix"), say("A shift to dearer or cheaper ones")),
+        "new": (say("New"), new),
+        "dropped": (say("Dropped"), dropped),
     }
     if any(band.effects.other for band in growth.bands):
-        names["other"] = "Other", "Rows that name no product"
+        names["other"] = say("Other"), say("Rows that name no product")
     return names
 
 
 def waterfall_of(growth: Growth) -> Waterfall:
-    """The axis is cut where the effects would otherwise be too small to see."""
+    """Lay out the waterfall, and cut its axis if the effects would be too small to see."""
     revenue, change = revenue_column(growth), change_column(growth)
     first, last = (
         WaterfallStep(
-            span.name, "Revenue", "total", cell.amount, revenue.text(cell.amount), 0, cell.amount
+            span.name,
+            say("Revenue"),
+            "total",
+            cell.amount,
+            revenue.text(cell.amount),
+            0,
+            cell.amount,
         )
         for span, cell, _ in (growth.then, growth.now)
     )
     steps = [first]
-    for key, (name, meaning) in effect_names(growth).items():
+    for key, (name, meaning) in _effect_names(growth).items():
         effect, level = getattr(growth.effects, key), steps[-1].end
         kind: Literal["gain", "loss"] = "loss" if effect < 0 else "gain"
         steps.append(
@@ -123,77 +184,143 @@ def waterfall_of(growth: Growth) -> Waterfall:
         return Waterfall(steps, min(lowest, 0), max(highest, 0) or 1, "")
     unit = 10 ** math.floor(math.log10(reach))
     low = math.floor((lowest - reach / 2) / unit) * unit
-    remark = f"The axis starts at {revenue.text(low)}, not at zero, so that the steps can be seen."
+    remark = say(
+        "The axis starts at {low}, not at zero, so that the steps can be seen.",
+        low=revenue.text(low),
+    )
     return Waterfall(steps, low, highest, remark)
 
 
-# These change how the figures should be read, so they stand at the top.
-SAID_FIRST = ("unlike_lengths", "unlike_trading_days", "seasonal", "later_rows", "discount_unused")
-
-
 def headline(growth: Growth) -> str:
-    """This states the change, whether or not chance could have made it."""
-    then, now = (
-        f"{in_a_sentence(growth, period.cell.amount)} in {period.span.name}"
-        for period in (growth.then, growth.now)
-    )
-    if not growth.change:
-        return f"Revenue did not change: it was {then} and {now}."
+    """State the change, whether or not chance could have made it."""
     part = share(abs(growth.change), growth.then.cell.amount)
-    by = "" if part is None else f" {percent(part)}"
-    return f"Revenue {'rose' if growth.change > 0 else 'fell'}{by}, from {then} to {now}."
+    if not growth.change:
+        text = phrase("Revenue did not change: it was {before} in {then} and {after} in {now}.")
+    elif part is None and growth.change > 0:
+        text = phrase("Revenue rose, from {before} in {then} to {after} in {now}.")
+    elif part is None:
+        text = phrase("Revenue fell, from {before} in {then} to {after} in {now}.")
+    elif growth.change > 0:
+        text = phrase("Revenue rose {by}, from {before} in {then} to {after} in {now}.")
+    else:
+        text = phrase("Revenue fell {by}, from {before} in {then} to {after} in {now}.")
+    before, after = (_in_a_sentence(growth, one.cell.amount) for one in (growth.then, growth.now))
+    then, now = growth.then.span.name, growth.now.span.name
+    return say(text, by=percent(part or 0), before=before, after=after, then=then, now=now)
 
 
 def summary_of(growth: Growth) -> Summary:
-    """The summary's first sentence is the headline."""
+    """Sum up the growth, starting with the headline."""
     files, periods = listed(growth.files, MOST_FILES_NAMED), (growth.then, growth.now)
-    revenue = [revenue_column(growth, f"Revenue, {period.span.name}") for period in periods]
+    revenue = [
+        revenue_column(growth, say("Revenue, {period}", period=period.span.name))
+        for period in periods
+    ]
     totals = [
         (column.title, column.text(period.cell.amount))
         for column, period in zip(revenue, periods, strict=True)
     ]
-    totals.append(("Change", change_column(growth).text(growth.change)))
+    totals.append((say("Change"), change_column(growth).text(growth.change)))
     then, now = (period.cell.volume for period in periods)
     if then > 0:
-        totals.append((volume_title(growth), signed_percent(now / then - 1)))
+        volume = say("Rows") if growth.then.cell.units is None else say("Units")
+        totals.append((volume, _signed_percent(now / then - 1)))
     warnings = (notice.message for notice in growth.notices if notice.code in SAID_FIRST)
     return Summary(
-        title=f"Why revenue moved in {files}" if files else "Why revenue moved",
-        subtitle=f"{growth.now.span.name} against {growth.then.span.name}, "
-        f"in {counted(growth.fit.k, 'band')} of {growth.fit.reading.subject}",
+        title=say("Why revenue moved in {files}", files=files)
+        if files
+        else say("Why revenue moved"),
+        subtitle=say_counted(
+            "{now} against {then}, in {count} band of {subject}",
+            "{now} against {then}, in {count} bands of {subject}",
+            growth.fit.k,
+            now=growth.now.span.name,
+            then=growth.then.span.name,
+            subject=growth.fit.reading.subject,
+        ),
         sentences=[headline(growth), understanding(growth.columns), *warnings],
         findings=[finding.message for finding in growth.findings],
         totals=tuple(totals),
     )
 
 
-def volume_title(growth: Growth) -> str:
-    """Without a quantity, each row is one unit."""
-    return "Rows" if growth.then.cell.units is None else "Units"
-
-
 def worded(growth: Growth, code: str, values: Json) -> Finding:
-    """A finding's figures are given their sentence."""
+    """Give a finding's figures their sentence."""
     if code == "change_of_mix":
         label = next(band.label for band in growth.bands if band.band == values["band"])
-        shares = f"from {percent(values['share_then'])} to {percent(values['share_now'])}"
-        return Finding(code, f"The band {label} went {shares} of the units sold.", values)
-    is_gain, size = values["effect"] > 0, in_a_sentence(growth, abs(values["effect"]))
-    result = f"which {'added' if is_gain else 'cost'} {size}"
+        then, now = percent(values["share_then"]), percent(values["share_now"])
+        text = phrase("The band {band} went from {then} to {now} of the units sold.")
+        return Finding(code, say(text, band=label, then=then, now=now), values)
+    gain, loss = _VOLUME_WITHOUT_PRODUCTS if growth.effects.price is None else _EFFECTS[code]
+    size = _in_a_sentence(growth, abs(values["effect"]))
     by = f"{amount(100 * abs(values.get('change', 0)), 1)}%"
-    rose = "rose" if is_gain else "fell"
-    same = "" if growth.effects.price is None else " of the same products"
-    match code:
-        case "price_effect":
-            message = f"Prices{same} {rose} {by} on average, {result}."
-        case "volume_effect":
-            message = f"Units sold{same} {rose} {by}, {result}."
-        case "mix_effect":
-            message = f"Sales shifted to {'dearer' if is_gain else 'cheaper'} products, {result}."
-        case _:
-            more = "more" if is_gain else "less"
-            message = f"New products earned {size} {more} than the dropped ones had."
-    return Finding(code, message, values)
+    return Finding(code, say(gain if values["effect"] > 0 else loss, by=by, amount=size), values)
+
+
+def _days(count: int) -> str:
+    return say_counted("{count} day", "{count} days", count)
+
+
+def unlike_lengths(then: Span, now: Span) -> Notice:
+    """Say that one period is longer."""
+    text = phrase("The periods differ in length: {then} has {days}, and {now} has {count}.")
+    days, count = _days(then.days), amount(now.days)
+    return UNLIKE_LENGTHS.says(say(text, then=then.name, now=now.name, days=days, count=count))
+
+
+def unlike_trading_days(then: Period, now: Period, cut_to: Span | None) -> Notice:
+    """Say that one period has more days with sales, and where the rows stop if that cuts one."""
+    message = say(
+        "There were sales on {days} in {then}, and on {count} in {now}.",
+        days=_days(then.trading_days),
+        then=then.span.name,
+        count=amount(now.trading_days),
+        now=now.span.name,
+    )
+    if cut_to:
+        message += " " + say("The rows only run from {first} to {last}.", **cut_to._asdict())
+    return UNLIKE_TRADING_DAYS.says(message)
+
+
+def seasonal() -> Notice:
+    """Say that the periods are not a year apart."""
+    message = say(
+        "No whole month has the same month a year earlier, so the last two whole periods are "
+        "compared. The difference may be seasonal."
+    )
+    return SEASONAL.says(message)
+
+
+def later_rows(last: datetime.date, now: Span) -> Notice:
+    """Say that the rows go on after the later period."""
+    text = phrase(
+        "The rows run to {last}, but only whole periods are compared, so those after {end} are "
+        "left out. --now picks another period."
+    )
+    return LATER_ROWS.says(say(text, last=last, end=now.last))
+
+
+def stray_dates(rows: int, dates: Iterable[str]) -> Notice:
+    """Say that some dates cannot be real."""
+    text = phrase(
+        "The date is a placeholder, or far from all the rest, in {rows} ({dates}). The periods "
+        "take no account of such dates."
+    )
+    return STRAY_DATES.says(say(text, rows=in_units(rows, "row"), dates=listed(dates, 3)))
+
+
+def no_products() -> Notice:
+    """Say what is lost without a column of products."""
+    message = say(
+        "No column of products was found, so price cannot be told from mix, and no products are "
+        "listed. Name one with --product."
+    )
+    return NO_PRODUCTS.says(message)
+
+
+def no_name() -> str:
+    """Name a product that has no name."""
+    return say("(no name)")
 
 
 class _Effect(float):
@@ -205,37 +332,40 @@ class _StepAmount(MoneyColumn):
     """The column holds both revenues and the effects that lead from one to the other."""
 
     def text(self, value: Any) -> str:
-        """Only an effect has a plus."""
+        """Write an amount, with a plus only if it is an effect."""
         is_effect = isinstance(value, _Effect)
         return MoneyChange(**vars(self)).text(value) if is_effect else super().text(value)
 
 
 def tables_of(growth: Growth) -> list[Table]:
-    """These are the tables of the page, in its order."""
+    """List all the tables, in reading order."""
     summary = summary_of(growth).table()
     return [summary, step_table(growth), *detail_tables(growth), about_table(growth)]
 
 
 def detail_tables(growth: Growth) -> list[Table]:
-    """These follow the waterfall."""
+    """List the tables that follow the waterfall."""
     movers = [mover_table(growth)] if growth.movers else []
     return [band_table(growth), effect_table(growth), *movers]
 
 
 def step_table(growth: Growth) -> Table:
-    """This is the waterfall in figures."""
+    """Tabulate the waterfall."""
     rows = []
     for step in waterfall_of(growth).steps:
         is_total = step.kind == "total"
         amount = step.amount if is_total else _Effect(step.amount)
         rows.append(Row([step.name, amount, step.meaning], stands_out=is_total))
-    amounts = _StepAmount(**vars(revenue_column(growth, "Amount")))
-    columns = [Column("", "text"), amounts, Column("What it is", "name")]
-    return Table("What moved revenue", "", columns, rows)
+    amounts = _StepAmount(**vars(revenue_column(growth, say("Amount"))))
+    columns = [Column("", "text"), amounts, Column(say("What it is"), "name")]
+    return Table(say("What moved revenue"), "", columns, rows)
 
 
 def _with_all(growth: Growth) -> list[BandGrowth]:
-    return [*growth.bands, BandGrowth(-1, "All", growth.then.cell, growth.now.cell, growth.effects)]
+    return [
+        *growth.bands,
+        BandGrowth(-1, say("All"), growth.then.cell, growth.now.cell, growth.effects),
+    ]
 
 
 def _row(band: BandGrowth, *figures: float | None) -> Row:
@@ -244,13 +374,13 @@ def _row(band: BandGrowth, *figures: float | None) -> Row:
 
 
 def band_table(growth: Growth) -> Table:
-    """Each band has its revenue in both periods, and the change of that and of its units."""
+    """Tabulate each band's revenue in both periods, and the change of that and of its units."""
     columns = [
-        Column("Band", "name"),
+        Column(say("Band"), "name"),
         *(revenue_column(growth, period.span.name) for period in (growth.then, growth.now)),
         change_column(growth),
         ShareChange("%", "share", follows=True),
-        ShareChange(f"{volume_title(growth)} %", "share"),
+        ShareChange(say("Rows %") if growth.then.cell.units is None else say("Units %"), "share"),
     ]
     rows = []
     for band in _with_all(growth):
@@ -259,62 +389,82 @@ def band_table(growth: Growth) -> Table:
         rows.append(_row(band, then.amount, now.amount, change, *parts))
     notes = []
     if growth.effects.price is not None:
-        notes.append("A product stays in the band of its earlier price, even if that has changed.")
-    return Table("Revenue in each band", "", columns, rows, notes=notes, bands=growth.fit.k)
+        notes.append(
+            say("A product stays in the band of its earlier price, even if that has changed.")
+        )
+    return Table(say("Revenue in each band"), "", columns, rows, notes=notes, bands=growth.fit.k)
 
 
 def effect_table(growth: Growth) -> Table:
-    """Each band's effects add up to its change."""
-    names = effect_names(growth)
-    columns = [Column("Band", "name"), *(change_column(growth, name) for name, _ in names.values())]
+    """Tabulate each band's effects, which add up to its change."""
+    names = _effect_names(growth)
+    columns = [
+        Column(say("Band"), "name"),
+        *(change_column(growth, name) for name, _ in names.values()),
+    ]
     rows = [_row(one, *(getattr(one.effects, key) for key in names)) for one in _with_all(growth)]
-    rest = "Other" if growth.effects.mix is None else "Mix"
     note = (
-        "Volume is what a band would have gained or lost if its units had moved as all units did. "
-        f"{rest} has what it sold above or below that."
+        say(
+            "Volume is what a band would have gained or lost if its units had moved as all units "
+            "did. Other has what it sold above or below that."
+        )
+        if growth.effects.mix is None
+        else say(
+            "Volume is what a band would have gained or lost if its units had moved as all units "
+            "did. Mix has what it sold above or below that."
+        )
     )
-    return Table("What moved each band", "", columns, rows, notes=[note], bands=growth.fit.k)
+    return Table(say("What moved each band"), "", columns, rows, notes=[note], bands=growth.fit.k)
 
 
 def mover_table(growth: Growth) -> Table:
-    """The gains come first, and the largest loss last."""
-    movers, volume = sorted(growth.movers, key=lambda one: -one.change), volume_title(growth)
+    """Tabulate the products that moved most, from the largest gain to the largest loss."""
+    movers = sorted(growth.movers, key=lambda one: -one.change)
+    has_units = growth.then.cell.units is not None
     units = decimals_of_sums([cell.volume for one in movers for cell in (one.then, one.now)])
     cents = max(price_decimals(growth.fit.bands), 2 * (growth.now.cell.amount % 1 != 0))
     columns = [
-        Column("Product", "name"),
+        Column(say("Product"), "name"),
         change_column(growth),
-        *(money_column(f"Price {when}", cents, growth.fit.reading) for when in ("then", "now")),
-        *(Column(f"{volume} {when}", decimals=units) for when in ("then", "now")),
+        money_column(say("Price then"), cents, growth.fit.reading),
+        money_column(say("Price now"), cents, growth.fit.reading),
+        Column(say("Units then") if has_units else say("Rows then"), decimals=units),
+        Column(say("Units now") if has_units else say("Rows now"), decimals=units),
     ]
+    marked = {"new": phrase("{product} (new)"), "dropped": phrase("{product} (dropped)")}
     rows = []
     for one in movers:
-        name = f"{one.name} ({one.status})" if one.status in ("new", "dropped") else one.name
+        name = say(marked[one.status], product=one.name) if one.status in marked else one.name
         cells = [name, one.change, one.price_then, one.price_now, one.then.volume, one.now.volume]
         rows.append(Row(cells, one.band))
-    what = "by their change of revenue; a price is revenue ÷ units"
-    return Table("The products that moved most", what, columns, rows, bands=growth.fit.k)
+    what = say("by their change of revenue; a price is revenue ÷ units")
+    return Table(say("The products that moved most"), what, columns, rows, bands=growth.fit.k)
 
 
 def about_table(growth: Growth) -> Table:
-    """This says which rows and columns the figures rest on."""
+    """Say which rows and columns the figures rest on."""
     plan, reading = growth.columns, growth.fit.reading
-    lead = [f"The rows come from {', '.join(growth.files)}."] if growth.files else []
+    files = ", ".join(growth.files)
+    lead = [say("The rows come from {files}.", files=files)] if files else []
     for span, cell, trading_days in growth.then, growth.now:
-        lead.append(
-            f"{span.name} runs from {span.first} to {span.last}, and has "
-            f"{counted(cell.rows, 'row')} on {counted(trading_days, 'day')}."
-        )
-    if skipped := skipped_in_words(growth.input):
-        lead.append(f"Left out of the whole input: {'; '.join(skipped.values())}.")
-    if reading.where:
-        lead.append(f"Only the rows where {' and '.join(reading.where)} are kept.")
-    lead.append(f"The dates are those in {quoted(plan.name('date') or '')}.")
+        text = phrase("{period} runs from {first} to {last}, and has {rows} on {days}.")
+        rows, days = in_units(cell.rows, "row"), _days(trading_days)
+        lead.append(say(text, period=span.name, rows=rows, days=days, **span._asdict()))
+    if skipped := "; ".join(skipped_in_words(growth.input).values()):
+        lead.append(say("Left out of the whole input: {rows}.", rows=skipped))
+    if where := say(" and ").join(reading.where):
+        lead.append(say("Only the rows where {conditions} are kept.", conditions=where))
+    lead.append(say("The dates are those in {column}.", column=quoted(plan.name("date") or "")))
     if product := plan.name("product"):
-        both = counted(growth.products.continuing, "product")
-        lead.append(f"Products are told apart by {quoted(product)}. {both} sold in both periods.")
-    if plan.guessed:
-        lead.append(f"These columns were guessed: {listed(map(quoted, plan.guessed), 12)}.")
+        told_apart = say_counted(
+            "Products are told apart by {column}. {count} product sold in both periods.",
+            "Products are told apart by {column}. {count} products sold in both periods.",
+            growth.products.continuing,
+            column=quoted(product),
+        )
+        lead.append(told_apart)
+    if guessed := listed(map(quoted, plan.guessed), 12):
+        lead.append(say("These columns were guessed: {columns}.", columns=guessed))
     said = (*SAID_FIRST, "guessed_column")
     lead += [notice.message for notice in growth.notices if notice.code not in said]
-    return Table("About these figures", lead=lead, notes=growth.fit.details.get("notes", ()))
+    return Table(say("About these figures"), lead=lead, notes=growth.fit.details.get("notes", ()))

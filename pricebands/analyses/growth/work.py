@@ -16,7 +16,7 @@ from pricebands.analyses.growth.periods import (
     trading_days,
 )
 from pricebands.analyses.growth.result import BandGrowth, Growth, Period
-from pricebands.analyses.growth.words import worded
+from pricebands.analyses.growth.words import no_products, worded
 from pricebands.analyses.report.findings import real_gaps
 from pricebands.analyses.report.options import DEFAULT_TOP, bands_for
 from pricebands.analyses.report.periods import Calendar
@@ -25,10 +25,9 @@ from pricebands.analyses.report.sums import AMOUNT, ROWS, CellSums, order_sizes
 from pricebands.analyses.report.work import file_names
 from pricebands.core.errors import TRUSTED_ROWS, DataError, flag
 from pricebands.core.model import Floats, Ints, Json, Mask
-from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Plan
 from pricebands.core.revenue import why_no_revenue
-from pricebands.core.wording import NOT_POSITIVE_LABEL
+from pricebands.core.wording import not_positive_label
 from pricebands.engine.chance import OrderSizes, standard_errors
 from pricebands.methods.auto import EXTREMES
 from pricebands.reading import KeptRows, Measures, Reader, ReadOptions, Rows
@@ -38,8 +37,8 @@ WORTH_SAYING = 0.01
 EFFECTS_TRIED = 4
 
 
-def findings_of(growth: Growth, bridge: Bridge, orders: OrderSizes) -> list[Finding]:
-    """The effects come first, from the largest. There are none if a period has too few rows."""
+def _findings_of(growth: Growth, bridge: Bridge, orders: OrderSizes) -> list[Finding]:
+    """List the real effects from the largest, or nothing if a period has too few rows."""
     if min(growth.then.cell.rows, growth.now.cell.rows) < TRUSTED_ROWS:
         return []
     trial = _Trial(growth, bridge, orders)
@@ -56,7 +55,7 @@ def findings_of(growth: Growth, bridge: Bridge, orders: OrderSizes) -> list[Find
 
 
 class _Trial:
-    """Each test works out a variance as if rows were independent, and widens it for orders."""
+    """Tests against chance. Each widens the variance of independent rows to allow for orders."""
 
     def __init__(self, growth: Growth, bridge: Bridge, orders: OrderSizes) -> None:
         self._growth, self._bridge, self._orders = growth, bridge, orders
@@ -69,7 +68,7 @@ class _Trial:
         return bool(rows.sum() >= TRUSTED_ROWS and abs(difference) > limit)
 
     def _totals_differ(self, sums: Floats, squares: Floats, items: Mask) -> bool:
-        """Totals must differ the same way in all and by the day, or more days would be news."""
+        """Say whether totals differ the same way in all and by the day, so not by more days."""
         totals, variances = sums[:, items].sum(axis=1), squares[:, items].sum(axis=1)
         days = np.array([self._growth.then.trading_days, self._growth.now.trading_days])
         whole, daily = (float(np.diff(one)[0]) for one in (totals, totals / days))
@@ -82,13 +81,13 @@ class _Trial:
         )
 
     def volume(self) -> Json | None:
-        """More or fewer units were sold."""
+        """Test whether more or fewer units were sold."""
         effect, change = self._growth.effects.volume, self._bridge.units_change
         is_real = self._totals_differ(self._sums.units, self._sums.squared_units, self._bridge.base)
         return {"effect": effect, "change": change} if is_real and effect * change > 0 else None
 
     def range(self) -> Json | None:
-        """The new products earn more or less than the dropped ones did."""
+        """Test whether the new products earn more or less than the dropped ones did."""
         items, effects = self._bridge.is_product & ~self._bridge.continues, self._growth.effects
         if not self._totals_differ(self._sums.amounts, self._sums.squared_amounts, items):
             return None
@@ -96,7 +95,7 @@ class _Trial:
         return {"effect": net, "new": effects.new, "dropped": effects.dropped}
 
     def price(self) -> Json | None:
-        """Prices moved by more than the rows of one product differ anyway, as by discounts."""
+        """Test whether prices moved by more than one product's rows differ anyway."""
         items, sums, effect = self._bridge.continues, self._sums, self._growth.effects.price or 0
         units, amounts = sums.units[:, items], sums.amounts[:, items]
         usual = amounts.sum(axis=0) / units.sum(axis=0)
@@ -111,7 +110,7 @@ class _Trial:
         return {"effect": effect, "change": effect / (float(amounts[NOW].sum()) - effect)}
 
     def mix(self) -> Json | None:
-        """At the earlier prices, the average unit sold is dearer or cheaper than it was."""
+        """Test whether, at the earlier prices, the average unit sold is dearer or cheaper."""
         items, effect = self._bridge.continues, self._growth.effects.mix or 0
         if not effect:
             return None
@@ -123,7 +122,7 @@ class _Trial:
         return {"effect": effect} if self._is_real(effect, variance, items) else None
 
     def change_of_mix(self) -> Json | None:
-        """This is the band whose share of the units moved most."""
+        """Find the band whose share of the units moved most."""
         growth = self._growth
         then = Line("then", {band.band: band.then for band in growth.bands}, growth.then.cell)
         now = Line("now", {band.band: band.now for band in growth.bands}, growth.now.cell)
@@ -132,11 +131,8 @@ class _Trial:
         return {"band": gap.band, "share_then": gap.one, "share_now": gap.other} if gap else None
 
 
-NO_PRODUCTS = NoticeKind("no_products", when_quiet=True)
-
-
 def growth(reader: Reader, options: GrowthOptions, reading: ReadOptions, named: bool) -> Growth:
-    """The reader was opened with `reading`, whose files are `named` unless it read a frame."""
+    """Explain the change of revenue. The files of `reading` are `named` unless it is a frame."""
     asked = spans_asked_for(options.then, options.now, reading.date_order)
     _require_dated_sales(reader.plan)
     kept = reader.kept_rows()
@@ -166,10 +162,10 @@ def growth(reader: Reader, options: GrowthOptions, reading: ReadOptions, named: 
             *kept.notices(needs_dates=True),
             *(notice for notice in fit.notices if notice.kind == EXTREMES),
             *notices_about(then, now, calendar, chosen=asked is None),
-            *_without_products(plan),
+            *([] if plan.of("product") else [no_products()]),
         ),
     )
-    return replace(result, findings=findings_of(result, bridge, order_sizes(kept)))
+    return replace(result, findings=_findings_of(result, bridge, order_sizes(kept)))
 
 
 def _require_dated_sales(plan: Plan, cause: str = "") -> None:
@@ -188,7 +184,7 @@ def _require_dated_sales(plan: Plan, cause: str = "") -> None:
 
 
 def _calendar(kept: KeptRows) -> Calendar:
-    """This takes a first look at the rows, to see which days have any."""
+    """Read the rows once, to see which days have any."""
 
     def one_row(rows: Rows) -> tuple[Ints, Measures]:
         return np.zeros(len(rows.prices), np.intp), {ROWS: [None], AMOUNT: [rows.amounts]}
@@ -204,16 +200,8 @@ def _calendar(kept: KeptRows) -> Calendar:
 
 
 def _bands(bridge: Bridge, fit: Bands) -> Iterator[BandGrowth]:
-    for band, label in {0: NOT_POSITIVE_LABEL, **{b.band: b.label for b in fit.bands}}.items():
+    for band, label in {0: not_positive_label(), **{b.band: b.label for b in fit.bands}}.items():
         items = bridge.bands == band
         then, now = bridge.cell(THEN, items), bridge.cell(NOW, items)
         if band or then.rows or now.rows:
             yield BandGrowth(band, label, then, now, bridge.effects(items))
-
-
-def _without_products(plan: Plan) -> Iterator[Notice]:
-    if not plan.of("product"):
-        yield NO_PRODUCTS.says(
-            "No column of products was found, so price cannot be told from mix, and no products "
-            "are listed. Name one with --product."
-        )

@@ -16,7 +16,7 @@ Counted: TypeAlias = Literal["units", "products", "rows", "orders"]
 
 
 class CommonBand(NamedTuple):
-    """All sides share this band."""
+    """A band that all sides share."""
 
     band: int
     label: str
@@ -25,7 +25,7 @@ class CommonBand(NamedTuple):
 
 @dataclass(frozen=True)
 class SideBand:
-    """These are one side's figures in one band."""
+    """One side's figures in one band."""
 
     cell: Cell
     counts: Mapping[str, int]  # the different values of each counted column
@@ -50,24 +50,24 @@ class Side:
 
     @property
     def kind(self) -> Kind:
-        """The rows are sales, listings with a count sold, or a catalogue."""
+        """What the rows are: sales, listings with a count sold, or a catalogue."""
         return self.columns.meaning.kind
 
     @property
     def median(self) -> float:
-        """Half of the measure is at this price or under it."""
+        """The price at or under which half of the measure lies."""
         return median_of(self.prices)
 
     @property
     def shares(self) -> list[float]:
-        """The shares add up to 1, even where a product counts in two bands."""
+        """The side's share in each band. They add up to 1, even if a product is in two bands."""
         whole = math.fsum(band.count for band in self.bands)
         return [band.count / whole for band in self.bands]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Versus(Result):
-    """This holds each side's figures in the same bands. The first side is set against the rest."""
+    """Each side's figures in the same bands. The first side is set against the rest."""
 
     sides: Sequence[Side]
     measure: Counted
@@ -86,15 +86,15 @@ class Versus(Result):
 
     @property
     def k(self) -> int:
-        """There are so many bands, not counting band 0."""
+        """The number of bands, not counting band 0."""
         return len(self.edges) + 1
 
     def gaps(self, side: Side) -> list[float]:
-        """In each band, this is the side's share less that of the first side."""
+        """Give the side's share less that of the first side, in each band."""
         return [own - first for own, first in zip(side.shares, self.sides[0].shares, strict=True)]
 
     def to_dict(self) -> Json:
-        """The JSON has every side's figures in every band."""
+        """Give every side's figures in every band, for JSON."""
         return {
             "edges": self.edges,
             "scale": self.scale,
@@ -124,7 +124,7 @@ class Versus(Result):
         }
 
     def rows(self) -> list[Json]:
-        """The CSV has a row for each side in each band."""
+        """Give a row for each side in each band, for CSV."""
         return [
             {"side": side["name"], "band": band["band"], "label": band["label"]}
             | {"measure": self.measure}

@@ -1,6 +1,8 @@
 """The sentences and the tables of `versus`."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from pricebands.analyses.report.measures import decimals_of_sums
 from pricebands.analyses.report.result import Finding, words_for
@@ -8,105 +10,250 @@ from pricebands.analyses.report.summary import Summary, skipped_in_words
 from pricebands.analyses.report.words import understanding, whole_percent
 from pricebands.analyses.result import Column, MoneyColumn, Row, Table
 from pricebands.analyses.versus.result import Counted, Side, Versus
-from pricebands.core.model import Json
+from pricebands.core.model import Currency, Json
+from pricebands.core.notices import Notice
 from pricebands.core.revenue import why_no_revenue
-from pricebands.core.wording import amount, counted, decimals_of, money, quoted
+from pricebands.core.wording import (
+    amount,
+    decimals_of,
+    listed,
+    money,
+    phrase,
+    quoted,
+    say,
+    say_counted,
+)
 from pricebands.engine.scores import quantiles
 
-_COMPARED: dict[Counted, str] = {
-    "units": "The sides are compared by their units sold.",
-    "products": "The sides are compared by their products, since not all of them have units sold.",
-    "rows": "The sides are compared by their rows, since neither units nor products are "
-    "known for all.",
-    "orders": "The sides are compared by their orders, each in the band of its value.",
+
+class _Words(NamedTuple):
+    """The texts that depend on what the sides are compared by."""
+
+    subtitle: str
+    compared: str
+    counts: str
+    shares: str
+    quartiles: str
+
+
+_WORDS: dict[Counted, _Words] = {
+    "units": _Words(
+        phrase("{bands}, by units"),
+        phrase("The sides are compared by their units sold."),
+        phrase("Units by band"),
+        phrase("the share of each side's units in each band"),
+        phrase("half of each side's units lie between its quartiles"),
+    ),
+    "products": _Words(
+        phrase("{bands}, by products"),
+        phrase("The sides are compared by their products, since not all of them have units sold."),
+        phrase("Products by band"),
+        phrase("the share of each side's products in each band"),
+        phrase("half of each side's products lie between its quartiles"),
+    ),
+    "rows": _Words(
+        phrase("{bands}, by rows"),
+        phrase(
+            "The sides are compared by their rows, since neither units nor products are "
+            "known for all."
+        ),
+        phrase("Rows by band"),
+        phrase("the share of each side's rows in each band"),
+        phrase("half of each side's rows lie between its quartiles"),
+    ),
+    "orders": _Words(
+        phrase("{bands}, by orders"),
+        phrase("The sides are compared by their orders, each in the band of its value."),
+        phrase("Orders by band"),
+        phrase("the share of each side's orders in each band"),
+        phrase("half of each side's orders lie between its quartiles"),
+    ),
+}
+_DIFFERS = {
+    ("thinnest", "units"): phrase(
+        "Beside {others}, {side} is thinnest in the band {band}: {share} of its units are "
+        "there, against {theirs}."
+    ),
+    ("thickest", "units"): phrase(
+        "Beside {others}, {side} is thickest in the band {band}: {share} of its units are "
+        "there, against {theirs}."
+    ),
+    ("thinnest", "products"): phrase(
+        "Beside {others}, {side} is thinnest in the band {band}: {share} of its products are "
+        "there, against {theirs}."
+    ),
+    ("thickest", "products"): phrase(
+        "Beside {others}, {side} is thickest in the band {band}: {share} of its products are "
+        "there, against {theirs}."
+    ),
+    ("thinnest", "rows"): phrase(
+        "Beside {others}, {side} is thinnest in the band {band}: {share} of its rows are "
+        "there, against {theirs}."
+    ),
+    ("thickest", "rows"): phrase(
+        "Beside {others}, {side} is thickest in the band {band}: {share} of its rows are "
+        "there, against {theirs}."
+    ),
+    ("thinnest", "orders"): phrase(
+        "Beside {others}, {side} is thinnest in the band {band}: {share} of its orders are "
+        "there, against {theirs}."
+    ),
+    ("thickest", "orders"): phrase(
+        "Beside {others}, {side} is thickest in the band {band}: {share} of its orders are "
+        "there, against {theirs}."
+    ),
 }
 
 
 def summary_of(versus: Versus) -> Summary:
-    """This sums up the comparison."""
+    """Sum up the comparison."""
     first, *others = versus.sides
-    rest = others[0].name if len(others) == 1 else f"{len(others)} others"
+    words = _WORDS[versus.measure]
+    bands = say_counted("{count} common price band", "{count} common price bands", versus.k)
+    if len(others) == 1:
+        title = say("{side} versus {other}", side=first.name, other=others[0].name)
+    else:
+        title = say("{side} versus {count} others", side=first.name, count=len(others))
     return Summary(
-        title=f"{first.name} versus {rest}",
-        subtitle=f"{counted(versus.k, 'common price band')}, by {versus.measure}",
+        title=title,
+        subtitle=say(words.subtitle, bands=bands),
         sentences=[
             *_understood(versus),
             *(_left_out(side) for side in versus.sides if side.input.used < side.input.rows),
-            _COMPARED[versus.measure],
+            say(words.compared),
         ],
         findings=[finding.message for finding in versus.findings],
         totals=tuple(
-            (f"Median of {side.name}", _price(versus, side.median)) for side in versus.sides
+            (say("Median of {side}", side=side.name), _price(versus, side.median))
+            for side in versus.sides
         ),
     )
 
 
 def _understood(versus: Versus) -> Iterator[str]:
-    """Sides that were understood alike share one sentence."""
+    """Say how the rows were read, in one sentence for the sides that were read alike."""
     alike: dict[str, list[Side]] = {}
     for side in versus.sides:
         alike.setdefault(understanding(side.columns), []).append(side)
-    for *others, last in alike.values():
-        names = " and ".join(filter(None, [", ".join(side.name for side in others), last.name]))
-        yield understanding(last.columns, f"The rows of {names}")
+    for sides in alike.values():
+        last, names = sides[-1], _and([side.name for side in sides[:-1]], sides[-1].name)
+        yield understanding(last.columns, say("The rows of {sides}", sides=names))
         yield from why_no_revenue(last.columns)[:1]
 
 
+def _and(others: Sequence[str], last: str) -> str:
+    return say("{items} and {last}", items=", ".join(others), last=last) if others else last
+
+
 def _left_out(side: Side) -> str:
-    reasons = " and ".join(skipped_in_words(side.input).values())
-    return f"The figures of {side.name} leave out {reasons}."
+    reasons = say(" and ").join(skipped_in_words(side.input).values())
+    return say("The figures of {side} leave out {reasons}.", side=side.name, reasons=reasons)
 
 
-def rounded(price: float) -> float:
-    """A median is shown to the cent, or to three digits if it is under 1."""
+def _rounded(price: float) -> float:
+    """Round a price to the cent, or to three digits if it is under 1."""
     return round(price, 2) if abs(price) >= 1 else float(f"{price:.3g}")
 
 
 def _price(versus: Versus, price: float) -> str:
-    return money(rounded(price), versus.currency)
+    return money(_rounded(price), versus.currency)
 
 
 def sides_differ(versus: Versus, values: Json) -> Finding:
-    """This words the band in which the first side is thinnest, or thickest."""
+    """Word the band in which the first side is thinnest, or thickest."""
     band = next(band for band in versus.bands if band.band == values["band"])
     where = band.label if band.label == band.range else f"{band.label} ({band.range})"
-    others = versus.sides[1].name if len(versus.sides) == 2 else "the others' average"
-    message = (
-        f"Beside {others}, {values['side']} is {values['direction']} in the band "
-        f"{quoted(where, 200)}: {whole_percent(values['share'])} of its {versus.measure} are "
-        f"there, against {whole_percent(values['share_of_others'])}."
+    message = say(
+        _DIFFERS[values["direction"], versus.measure],
+        others=versus.sides[1].name if len(versus.sides) == 2 else say("the others' average"),
+        side=values["side"],
+        band=quoted(where, 200),
+        share=whole_percent(values["share"]),
+        theirs=whole_percent(values["share_of_others"]),
     )
     return Finding("sides_differ", message, values)
 
 
 def price_level(versus: Versus, values: Json) -> Finding:
-    """This words a difference of medians, which says nothing of what like goods cost."""
+    """Word a difference of medians."""
     own, other = values["median"], values["median_of_other"]
-    way = "higher" if own > other else "lower"
-    size = f"{amount(100 * abs(own / other - 1), 0)}% " if min(own, other) > 0 else ""
-    how = f"{amount(own / other, 1)} times" if own >= 2 * other > 0 else f"{size}{way} than"
-    message = (
-        f"The median of {values['side']} is {how} that of {values['other']}: "
-        f"{_price(versus, own)} against {_price(versus, other)}. The goods may differ, so this "
-        "does not show who charges more for the same thing."
+    said = {"side": values["side"], "other": values["other"]}
+    said |= {"own": _price(versus, own), "theirs": _price(versus, other)}
+    if own >= 2 * other > 0:
+        said["times"] = amount(own / other, 1)
+        text = phrase(
+            "The median of {side} is {times} times that of {other}: {own} against {theirs}."
+        )
+    elif min(own, other) > 0:
+        said["by"] = f"{amount(100 * abs(own / other - 1), 0)}%"
+        text = (
+            phrase(
+                "The median of {side} is {by} higher than that of {other}: {own} against {theirs}."
+            )
+            if own > other
+            else phrase(
+                "The median of {side} is {by} lower than that of {other}: {own} against {theirs}."
+            )
+        )
+    elif own > other:
+        text = phrase(
+            "The median of {side} is higher than that of {other}: {own} against {theirs}."
+        )
+    else:
+        text = phrase("The median of {side} is lower than that of {other}: {own} against {theirs}.")
+    caveat = say("The goods may differ, so this does not show who charges more for the same thing.")
+    return Finding("price_level", f"{say(text, **said)} {caveat}", values)
+
+
+def unnamed_side(number: int) -> str:
+    """Name a side that has no file."""
+    return say("Side {number}", number=number)
+
+
+def piped_side() -> str:
+    """Name the side that is piped in."""
+    return say("standard input")
+
+
+def of_side(name: str, notice: Notice) -> Notice:
+    """Say which side a notice is about."""
+    return replace(notice, message=say("{side}: {notice}", side=name, notice=notice.message))
+
+
+def extremes_ignored(notice: Notice, currency: Currency) -> Notice:
+    """Reword a fit's notice of unusual prices, since pooled prices have no rows to count."""
+    message = say(
+        "Unusual prices, such as {examples}, were ignored in placing the edges. They count in "
+        "the bands.",
+        examples=listed(money(price, currency) for price in notice.prices),
     )
-    return Finding("price_level", message, values)
+    return notice.kind.says(message)
+
+
+def saved_bands_note(method: str) -> str:
+    """Say that the bands came from a band file."""
+    return say("The bands are saved ones, made by {method}.", method=method)
+
+
+def pooled_bands_note() -> str:
+    """Say that the bands were fitted to the pooled prices."""
+    return say("The bands were fitted to all sides together, with each weighing the same.")
 
 
 def tables_of(versus: Versus) -> list[Table]:
-    """This lists the tables in the order in which they are read."""
+    """List all the tables, in reading order."""
     opening = summary_of(versus).table(), share_table(versus)
     return [*opening, *detail_tables(versus), about_table(versus)]
 
 
 def brief_tables(versus: Versus) -> list[Table]:
-    """Under its summary, a terminal shows the shares, the counts and the medians."""
-    return [share_table(versus), count_table(versus), median_table(versus)]
+    """List the tables that a terminal shows under the summary."""
+    return [share_table(versus), _count_table(versus), _median_table(versus)]
 
 
 def detail_tables(versus: Versus) -> list[Table]:
-    """These tables follow the shares."""
-    return [count_table(versus), median_table(versus), *_other_figures(versus)]
+    """List the tables that follow the shares."""
+    return [_count_table(versus), _median_table(versus), *_other_figures(versus)]
 
 
 def _by_band(
@@ -116,35 +263,37 @@ def _by_band(
     columns: Sequence[tuple[Column, Sequence[object]]],
     notes: Sequence[str] = (),
 ) -> Table:
-    """Each column has a cell for every band, and then one for All."""
-    names = [*((band.label, band.band) for band in versus.bands), ("All", None)]
+    """Build a table from columns that have a cell for every band, and then one for All."""
+    names = [*((band.label, band.band) for band in versus.bands), (say("All"), None)]
     rows = [
         Row([label, *(cells[at] for _, cells in columns)], band=band, stands_out=band is None)
         for at, (label, band) in enumerate(names)
     ]
-    titles = [Column("Band", "name"), *(column for column, _ in columns)]
+    titles = [Column(say("Band"), "name"), *(column for column, _ in columns)]
     return Table(title, what, titles, rows, notes=notes, bands=versus.k)
 
 
 def share_table(versus: Versus) -> Table:
-    """This table gives each side's shares, and their gaps to the first side's."""
+    """Tabulate each side's shares, and their gaps to the first side's."""
     first = versus.sides[0]
     columns: list[tuple[Column, Sequence[object]]] = []
     for side in versus.sides:
         columns.append((Column(side.name, "share"), [*side.shares, 1.0]))
         if side is not first:
             points = [100 * gap for gap in versus.gaps(side)]
-            columns.append((Column("Gap", "points", follows=True), [*points, ""]))
+            columns.append((Column(say("Gap"), "points", follows=True), [*points, ""]))
     ranges = " ".join(
-        f"{one.label}: {one.range}." for one in versus.bands if one.label != one.range
+        say("{band}: {range}.", band=one.label, range=one.range)
+        for one in versus.bands
+        if one.label != one.range
     )
-    gap = f"A gap is a side's share less that of {first.name}, in percentage points."
-    what = f"the share of each side's {versus.measure} in each band"
-    return _by_band(versus, "Shares by band", what, columns, [*filter(None, [ranges]), gap])
+    gap = say("A gap is a side's share less that of {side}, in percentage points.", side=first.name)
+    what = say(_WORDS[versus.measure].shares)
+    return _by_band(versus, say("Shares by band"), what, columns, [*filter(None, [ranges]), gap])
 
 
-def count_table(versus: Versus) -> Table:
-    """This table gives the counts behind the shares."""
+def _count_table(versus: Versus) -> Table:
+    """Tabulate the counts behind the shares."""
     counts = [[*(band.count for band in side.bands), side.count] for side in versus.sides]
     decimals = decimals_of_sums([count for each in counts for count in each])
     columns = [
@@ -153,28 +302,28 @@ def count_table(versus: Versus) -> Table:
     ]
     notes = []
     if versus.measure == "products" and any(sum(each[:-1]) > each[-1] for each in counts):
-        notes.append("A product with prices in several bands counts in each, and once in All.")
-    return _by_band(versus, f"{versus.measure.title()} by band", "", columns, notes)
+        notes.append(say("A product with prices in several bands counts in each, and once in All."))
+    return _by_band(versus, say(_WORDS[versus.measure].counts), "", columns, notes)
 
 
-def median_table(versus: Versus) -> Table:
-    """This table gives each side's median, between its quartiles."""
+def _median_table(versus: Versus) -> Table:
+    """Tabulate each side's median, between its quartiles."""
     figures = []
     for side in versus.sides:
         low, high = quantiles(side.prices.values, side.prices.weights, 0.25, 0.75)
-        figures.append([rounded(price) for price in (low, side.median, high)])
+        figures.append([_rounded(price) for price in (low, side.median, high)])
     decimals = max(decimals_of(price) for each in figures for price in each)
-    columns = [Column("Side", "name")] + [
+    columns = [Column(say("Side"), "name")] + [
         MoneyColumn(title, decimals=decimals and max(decimals, 2), currency=versus.currency)
-        for title in ("Lower quartile", "Median", "Upper quartile")
+        for title in (say("Lower quartile"), say("Median"), say("Upper quartile"))
     ]
     rows = [Row([side.name, *each]) for side, each in zip(versus.sides, figures, strict=True)]
-    what = f"half of each side's {versus.measure} lie between its quartiles"
-    return Table("Medians", what, columns, rows)
+    what = say(_WORDS[versus.measure].quartiles)
+    return Table(say("Medians"), what, columns, rows)
 
 
 def _other_figures(versus: Versus) -> Iterator[Table]:
-    """Any other figure has a table if every side has it."""
+    """Tabulate each other figure that every side has."""
     each = [_figures_of(side) for side in versus.sides]
     for title in (title for title in each[0] if all(title in figures for figures in each)):
         decimals = decimals_of_sums([one or 0 for figures in each for one in figures[title]])
@@ -187,7 +336,7 @@ def _other_figures(versus: Versus) -> Iterator[Table]:
             )
             for side, figures in zip(versus.sides, each, strict=True)
         ]
-        yield _by_band(versus, f"{title} by band", "", columns)
+        yield _by_band(versus, say("{figure} by band", figure=title), "", columns)
 
 
 def _revenue_title(side: Side) -> str:
@@ -200,24 +349,31 @@ def _figures_of(side: Side) -> dict[str, list[float | None]]:
     if plan.has_revenue:
         figures[_revenue_title(side)] = [cell.amount for cell in cells]
     for name in plan.names("sum"):
-        figures[f"Sum of {name}"] = [cell.sums[name] for cell in cells]
+        figures[say("Sum of {column}", column=name)] = [cell.sums[name] for cell in cells]
     for name in plan.names("mean"):
-        figures[f"Average {name}"] = [cell.means[name] for cell in cells]
+        figures[say("Average {column}", column=name)] = [cell.means[name] for cell in cells]
     for name in plan.names("count"):
         counts = [*(band.counts for band in side.bands), side.counts]
-        figures[f"Different values of {name}"] = [one[name] for one in counts]
+        figures[say("Different values of {column}", column=name)] = [one[name] for one in counts]
     return figures
 
 
 def about_table(versus: Versus) -> Table:
-    """This says which columns were used, and how the bands were made."""
+    """Say which columns were used, and how the bands were made."""
     lead = []
     for side in versus.sides:
-        counted = side.columns.name("qty" if versus.measure == "units" else "product")
-        has_column = counted and versus.measure in ("units", "products")
-        source = f", and its {versus.measure} from {quoted(counted or '')}" if has_column else ""
-        lead.append(f"The prices of {side.name} come from {quoted(side.reading.subject)}{source}.")
+        column = side.columns.name("qty" if versus.measure == "units" else "product")
+        if column and versus.measure == "units":
+            text = phrase("The prices of {side} come from {price}, and its units from {column}.")
+        elif column and versus.measure == "products":
+            text = phrase("The prices of {side} come from {price}, and its products from {column}.")
+        else:
+            text = phrase("The prices of {side} come from {price}.")
+        price = quoted(side.reading.subject)
+        lead.append(say(text, side=side.name, price=price, column=quoted(column or "")))
     if where := versus.sides[0].reading.where:
-        lead.append(f"Only the rows where {' and '.join(where)} are kept.")
+        lead.append(
+            say("Only the rows where {conditions} are kept.", conditions=say(" and ").join(where))
+        )
     lead += [notice.message for notice in versus.notices if notice.code != "guessed_column"]
-    return Table("About these figures", lead=lead, notes=versus.notes)
+    return Table(say("About these figures"), lead=lead, notes=versus.notes)

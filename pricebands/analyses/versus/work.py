@@ -1,4 +1,4 @@
-"""`versus` reads each side in its own way, fits common bands, and adds up each side in them."""
+"""Read each side in its own way, fit common bands, and add up each side in them."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,7 +18,7 @@ from pricebands.analyses.report.gather import Gathering
 from pricebands.analyses.report.options import ReportOptions
 from pricebands.analyses.report.result import Cell, Finding, Line
 from pricebands.analyses.report.sums import DistinctValues, order_sizes
-from pricebands.analyses.versus import words as sentences
+from pricebands.analyses.versus import words
 from pricebands.analyses.versus.result import CommonBand, Counted, Side, SideBand, Versus
 from pricebands.core.errors import TRUSTED_ROWS, DataError, flag, require
 from pricebands.core.model import (
@@ -35,10 +35,8 @@ from pricebands.core.notices import Notice
 from pricebands.core.roles import COUNTED
 from pricebands.core.wording import (
     NO_CURRENCY,
-    NOT_POSITIVE_LABEL,
-    counted,
-    listed,
-    money,
+    not_positive_label,
+    plural,
     printable,
     quoted,
 )
@@ -57,10 +55,13 @@ from pricebands.reading import KeptRows, Measures, Reader, ReadOptions, Rows, ar
 
 FEWEST_SIDES, MOST_SIDES = 2, 8
 _PACKED = (".gz", ".bz2", ".zst", ".xz", ".zip")
+_VOLUME, _SQUARES = "volume", "squares"
+# Units that net to less than this are binary noise.
+_NOTHING = 1e-9
 
 
 def side_names(files: Sequence[str | None], given: Sequence[str] | None) -> list[str]:
-    """Sides take the names that were given, or else their files'. A frame has None for a file."""
+    """Name the sides as given, or else after their files. A frame has None for a file."""
     require(
         FEWEST_SIDES <= len(files) <= MOST_SIDES,
         f"versus compares two to eight files or frames, one for each side, and got {len(files)}."
@@ -71,14 +72,14 @@ def side_names(files: Sequence[str | None], given: Sequence[str] | None) -> list
     names = [printable(str(name)).strip() for name in given]
     require(
         len(names) == len(files),
-        f"{flag('--sides')} has {counted(len(names), 'name')} for {len(files)} sides.",
+        f"{flag('--sides')} has {plural(len(names), 'name', 'names')} for {len(files)} sides.",
     )
     require(all(names) and len(set(names)) == len(names), "each side needs a name of its own.")
     return names
 
 
 def _told_apart(files: Sequence[str | None]) -> list[str]:
-    """Each side takes the first of its possible names that no other side could take there."""
+    """Give each side the first of its possible names that no other side could take there."""
     choices = [_possible_names(file, number) for number, file in enumerate(files, 1)]
     levels = list(zip(*choices, strict=True))
     names = [
@@ -90,16 +91,16 @@ def _told_apart(files: Sequence[str | None]) -> list[str]:
 
 def _possible_names(file: str | None, number: int) -> list[str]:
     if file is None:
-        return [f"Side {number}"] * 4
+        return [words.unnamed_side(number)] * 4
     path = PurePath(os.path.abspath(file))
     stem = PurePath(path.stem).stem if path.suffix.lower() in _PACKED else path.stem
-    stem = "standard input" if file == "-" else stem
+    stem = words.piped_side() if file == "-" else stem
     names = stem, f"{path.parent.name}/{stem}", path.name, f"{stem} ({number})"
     return list(map(printable, names))
 
 
 def side_columns(columns: Sequence[str], sides: int) -> list[tuple[str, ...]]:
-    """The price column is guessed, named once for all sides, or named once for each."""
+    """Give each side its price column, from none, one for all, or one for each."""
     require(
         len(columns) in (0, 1, sides),
         f"{flag('--column')} names {len(columns)} columns for {sides} sides. Name one for all, or "
@@ -109,7 +110,7 @@ def side_columns(columns: Sequence[str], sides: int) -> list[tuple[str, ...]]:
 
 
 def side_reading(options: ReportOptions, given: ReadOptions) -> ReadOptions:
-    """A side is read as a report reads it, but with no groups."""
+    """Give the options to read a side as a report does, but with no groups."""
     require(
         given.by is None and not options.columns.names("across"),
         f"versus takes no {flag('--by')} or {flag('--across')}. Pick one category with "
@@ -125,13 +126,8 @@ def side_reading(options: ReportOptions, given: ReadOptions) -> ReadOptions:
     return reading
 
 
-_VOLUME, _SQUARES = "volume", "squares"
-# Units that net to less than this are binary noise.
-_NOTHING = 1e-9
-
-
 class Weighed(NamedTuple):
-    """A side's prices are weighted in the measure that is compared."""
+    """A side's prices, weighted in the measure that is compared."""
 
     prices: Prices  # only those with some weight
     observations: float
@@ -139,9 +135,9 @@ class Weighed(NamedTuple):
     singles: Floats
 
 
-def weighed_alike(sides: Sequence[KeptRows]) -> tuple[Counted, list[Weighed]]:
-    """The measure is the first that all sides have: units, products or rows."""
-    if all(side.plan.of("sum_per") for side in sides):
+def _weighed_alike(sides: Sequence[KeptRows]) -> tuple[Counted, list[Weighed]]:
+    """Weigh the sides in the first measure that all have: orders, units, products or rows."""
+    if all(side.dataset.reading.unit == "order" for side in sides):
         each = (side.dataset.prices for side in sides)
         return "orders", [Weighed(_with(one, one.counts), one.rows, one.counts) for one in each]
     if all(side.plan.of("qty") for side in sides):
@@ -156,13 +152,13 @@ def weighed_alike(sides: Sequence[KeptRows]) -> tuple[Counted, list[Weighed]]:
 
 
 def _with(prices: Prices, weights: Floats) -> Prices:
-    """A price at which returns outweigh sales has no weight."""
+    """Weigh the prices, and drop those at which returns outweigh sales."""
     has_weight = weights > _NOTHING
     return Prices(prices.values[has_weight], prices.counts[has_weight], weights[has_weight])
 
 
 class _ByPrice:
-    """One look at the rows adds up their units, or else the rows, by price and by product."""
+    """A side's units, or else its rows, added up by price and by product."""
 
     def __init__(self, kept: KeptRows, measure: Counted) -> None:
         self._kept, self._prices, self._in_units = kept, kept.dataset.prices, measure == "units"
@@ -192,9 +188,10 @@ class _ByPrice:
         return places, {_VOLUME: [rows.units], _SQUARES: [rows.units * rows.units]}
 
     def _observations(self) -> float:
-        """A variance has a part for the orders and a part for the products, which share the rows'.
+        """Estimate how many independent observations the side is worth.
 
-        Sales that name no product are taken for one product if they have one price.
+        Orders and products each add to the variance. Sales that name no product are taken for one
+        product if they have one price.
         """
         kept, repeated = self._kept, self._clusters.squares
         if kept.plan.meaning.kind == "sales":
@@ -203,11 +200,11 @@ class _ByPrice:
         return kish_size(float(self.volumes.sum()), by_order + max(repeated - self._squares, 0))
 
     def of_volume(self) -> Weighed:
-        """Each price weighs its units or its rows."""
+        """Weigh each price by its units or its rows."""
         return Weighed(_with(self._prices, self.volumes), self._observations(), self._prices.counts)
 
     def of_products(self) -> Weighed:
-        """A product counts once at each of its prices, and a row with none is a product itself."""
+        """Count a product once at each of its prices, and a row with none as a product."""
         at_each_price, products = self._offered.counts()
         weights = self.unnamed.copy()
         weights[list(at_each_price)] += list(at_each_price.values())
@@ -219,11 +216,8 @@ class _ByPrice:
         return Weighed(_with(offered, weights), size, self.unnamed)
 
 
-_ALIKE = "The bands were fitted to all sides together, with each weighing the same."
-
-
 class Common(NamedTuple):
-    """These are the common bands. Only the edges and labels of `fit` are for showing."""
+    """The common bands. Only the edges and labels of `fit` are for showing."""
 
     fit: Bands
     pooled: Prices
@@ -231,8 +225,8 @@ class Common(NamedTuple):
     notices: list[Notice]
 
 
-def common_currency(sides: Mapping[str, ReadSettings]) -> Currency:
-    """No two sides may name different currencies. Labels take the shortest sign."""
+def _common_currency(sides: Mapping[str, ReadSettings]) -> Currency:
+    """Give the sides' shortest currency sign, and refuse different currencies."""
     for (name, one), (other_name, other) in combinations(sides.items(), 2):
         for first, second in product(_signs(one), _signs(other)):
             if not are_one_currency(first, second):
@@ -253,32 +247,29 @@ def _text(currency: Currency) -> str:
     return (currency.prefix + currency.suffix).strip()
 
 
-def common_bands(sides: Sequence[Prices], currency: Currency, options: ReportOptions) -> Common:
-    """The bands are saved ones, given ones, or the tiers of the pooled prices."""
+def _common_bands(sides: Sequence[Prices], currency: Currency, options: ReportOptions) -> Common:
+    """Take the saved or given bands, or else fit tiers to the pooled prices."""
     saved = options.saved
     sets_aside = options.method.positive_only or options.scale == "log"
     if saved.positive_only if saved else sets_aside:
         sides = [part for side in sides if len(part := side.positive())]
     if not sides:
         raise DataError("no side has a price above zero.")
-    prices = pooled(sides)
+    prices = _pooled(sides)
     if saved:
-        return Common(saved, prices, [f"The bands are saved ones, made by {saved.method}."], [])
+        return Common(saved, prices, [words.saved_bands_note(saved.method)], [])
     dataset = Dataset(prices, RowCounts(prices.rows), ReadSettings(currency=currency))
     bands = fit(dataset, options.method, options.fit_options)
-    notes = [_ALIKE, *bands.details.get("notes", ())]
+    notes = [words.pooled_bands_note(), *bands.details.get("notes", ())]
     # The fit's other notices count rows, which pooled prices no longer have.
     notices = [notice for notice in bands.notices if notice.kind == FEWER_BANDS]
-    for notice in bands.notices:
-        if notice.kind == EXTREMES:
-            examples = listed(money(price, currency) for price in notice.prices)
-            message = f"Unusual prices, such as {examples}, were ignored in placing the edges."
-            notices.append(EXTREMES.says(f"{message} They count in the bands."))
+    extremes = (notice for notice in bands.notices if notice.kind == EXTREMES)
+    notices += [words.extremes_ignored(notice, currency) for notice in extremes]
     return Common(bands, prices, notes if options.edges is None else [], notices)
 
 
-def pooled(sides: Sequence[Prices]) -> Prices:
-    """Each side gets the same weight, and the rows are as many as such an average is worth.
+def _pooled(sides: Sequence[Prices]) -> Prices:
+    """Pool the sides with equal weights, in as many rows as such an average is worth.
 
     The weights add up to a half, so that they are never taken for whole numbers of observations.
     """
@@ -291,15 +282,15 @@ def pooled(sides: Sequence[Prices]) -> Prices:
     return Prices(values, shares * (rows + 0.5), shares / 2)  # the half row outlasts rounding down
 
 
-def findings_of(versus: Versus) -> list[Finding]:
-    """This lists what stands out, and nothing if the first side has too few rows."""
+def _findings_of(versus: Versus) -> list[Finding]:
+    """List what stands out, or nothing if the first side has too few rows."""
     if versus.sides[0].all.rows < TRUSTED_ROWS:
         return []
     return [*_bands_that_differ(versus), *_price_levels(versus)]
 
 
 def _average(versus: Versus, sides: Sequence[Side]) -> Line:
-    """The sides' average shares make a line, whose size already allows for orders and products."""
+    """Average the sides' shares into a line, whose size allows for orders and products."""
     shares = np.mean([side.shares for side in sides], axis=0).tolist()
     size = size_of_average([side.observations for side in sides])
     rows = sum(side.all.rows for side in sides)
@@ -318,11 +309,11 @@ def _bands_that_differ(versus: Versus) -> Iterator[Finding]:
         if gap := max(found, key=lambda gap: gap.size, default=None):
             where = {"side": first.name, "band": gap.band, "direction": direction}
             shares = {"share": gap.one, "share_of_others": gap.other}
-            yield sentences.sides_differ(versus, where | shares)
+            yield words.sides_differ(versus, where | shares)
 
 
 def _price_levels(versus: Versus) -> Iterator[Finding]:
-    """The furthest side below the first is named, and the furthest above it."""
+    """Name the furthest side below the first, and the furthest above it."""
     first, *others = versus.sides
     tried = sorted(
         (side for side in others if side.all.rows >= TRUSTED_ROWS), key=lambda side: side.median
@@ -332,11 +323,11 @@ def _price_levels(versus: Versus) -> Iterator[Finding]:
     for other in *below[:1], *above[-1:]:
         own = {"side": first.name, "median": first.median}
         theirs = {"other": other.name, "median_of_other": other.median}
-        yield sentences.price_level(versus, own | theirs)
+        yield words.price_level(versus, own | theirs)
 
 
 def _is_lower(side: Side, other: Side, tests: int) -> bool:
-    """A side is lower if, at some price between the medians, clearly more of it lies below."""
+    """Say whether clearly more of `side` lies below some price between the medians."""
     low, high, values = side.median, other.median, side.prices.values
     if high - low <= WORTH_SAYING * abs(low):
         return False
@@ -351,27 +342,25 @@ def _up_to(prices: Prices, marks: Floats) -> Floats:
 
 
 def versus(readers: Mapping[str, AbstractContextManager[Reader]], options: ReportOptions) -> Versus:
-    """The readers come by their sides' names, and each is opened when its turn comes."""
+    """Compare the sides, opening the reader of each when its turn comes."""
     with ExitStack() as stack:
         kept: dict[str, KeptRows] = {}
         for name, reader in readers.items():
             with _blaming(name):
                 kept[name] = stack.enter_context(reader).kept_rows()
-            currency = common_currency({one: kept[one].dataset.reading for one in kept})
-        measure, weighed = weighed_alike(list(kept.values()))
-        common = common_bands([one.prices for one in weighed], currency, options)
+            currency = _common_currency({one: kept[one].dataset.reading for one in kept})
+        measure, weighed = _weighed_alike(list(kept.values()))
+        common = _common_bands([one.prices for one in weighed], currency, options)
         fit = common.fit
         bands = [CommonBand(band.band, band.label, band.range) for band in fit.bands]
         if fit.positive_only and any(one.dataset.prices.values[0] <= 0 for one in kept.values()):
-            bands.insert(0, CommonBand(0, NOT_POSITIVE_LABEL, NOT_POSITIVE_LABEL))
+            bands.insert(0, CommonBand(0, not_positive_label(), not_positive_label()))
         sides = []
         for name, one in zip(kept, weighed, strict=True):
             with _blaming(name):
                 sides.append(_side(name, kept[name], one, measure, fit, bands))
         notices = [
-            replace(notice, message=f"{name}: {notice.message}")
-            for name, rows in kept.items()
-            for notice in rows.notices()
+            words.of_side(name, notice) for name, rows in kept.items() for notice in rows.notices()
         ]
     is_auto = options.saved is None and options.edges is None
     result = Versus(
@@ -386,12 +375,12 @@ def versus(readers: Mapping[str, AbstractContextManager[Reader]], options: Repor
         notes=common.notes,
         notices=(*notices, *common.notices),
     )
-    return replace(result, findings=findings_of(result))
+    return replace(result, findings=_findings_of(result))
 
 
 @contextmanager
 def _blaming(side: str) -> Iterator[None]:
-    """An error in the data says whose data it is."""
+    """Name the side in any error about its data."""
     try:
         yield
     except DataError as error:
