@@ -31,6 +31,7 @@ from pricebands.cli.options import (
 from pricebands.core import atomic
 from pricebands.core.documents import to_json
 from pricebands.core.errors import require
+from pricebands.core.wording import subject_of
 from pricebands.output.formats import NOT_TEXT
 
 USE = "Use saved bands"
@@ -163,7 +164,7 @@ def export(
     require(group is None or has_groups, "--by renames the group column, and there is none.")
     require(
         price is not None or not saved.reading.is_derived,
-        f"these bands are of {saved.reading.subject}. Name the --column that holds that there.",
+        f"these bands are of {subject_of(saved.reading)}. Name the --column that holds that there.",
     )
     require(
         output.file is None or output.file.suffix.lower() not in NOT_TEXT,

@@ -169,17 +169,6 @@ class ReadSettings:
         return self.divide_by is not None or self.sum_per is not None
 
     @property
-    def subject(self) -> str:
-        """This names what was banded in the user's own words, such as `Sales ÷ Quantity`."""
-        subject = self.column or "price"
-        if self.divide_by is not None:
-            return f"{subject} ÷ {self.divide_by}"
-        if self.sum_per is not None:
-            times = f" × {self.weight}" if self.weight else ""
-            return f"{subject}{times} per {self.sum_per}"
-        return subject
-
-    @property
     def unit(self) -> Unit:
         """What a band counts."""
         return "row" if self.sum_per is None else "order"

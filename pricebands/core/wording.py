@@ -9,7 +9,6 @@ from functools import lru_cache
 from pricebands.core.model import Currency, ReadSettings, Unit
 
 NO_CURRENCY = Currency()
-NOT_POSITIVE_LABEL = "Zero or less"
 UNDEFINED = "–"
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 
@@ -137,11 +136,6 @@ def figure(score: float | None) -> str:
     if abs(score) < 1e7:
         return rough(score)
     return f"{score:.3e}".replace("e+0", "e").replace("e+", "e")
-
-
-def counted(count: float, noun: str) -> str:
-    """A count is written with its noun, as in `1 row` or `1,200 rows`."""
-    return f"{amount(tidy(count))} {noun}{'' if count == 1 else 's'}"
 
 
 def plural(count: float, one: str, many: str) -> str:

@@ -3,17 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pricebands.analyses.versus.result import Versus
 from pricebands.core.model import Floats, Ints, Prices, Scale, from_scale, to_scale
 from pricebands.engine.chance import size_of_average
 from pricebands.engine.edges import band_of
 from pricebands.engine.scores import quantiles
 from pricebands.output.style import INK, colour_of
+
+if TYPE_CHECKING:
+    from pricebands.analyses.versus.result import Versus
 
 # No bar counts as narrower than this part of the usual width, or a sliver would tower over all.
 NARROWEST = 0.5
@@ -136,14 +138,14 @@ class Overlay(NamedTuple):
     heights: list[Floats]  # for each side, its share in a step of the usual width
 
 
-def side_colours(versus: Versus) -> list[str]:
+def side_colours(versus: "Versus") -> list[str]:
     """Colour the sides: the first dark, and the others in no order."""
     return [INK, *(colour_of(number, None) for number in (6, 1, 3, 4, 2, 7, 5))][
         : len(versus.sides)
     ]
 
 
-def overlay_of(versus: Versus) -> Overlay:
+def overlay_of(versus: "Versus") -> Overlay:
     """Lay out the steps over the prices of all sides together."""
     size = size_of_average([side.observations for side in versus.sides]) / len(versus.sides)
     count = int(np.clip(math.sqrt(size), FEWEST_BINS, MOST_BINS))

@@ -8,7 +8,15 @@ from typing import TextIO, TypeAlias
 from pricebands.analyses.report import overview, tables
 from pricebands.analyses.report.measures import band_measures, volume_key
 from pricebands.analyses.report.result import Line, Report
-from pricebands.analyses.report.summary import Summary, closing_tables, statement_tables, summary_of
+from pricebands.analyses.report.summary import (
+    Summary,
+    about_groups,
+    closing_tables,
+    statement_tables,
+    summary_of,
+    summary_of_group,
+    summary_of_groups,
+)
 from pricebands.analyses.report.tables import brief_tables
 from pricebands.analyses.result import Column, Row, Table
 from pricebands.core.wording import group_name, say
@@ -28,7 +36,7 @@ Series: TypeAlias = dict[str, list[object]]
 def report_to_terminal(report: Report, stream: TextIO | None) -> str:
     """Show a report in brief."""
     if report.groups:
-        return in_brief(overview.summary_of_groups(report), overview.brief_tables(report), stream)
+        return in_brief(summary_of_groups(report), overview.brief_tables(report), stream)
     return in_brief(summary_of(report), brief_tables(report), stream)
 
 
@@ -61,15 +69,15 @@ def _grouped_page(report: Report, title: str | None) -> str:
         templates()
         .get_template("report_groups.html")
         .render(
-            summary=overview.summary_of_groups(report).titled(title),
-            closing=[overview.about_groups(report)],
+            summary=summary_of_groups(report).titled(title),
+            closing=[about_groups(report)],
             overview=overview.overview_table(report),
             chart=chart_of(report),
             shown=overview.MOST_LINES,
             tables=[*overview.tier_tables(report), *statement_tables(report)],
             sections=[
                 {
-                    "summary": overview.summary_of_group(group),
+                    "summary": summary_of_group(group),
                     "body": _body_of(group),
                     "more": overview.asked_tables(group),
                 }
@@ -156,7 +164,7 @@ def _grouped_xlsx(report: Report, title: str | None) -> bytes:
     """Write every group's line and tiers, and a sheet for each of the largest."""
     content = io.BytesIO()
     with workbook(content, title) as book:
-        first = summary_sheet(book, overview.summary_of_groups(report).titled(title))
+        first = summary_sheet(book, summary_of_groups(report).titled(title))
         for table in *overview.tier_tables(report), overview.overview_table(report):
             first.table(table)
         for table in statement_tables(report):
@@ -165,12 +173,12 @@ def _grouped_xlsx(report: Report, title: str | None) -> bytes:
         tiers.native.freeze_panes(tiers.table(overview.every_tier_table(report)).header_row + 1, 1)
         for group in overview.largest(report)[: report.top]:
             sheet = book.sheet(group_name(group.group or ""))
-            _open_with(sheet, overview.summary_of_group(group))
+            _open_with(sheet, summary_of_group(group))
             sheet.table(tables.band_table(group))
             _stacked_chart(sheet, _colours(group), "bar", _share_series(sheet, group))
             for table in *statement_tables(group), *tables.split_tables(group):
                 sheet.table(table)
-        book.sheet(say("About")).table(overview.about_groups(report))
+        book.sheet(say("About")).table(about_groups(report))
     return content.getvalue()
 
 

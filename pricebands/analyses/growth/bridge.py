@@ -12,13 +12,12 @@ from pricebands.analyses.growth.result import (
     Effects,
     Mover,
     ProductCounts,
-    Span,
     Status,
     change_of,
     settled,
 )
 from pricebands.analyses.growth.words import no_name
-from pricebands.analyses.report.result import Cell
+from pricebands.analyses.report.result import Cell, Span
 from pricebands.analyses.report.sums import (
     AMOUNT,
     ROWS,

@@ -9,9 +9,10 @@ from numbers import Integral
 from typing import get_args
 
 from pricebands.analyses.growth import words
-from pricebands.analyses.growth.result import EPOCH, Period, Span, month_end
+from pricebands.analyses.growth.result import Period
 from pricebands.analyses.report.options import ReportOptions
 from pricebands.analyses.report.periods import Calendar
+from pricebands.analyses.report.result import EPOCH, Span, month_end
 from pricebands.core.errors import DataError, UsageError, flag, require
 from pricebands.core.model import DAY_SECONDS, DateOrder, Ints
 from pricebands.core.notices import Notice

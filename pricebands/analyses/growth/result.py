@@ -1,86 +1,17 @@
 """`Growth` says why revenue moved between two periods."""
 
-import calendar
-import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from pricebands.analyses.fit.result import Bands
-from pricebands.analyses.report.result import Cell, Finding
+from pricebands.analyses.report.result import Cell, Finding, Span
 from pricebands.analyses.result import Result
 from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan
 from pricebands.core.revenue import ByStatus
-from pricebands.core.wording import phrase, say, tidy
-
-EPOCH = datetime.date(1970, 1, 1)
-_MONTHS = (
-    *(phrase("Jan"), phrase("Feb"), phrase("Mar"), phrase("Apr"), phrase("May"), phrase("Jun")),
-    *(phrase("Jul"), phrase("Aug"), phrase("Sep"), phrase("Oct"), phrase("Nov"), phrase("Dec")),
-)
-
-
-def month_end(year: int, month: int) -> datetime.date:
-    """Give the last day of a month."""
-    return datetime.date(year, month, calendar.monthrange(year, month)[1])
-
-
-class Span(NamedTuple):
-    """A span includes both its first day and its last."""
-
-    first: datetime.date
-    last: datetime.date
-
-    @property
-    def days(self) -> int:
-        """The number of days in the span."""
-        return (self.last - self.first).days + 1
-
-    @property
-    def numbers(self) -> tuple[int, int]:
-        """The first and last day, in days since 1970."""
-        return (self.first - EPOCH).days, (self.last - EPOCH).days
-
-    @property
-    def _is_whole_months(self) -> bool:
-        return self.first.day == 1 and self.last == month_end(self.last.year, self.last.month)
-
-    def years_on(self, years: int) -> "Span":
-        """Give the same dates in another year. A whole February stays whole."""
-
-        def moved(day: datetime.date, to_the_end: bool) -> datetime.date:
-            end = month_end(day.year + years, day.month)
-            return end if to_the_end else end.replace(day=min(day.day, end.day))
-
-        return Span(moved(self.first, False), moved(self.last, self._is_whole_months))
-
-    @property
-    def name(self) -> str:
-        """The span as people read it: `2022`, `Jan–Sep 2022` or `7–13 Mar 2022`."""
-        first, last = self
-        if not self._is_whole_months:
-            if first == last:
-                text = phrase("{day} {month} {year}")
-            elif first.year != last.year:
-                text = phrase("{day} {month} {year}–{to_day} {to_month} {to_year}")
-            elif first.month != last.month:
-                text = phrase("{day} {month}–{to_day} {to_month} {year}")
-            else:
-                text = phrase("{day}–{to_day} {month} {year}")
-        elif (first.month, last.month) == (1, 12):
-            text = phrase("{year}") if first.year == last.year else phrase("{year}–{to_year}")
-        elif first.year != last.year:
-            text = phrase("{month} {year}–{to_month} {to_year}")
-        elif first.month != last.month:
-            text = phrase("{month}–{to_month} {year}")
-        else:
-            text = phrase("{month} {year}")
-        start = {"day": first.day, "month": say(_MONTHS[first.month - 1]), "year": first.year}
-        end = {"to_day": last.day, "to_month": say(_MONTHS[last.month - 1]), "to_year": last.year}
-        return say(text, **start, **end)
-
+from pricebands.core.wording import tidy
 
 # A product is `unsold` if it has no positive units and revenue in either period.
 Status: TypeAlias = Literal["continuing", "new", "dropped", "unsold"]

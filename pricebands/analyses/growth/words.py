@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from pricebands.analyses.fit.tables import price_decimals
-from pricebands.analyses.growth.result import BandGrowth, Growth, Period, Span, change_of
+from pricebands.analyses.growth.result import BandGrowth, Growth, Period, change_of
 from pricebands.analyses.report.measures import decimals_of_sums
-from pricebands.analyses.report.result import Finding, share
+from pricebands.analyses.report.result import Finding, Span, share
 from pricebands.analyses.report.summary import MOST_FILES_NAMED, Summary, skipped_in_words
 from pricebands.analyses.report.words import understanding
 from pricebands.analyses.result import Column, MoneyColumn, Row, Table, money_column
@@ -24,6 +24,7 @@ from pricebands.core.wording import (
     quoted,
     say,
     say_counted,
+    subject_of,
 )
 
 UNLIKE_LENGTHS = NoticeKind("unlike_lengths", when_quiet=True, in_table=True)
@@ -236,7 +237,7 @@ def summary_of(growth: Growth) -> Summary:
             growth.fit.k,
             now=growth.now.span.name,
             then=growth.then.span.name,
-            subject=growth.fit.reading.subject,
+            subject=subject_of(growth.fit.reading),
         ),
         sentences=[headline(growth), understanding(growth.columns), *warnings],
         findings=[finding.message for finding in growth.findings],

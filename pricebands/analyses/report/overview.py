@@ -17,8 +17,6 @@ from pricebands.analyses.report.summary import (
 from pricebands.analyses.result import Column, Row, Table
 from pricebands.core.wording import group_name, listed, money, say
 
-__all__ = ["about_groups", "summary_of_group", "summary_of_groups"]  # for output.report
-
 # The terminal shows so many groups' lines, and the page folds the others away.
 MOST_LINES = 30
 

@@ -7,8 +7,7 @@ from typing import get_args
 
 import numpy as np
 
-from pricebands.analyses.growth.result import Span
-from pricebands.analyses.report.result import Every, Line, OverTime
+from pricebands.analyses.report.result import Every, Line, OverTime, Span
 from pricebands.analyses.report.sums import CellSums
 from pricebands.core.model import NO_DATE, Ints, Mask
 

@@ -1,5 +1,7 @@
 """`Report` says what sells in each band, who sells there, and how that is changing."""
 
+import calendar
+import datetime
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -12,7 +14,7 @@ from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Kind, Plan
 from pricebands.core.revenue import ByStatus, Statement, revenue_to_dict
-from pricebands.core.wording import say, tidy
+from pricebands.core.wording import phrase, say, tidy
 
 Every: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 
@@ -93,6 +95,73 @@ class Cell:
         """Give the cell as the JSON has it."""
         figures = {"rows": self.rows, "units": self.units, "amount": self.amount}
         return figures | {"sums": dict(self.sums), "means": self.means}
+
+
+EPOCH = datetime.date(1970, 1, 1)
+_MONTHS = (
+    *(phrase("Jan"), phrase("Feb"), phrase("Mar"), phrase("Apr"), phrase("May"), phrase("Jun")),
+    *(phrase("Jul"), phrase("Aug"), phrase("Sep"), phrase("Oct"), phrase("Nov"), phrase("Dec")),
+)
+
+
+def month_end(year: int, month: int) -> datetime.date:
+    """Give the last day of a month."""
+    return datetime.date(year, month, calendar.monthrange(year, month)[1])
+
+
+class Span(NamedTuple):
+    """A span includes both its first day and its last."""
+
+    first: datetime.date
+    last: datetime.date
+
+    @property
+    def days(self) -> int:
+        """The number of days in the span."""
+        return (self.last - self.first).days + 1
+
+    @property
+    def numbers(self) -> tuple[int, int]:
+        """The first and last day, in days since 1970."""
+        return (self.first - EPOCH).days, (self.last - EPOCH).days
+
+    @property
+    def _is_whole_months(self) -> bool:
+        return self.first.day == 1 and self.last == month_end(self.last.year, self.last.month)
+
+    def years_on(self, years: int) -> "Span":
+        """Give the same dates in another year. A whole February stays whole."""
+
+        def moved(day: datetime.date, to_the_end: bool) -> datetime.date:
+            end = month_end(day.year + years, day.month)
+            return end if to_the_end else end.replace(day=min(day.day, end.day))
+
+        return Span(moved(self.first, False), moved(self.last, self._is_whole_months))
+
+    @property
+    def name(self) -> str:
+        """The span as people read it: `2022`, `Jan–Sep 2022` or `7–13 Mar 2022`."""
+        first, last = self
+        if not self._is_whole_months:
+            if first == last:
+                text = phrase("{day} {month} {year}")
+            elif first.year != last.year:
+                text = phrase("{day} {month} {year}–{to_day} {to_month} {to_year}")
+            elif first.month != last.month:
+                text = phrase("{day} {month}–{to_day} {to_month} {year}")
+            else:
+                text = phrase("{day}–{to_day} {month} {year}")
+        elif (first.month, last.month) == (1, 12):
+            text = phrase("{year}") if first.year == last.year else phrase("{year}–{to_year}")
+        elif first.year != last.year:
+            text = phrase("{month} {year}–{to_month} {to_year}")
+        elif first.month != last.month:
+            text = phrase("{month}–{to_month} {year}")
+        else:
+            text = phrase("{month} {year}")
+        start = {"day": first.day, "month": say(_MONTHS[first.month - 1]), "year": first.year}
+        end = {"to_day": last.day, "to_month": say(_MONTHS[last.month - 1]), "to_year": last.year}
+        return say(text, **start, **end)
 
 
 class PricePoint(NamedTuple):
@@ -254,11 +323,6 @@ class Report(Result):
     def kind(self) -> Kind:
         """The rows are sales, listings with a count sold, or a catalogue."""
         return self.columns.meaning.kind
-
-    @property
-    def amount_kind(self) -> Literal["revenue", "totals", "prices"]:
-        """The amount counts as revenue only where it is known to be that."""
-        return "revenue" if self.columns.has_revenue else "prices"
 
     @property
     def row_is(self) -> Literal["order", "product", None]:

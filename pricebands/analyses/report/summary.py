@@ -24,6 +24,7 @@ from pricebands.core.wording import (
     quoted,
     say,
     say_counted,
+    subject_of,
 )
 
 # Each reason takes a number of rows, such as "12 rows", or the title "Rows".
@@ -240,7 +241,7 @@ class Summary(NamedTuple):
 
 def summary_of(report: Report) -> Summary:
     """Sum up a report."""
-    subject = report.fit.reading.subject
+    subject = subject_of(report.fit.reading)
     bands = say_counted(
         "{count} band of {subject}", "{count} bands of {subject}", report.fit.k, subject=subject
     )
@@ -279,7 +280,7 @@ def summary_of_groups(report: Report) -> Summary:
         "Bands of {subject} for each {column}, {count} group",
         "Bands of {subject} for each {column}, {count} groups",
         len(report.groups),
-        subject=report.fit.reading.subject,
+        subject=subject_of(report.fit.reading),
         column=report.by,
     )
     if not report.currencies_differ:

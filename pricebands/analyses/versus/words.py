@@ -22,6 +22,7 @@ from pricebands.core.wording import (
     quoted,
     say,
     say_counted,
+    subject_of,
 )
 from pricebands.engine.scores import quantiles
 
@@ -369,7 +370,7 @@ def about_table(versus: Versus) -> Table:
             text = phrase("The prices of {side} come from {price}, and its products from {column}.")
         else:
             text = phrase("The prices of {side} come from {price}.")
-        price = quoted(side.reading.subject)
+        price = quoted(subject_of(side.reading))
         lead.append(say(text, side=side.name, price=price, column=quoted(column or "")))
     if where := versus.sides[0].reading.where:
         lead.append(

@@ -5,6 +5,8 @@ function from a plan and the facts to a fuller plan, and raises `Unproved` where
 guess.
 """
 
+import numpy as np
+
 from pricebands.core.model import Floats
 from pricebands.core.plan import Doubt, Evidence, Plan, Planned, Possible, PriceIs
 from pricebands.core.roles import DEDUCTIONS, TAKINGS
@@ -208,7 +210,7 @@ def _what_price_is(plan: Plan, known: Known) -> Evidence | None:
     if len(proofs) == 1:
         price_is, column = proofs.popitem()
         return Evidence(price_is, "arithmetic", column)
-    vote = vote_on_price(facts, prices)
+    vote = vote_on_price(facts, np.where(facts.numbers[qty.name] > 0, prices, 0))
     if vote and by_name in (None, vote.price_is):
         return Evidence(vote.price_is, "vote", plan.name("product"))
     if qty.reason == "option":

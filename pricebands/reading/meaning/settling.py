@@ -34,7 +34,6 @@ class Survey:
     plan: Plan
     rows: int = 0
     unread_quantities: int = 0
-    has_several_units: bool = False
     has_negative_prices: bool = False
     has_negatives: bool = False  # in any column
     has_unpriced_rows: bool = False
@@ -62,7 +61,6 @@ class Survey:
                 self.has_negatives = True
             if planned.role == "qty" and not lines.is_aside:
                 self.unread_quantities += lines.count(np.isnan(numbers))
-                self.has_several_units |= bool((np.abs(numbers - 1) > 0).any())
 
     def _note_days(self, orders: Fingerprints, days: Ints) -> None:
         rows = np.flatnonzero(orders <= self._highest)
