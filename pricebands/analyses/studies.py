@@ -11,14 +11,7 @@ from typing import Self
 
 from pricebands.analyses.fit.samples import on_scale
 from pricebands.analyses.fit.tables import in_bands
-from pricebands.analyses.result import (
-    Column,
-    Row,
-    SmallResult,
-    Table,
-    rows_by_group,
-    subtitle,
-)
+from pricebands.analyses.result import Column, Row, SmallResult, Table, rows_by_group, subtitle
 from pricebands.core.errors import DataError, check_choice, check_k, check_share, flag
 from pricebands.core.model import Dataset, Json, Prices, RowCounts, Scale
 from pricebands.core.notices import Notice, NoticeKind

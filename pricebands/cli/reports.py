@@ -47,9 +47,7 @@ class ReportColumns:
     kind: Annotated[
         Kind | None,
         option(
-            "--kind",
-            panel=_PANEL,
-            help="Say what each row is. By default the columns show it.",
+            "--kind", panel=_PANEL, help="Say what each row is. By default the columns show it."
         ),
     ] = None
     qty: Annotated[
@@ -68,8 +66,7 @@ class ReportColumns:
         ),
     ] = None
     price_is: Annotated[
-        ToldPrice | None,
-        option("--price-is", panel=_PANEL, help="Say what the price is for."),
+        ToldPrice | None, option("--price-is", panel=_PANEL, help="Say what the price is for.")
     ] = None
     role: Annotated[
         _Names,

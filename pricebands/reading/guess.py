@@ -8,13 +8,7 @@ from pricebands.core.arrow_arrays import cells_of
 from pricebands.reading.cells import dates
 from pricebands.reading.cells.currencies import sign_in_header, sign_named
 from pricebands.reading.cells.money import CellKind, parse, parse_count
-from pricebands.reading.cells.names import (
-    NAMES,
-    Named,
-    is_currency,
-    is_surely_a_date,
-    words_of,
-)
+from pricebands.reading.cells.names import NAMES, Named, is_currency, is_surely_a_date, words_of
 from pricebands.reading.formats.source import Source
 
 _OF_ANY_CURRENCY = {"code", "iso", "id", "name", "symbol"}

@@ -5,14 +5,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from pricebands.analyses.fit.result import Bands
-from pricebands.analyses.result import (
-    Column,
-    Row,
-    SmallResult,
-    Table,
-    rows_by_group,
-    subtitle,
-)
+from pricebands.analyses.result import Column, Row, SmallResult, Table, rows_by_group, subtitle
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice

@@ -120,10 +120,7 @@ def _idle_options(options: ReportOptions, has_date: bool, has_across: bool) -> I
 
 
 def _bands(
-    gathered: Gathered,
-    prices: Prices,
-    fit: Bands,
-    counts: Mapping[str, tuple[dict[int, int], int]],
+    gathered: Gathered, prices: Prices, fit: Bands, counts: Mapping[str, tuple[dict[int, int], int]]
 ) -> Iterator[BandFigures]:
     cells, nothing = gathered.totals.cells(), gathered.totals.totals()[0].added(())
     aside = len(prices) - len(prices.positive()) if fit.positive_only else 0

@@ -33,13 +33,7 @@ from pricebands.core.model import (
 )
 from pricebands.core.notices import Notice
 from pricebands.core.roles import COUNTED
-from pricebands.core.wording import (
-    NO_CURRENCY,
-    not_positive_label,
-    plural,
-    printable,
-    quoted,
-)
+from pricebands.core.wording import NO_CURRENCY, not_positive_label, plural, printable, quoted
 from pricebands.engine.chance import (
     Clumps,
     OrderSizes,

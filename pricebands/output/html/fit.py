@@ -149,10 +149,7 @@ def sums_of(prices: Prices, scale: Scale, needed: list[float], most: int) -> Jso
         return np.asarray(np.bincount(cell, numbers, len(starts)), dtype=float)
 
     weights = added(prices.weights)
-    sums: Json = {
-        "starts": _brief(starts),
-        "counts": _brief(added(prices.counts)),
-    }
+    sums: Json = {"starts": _brief(starts), "counts": _brief(added(prices.counts))}
     if (prices.weights != prices.counts).any():
         sums["weights"] = _brief(weights)
     if is_grid:

@@ -440,10 +440,7 @@ class _OwnColumns:
         told = [named(source, one.role, one.asked_as) for one in plan.of(*MONEY) if one.asked_as]
         told += (one for one in plan.of(*MONEY) if not one.asked_as)
         if meaning.basis == "layout" or self._request.layout:
-            said, is_told = (
-                {one.name for one in told},
-                bool(self._request.names(*TAKINGS)),
-            )
+            said, is_told = ({one.name for one in told}, bool(self._request.names(*TAKINGS)))
             of_layout = [] if is_told else self._by_layout(source, MONEY)
             found = [*told, *(one for one in of_layout if one.name not in said)]
             return found if is_told else [*found, *self._unexplained(source, found)]

@@ -12,14 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from pricebands.core.arrow_arrays import (
-    Cells,
-    cells_of,
-    cells_over,
-    layout_of,
-    matching,
-    take,
-)
+from pricebands.core.arrow_arrays import Cells, cells_of, cells_over, layout_of, matching, take
 from pricebands.core.errors import MAX_ROW_BYTES, DataError, flag
 from pricebands.core.model import Ints
 from pricebands.reading.cells.money import is_price
