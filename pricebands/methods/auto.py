@@ -13,10 +13,9 @@ from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import money, percent, phrase, say, say_counted
 from pricebands.engine.edges import bounds_of, grids, is_publishable, roundest
 from pricebands.engine.gaps import Gaps, find_gaps
-from pricebands.engine.ladder import MIN_RATIO, NoisyEdges, rungs_in, snapped
 from pricebands.engine.scores import fences, gvf, quantiles, skewness
 from pricebands.engine.solver.prefix_costs import PrefixCosts, block_bounds
-from pricebands.engine.tiers import Tiers, TierSearch
+from pricebands.engine.tiers import MIN_RATIO, NoisyEdges, Tiers, TierSearch, rungs_in, snapped
 from pricebands.methods.base import Cut, fewer_bands
 from pricebands.methods.exact import Exact, rounding_note
 

@@ -21,9 +21,12 @@ from pricebands.core.plan import Planned
 from pricebands.core.roles import CellType, Role
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.currencies import sign_named
-from pricebands.reading.conventions.base import Convention, PooledProof
-from pricebands.reading.conventions.date_order import DateOrdering
-from pricebands.reading.conventions.decimal_mark import DecimalMark
+from pricebands.reading.conventions.writing import (
+    Convention,
+    DateOrdering,
+    DecimalMark,
+    PooledProof,
+)
 from pricebands.reading.formats.header import Header
 from pricebands.reading.formats.source import Batch, Needs, Source
 from pricebands.reading.layouts import Layout, recognised

@@ -19,8 +19,8 @@ from pricebands.engine.sums import denoised
 from pricebands.reading.cells.money import CellKind
 from pricebands.reading.cells.names import nature_of
 from pricebands.reading.columns import Columns
-from pricebands.reading.conventions.base import PooledProof
 from pricebands.reading.conventions.currency import Currencies
+from pricebands.reading.conventions.writing import PooledProof
 from pricebands.reading.formats.source import Batch, Inputs, Source
 from pricebands.reading.options import ReadOptions
 from pricebands.reading.planning import Proposal

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pricebands.core.model import Prices
-from pricebands.engine.ladder import NoisyEdges, snapped
+from pricebands.engine.tiers import NoisyEdges, snapped
 
 
 @pytest.mark.parametrize(

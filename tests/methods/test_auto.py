@@ -8,7 +8,7 @@ from support import counts, csv_of, mixture, skewed
 
 import pricebands
 from pricebands.engine.edges import is_publishable
-from pricebands.engine.ladder import RUNGS
+from pricebands.engine.tiers import RUNGS
 
 ONE_MODE = {
     "normal": lambda random, n: random.normal(100, 15, n),

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import pricebands
 from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.typed_cells import cell_text
-from pricebands.output.labelled.column_types import LabelledColumn, unchanged_numbers
+from pricebands.output.labelled.typed import LabelledColumn, unchanged_numbers
 from pricebands.output.xlsx import Book
 from pricebands.reading.formats import json_text
 

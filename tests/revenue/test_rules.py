@@ -12,9 +12,10 @@ import polars as pl
 import pytest
 
 import pricebands
-from pricebands.reading.meaning import arithmetic, sample, settling
+from pricebands.reading.meaning import arithmetic, settling
 from pricebands.reading.meaning import arithmetic as votes
 from pricebands.reading.meaning import listings as snapshots
+from pricebands.reading.meaning import settling as sample
 
 LINES = "Order,Product,Unit price,Quantity"
 # Each is a price and a quantity, and together they come to 571.

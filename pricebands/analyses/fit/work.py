@@ -6,8 +6,8 @@ from contextvars import Context
 from dataclasses import replace
 from itertools import islice
 
+from pricebands.analyses.fit.change import keep_for_absent_group, keep_or_replace
 from pricebands.analyses.fit.options import FitOptions, is_same_measure
-from pricebands.analyses.fit.previous import keep_for_absent_group, keep_or_replace
 from pricebands.analyses.fit.result import Bands, BandSummary, Baseline, band_0_of, describe
 from pricebands.analyses.fit.samples import Decision, Sample, positive_part, samples_of
 from pricebands.core.errors import MAX_GROUPS, DataError, flag

@@ -7,30 +7,230 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from pricebands.analyses.fit.clusters import Clusters
 from pricebands.analyses.fit.drift import Drift
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.growth.result import Growth
-from pricebands.analyses.report.result import Report
+from pricebands.analyses.growth.words import headline, waterfall_of
+from pricebands.analyses.report.overview import MOST_LINES, edges_in_words, largest, marks_of
+from pricebands.analyses.report.result import Report, share
 from pricebands.analyses.result import Result
 from pricebands.analyses.studies import Choice, Comparison
 from pricebands.analyses.versus.result import Versus
+from pricebands.analyses.versus.words import summary_of
 from pricebands.core.errors import UsageError
-from pricebands.core.wording import printable
-from pricebands.output.plots.analyses import (
-    draw_choice,
-    draw_clusters,
-    draw_comparison,
-    draw_drift,
-    draw_growth,
-    draw_report,
-    draw_versus,
+from pricebands.core.model import Prices
+from pricebands.core.wording import (
+    amount,
+    fraction,
+    group_name,
+    in_units,
+    phrase,
+    printable,
+    rough,
+    say,
+    say_counted,
+    subject_of,
 )
-from pricebands.output.plots.bands import draw_bands, draw_distribution
+from pricebands.output.binning import Bins, overlay_of, side_colours
+from pricebands.output.growth import COLOURS
+from pricebands.output.html.charts import ends_of
+from pricebands.output.plots.bands import (
+    LONGEST_NAME,
+    MOST_LABELS,
+    Strip,
+    draw_bands,
+    draw_distribution,
+    draw_strips,
+    price_axis,
+    share_axis,
+    slashed,
+)
+from pricebands.output.style import ACCENT, GREY, INK, colour_of, unit_noun
+
+_PANELS = {
+    "gvf": (phrase("GVF"), ("gvf", "elbow")),
+    "silhouette": (phrase("Silhouette"), ("silhouette",)),
+    "calinski_harabasz": (phrase("Calinski-Harabasz"), ("calinski_harabasz",)),
+    "bic": (phrase("BIC (lower is better)"), ("bic",)),
+}
+
+
+def draw_choice(figure: Figure, choice: Choice) -> str:
+    """Draw each score against k, and ring each rule's pick."""
+    figure.set_figheight(6)
+    for at, (score, (title, rules)) in enumerate(_PANELS.items(), 1):
+        axes = figure.add_subplot(2, 2, at, title=say(title), xlabel="k")
+        by_k = {t.k: getattr(t, score) for t in choice.table if getattr(t, score) is not None}
+        axes.plot(list(by_k), list(by_k.values()), ".-", color=ACCENT)
+        axes.axvline(
+            choice.recommended, color=INK, linewidth=0.8, linestyle="--", label=say("recommended")
+        )
+        for order, rule in enumerate(rules):
+            if (k := choice.picks[rule]) in by_k and k is not None:
+                label = say("elbow") if rule == "elbow" else say("pick")
+                if rule in choice.at_end:
+                    label = say("{mark} (end of range)", mark=label)
+                colour = colour_of(2 + order, None)
+                axes.plot(
+                    k, by_k[k], "o", ms=11 + 5 * order, mfc="none", mew=2, c=colour, label=label
+                )
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: rough(value)))
+        axes.legend(fontsize=8, labelspacing=1)
+    return say("{subject}: k = {k}", subject=choice.subject, k=choice.recommended)
+
+
+def draw_comparison(figure: Figure, comparison: Comparison) -> str:
+    """Draw each method's bands under a histogram of the prices."""
+    entries, prices = comparison.entries, comparison.prices
+    assert prices is not None  # a comparison is never loaded from a file
+    figure.set_figheight(2.4 + 0.36 * len(entries))
+    above, below = figure.subplots(2, 1, sharex=True, height_ratios=(4, len(entries)))
+    bins = Bins.over(prices, comparison.heading["scale"], entries[0].edges, 100)
+    bars = bins.bars(entries[0].edges)
+    above.stairs(bars.heights(prices), bars.limits, fill=True, color=GREY)
+    share_axis(above, unit_noun("row"))
+    strips = [
+        Strip(
+            one.name,
+            one.edges,
+            (),
+            say("k = {k}, GVF {gvf}", k=amount(len(one.edges) + 1), gvf=fraction(one.scores.gvf)),
+        )
+        for one in entries
+    ]
+    draw_strips(below, strips, bins)
+    price_axis(below, bins, comparison.subject)
+    return say("{subject}: every method's bands", subject=comparison.subject)
+
+
+def draw_drift(figure: Figure, drift: Drift) -> str:
+    """Draw each band's share then beside its share now."""
+    axes, saved = figure.add_subplot(), drift.saved
+    places = np.arange(saved.k)
+    axes.bar(places - 0.2, saved.baseline.shares, 0.4, color=GREY, label=say("then"))
+    axes.bar(places + 0.2, drift.shares, 0.4, color=ACCENT, label=say("now"))
+    axes.set_xticks(places, [printable(label) for label in saved.labels[1:]])
+    share_axis(axes, saved.reading.weight or unit_noun("row"))
+    axes.legend()
+    return drift.verdict
+
+
+def draw_clusters(figure: Figure, clusters: Clusters) -> str:
+    """Draw the rows on the two columns along which the centres differ most."""
+    figure.set_figheight(6)
+    centers, scale = np.array(clusters.centers, dtype=float), clusters.scaling.scale
+    variances = clusters.scaling.place(centers).var(axis=0)
+    x, y = np.sort(np.argsort(-variances, kind="stable")[:2])[[0, -1]]
+    values = centers if clusters.sample is None else clusters.sample
+    chosen = clusters.choose(values)
+    axes = figure.add_subplot(xscale=scale, yscale=scale)
+    for number, size in enumerate(clusters.sizes, 1):
+        label = f"{number}: {in_units(size, 'row')}" if clusters.k <= MOST_LABELS else None
+        members, colour = values[chosen == number], colour_of(number, None)
+        axes.scatter(members[:, x], members[:, y], 14, colour, alpha=0.6, lw=0, label=label)
+    axes.scatter(
+        centers[:, x], centers[:, y], 90, INK, marker="X", edgecolors="white", label=say("centres")
+    )
+    for axis, column in (axes.xaxis, x), (axes.yaxis, y):
+        axis.set_label_text(printable(clusters.columns[column]))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: rough(value, 8)))
+        axis.set_minor_formatter(NullFormatter())
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
+    method = clusters.options["method"]
+    if clusters.sample is None or len(values) >= clusters.input.used:
+        return say_counted(
+            "{count} cluster by {method}", "{count} clusters by {method}", clusters.k, method=method
+        )
+    return say_counted(
+        "{count} cluster by {method}, {shown} rows shown",
+        "{count} clusters by {method}, {shown} rows shown",
+        clusters.k,
+        method=method,
+        shown=amount(len(values)),
+    )
+
+
+def draw_report(figure: Figure, report: Report) -> str:
+    """Draw the report, and return the usual title."""
+    groups = [group for group in largest(report) if ends_of(group)][:MOST_LINES]
+    if not groups:
+        return draw_bands(figure, report.fit)
+    figure.set_figheight(1.8 + 0.36 * len(groups))
+    ends = [end for group in groups for end in ends_of(group)]
+    axes, bins = figure.add_subplot(), Bins.over(Prices.of(np.array(ends)), "log", ends, 20)
+    draw_strips(axes, [_strip(report, group) for group in groups], bins)
+    price_axis(axes, bins, subject_of(report.fit.reading))
+    remark = say("Each tier's share of its group's {volume}", volume=report.volume_name)
+    if len(groups) < len(report.groups):
+        remark = say(
+            "Each tier's share of its group's {volume}, for the {shown} largest of {count}",
+            volume=report.volume_name,
+            shown=len(groups),
+            count=amount(len(report.groups)),
+        )
+    axes.set_title(remark, size=10)
+    return say(
+        "{subject}: the tiers of each {column}",
+        subject=subject_of(report.fit.reading),
+        column=report.columns.name("by"),
+    )
+
+
+def _strip(report: Report, group: Report) -> Strip:
+    name, marks = printable(group_name(group.group or "")), marks_of(report, group)
+    shares = (share(band.cell.volume, group.all.volume) for band in group.bands if band.band)
+    edges = printable(slashed(list(edges_in_words(group))))
+    return Strip(
+        name=name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…",
+        edges=group.edges,
+        texts=["" if part is None else f"{part:.0%}" for part in shares],
+        remark=f"{edges} ({marks})" if marks else edges,
+    )
+
+
+def draw_versus(figure: Figure, versus: Versus) -> str:
+    """Draw the distributions on one axis, above the shares, and return the usual title."""
+    above, below = figure.subplots(2)
+    overlay, colours = overlay_of(versus), side_colours(versus)
+    places, width, bars = np.arange(len(versus.bands)), 0.8 / len(versus.sides), []
+    for at, (side, colour) in enumerate(zip(versus.sides, colours, strict=True)):
+        above.stairs(overlay.heights[at], overlay.limits, color=colour, lw=1.6)
+        bars.append(below.bar(places - 0.4 + width * (at + 0.5), side.shares, width, color=colour))
+    for edge in overlay.bins.inside(versus.edges):
+        above.axvline(edge, color=GREY, lw=1, ls="--", zorder=0)
+    price_axis(above, overlay.bins, say("price"))
+    step = -(-len(places) // MOST_LABELS)
+    below.set_xticks(places[::step], [printable(band.label) for band in versus.bands[::step]])
+    for axes in above, below:
+        share_axis(axes, versus.measure)
+    figure.legend(bars, [side.name for side in versus.sides], loc="outside right center")
+    return summary_of(versus).title
+
+
+def draw_growth(figure: Figure, growth: Growth) -> str:
+    """Draw the steps from revenue then to revenue now, and return the usual title."""
+    axes, (steps, low, high, remark) = figure.subplots(), waterfall_of(growth)
+    for at, step in enumerate(steps):
+        axes.bar(at, step.amount, 0.7, step.start, color=COLOURS[step.kind])
+        top = at, max(step.start, step.end)
+        axes.annotate(printable(step.text), top, (0, 4), textcoords="offset points", ha="center")
+        if step is not steps[-1]:
+            axes.hlines(step.end, at + 0.35, at + 0.65, color=GREY, linewidth=1)
+    axes.set_xticks(range(len(steps)), [step.name for step in steps])
+    axes.set_ylim(low, high + 0.08 * (high - low))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda level, _: rough(level, 8)))
+    axes.set_ylabel(say("revenue"))
+    axes.set_xlabel(printable(remark), color=COLOURS["total"])
+    return headline(growth)
+
 
 SIZE = (10, 5)
 _PICTURES: dict[type[Result], Callable[[Figure, Any], str]] = {

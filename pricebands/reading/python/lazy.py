@@ -25,7 +25,7 @@ from pricebands.core.model import Floats, Ints
 from pricebands.core.plan import Plan, Planned
 from pricebands.core.wording import quoted
 from pricebands.reading.columns import Columns
-from pricebands.reading.conventions.base import PooledProof
+from pricebands.reading.conventions.writing import PooledProof
 from pricebands.reading.formats.source import (
     SAMPLED_ROWS,
     Batch,

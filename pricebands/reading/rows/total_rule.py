@@ -24,7 +24,7 @@ from pricebands.core.group_names import folded
 from pricebands.core.model import Floats, Mask
 from pricebands.reading.cells import amounts
 from pricebands.reading.cells.money import is_price, parse_count
-from pricebands.reading.conventions.decimal_mark import DecimalMark
+from pricebands.reading.conventions.writing import DecimalMark
 from pricebands.reading.formats.header import Row
 from pricebands.reading.formats.source import Batch, Needs
 from pricebands.reading.guess import guess

@@ -19,9 +19,7 @@ from pricebands.reading.cells import amounts
 from pricebands.reading.cells.dates import DateSpan
 from pricebands.reading.cells.money import PERCENT, CellKind, parse_number
 from pricebands.reading.cells.names import NAMES, is_surely_a_date
-from pricebands.reading.conventions.base import Convention
-from pricebands.reading.conventions.date_order import DateOrdering
-from pricebands.reading.conventions.decimal_mark import DecimalMark
+from pricebands.reading.conventions.writing import Convention, DateOrdering, DecimalMark
 from pricebands.reading.formats.header import Header
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Source
 from pricebands.reading.guess import holds_dates
