@@ -59,6 +59,12 @@ def test_like_periods_are_chosen(cli, daily, first, last, chosen, is_seasonal):
         ("--then 2024-02-29", "2024-02-29..2024-02-29 2025-02-28..2025-02-28"),
         ("--then 2024-q1 --now 2024-W20", "2024-01-01..2024-03-31 2024-05-13..2024-05-19"),
         ("--now 2025-01-15..2025-02", "2024-01-15..2024-02-28 2025-01-15..2025-02-28"),
+        ("--now 2025-W09", "2024-02-26..2024-03-03 2025-02-24..2025-03-02"),
+        ("--then 2024-w09", "2024-02-26..2024-03-03 2025-02-24..2025-03-02"),
+        ("--now 2025-W09..2025-W10", "2024-02-26..2024-03-10 2025-02-24..2025-03-09"),
+        ("--now 2025-02-25..2025-03-03", "2024-02-27..2024-03-04 2025-02-25..2025-03-03"),
+        ("--now 2025-03-03..2025-03-08", "2024-03-03..2024-03-08 2025-03-03..2025-03-08"),
+        ("--now 2025-03-03..2025-03-10", "2024-03-03..2024-03-10 2025-03-03..2025-03-10"),
         ("--now 03/04/2025 --date-order dmy", "2024-04-03..2024-04-03 2025-04-03..2025-04-03"),
     ],
 )
@@ -89,7 +95,13 @@ def test_each_product_and_row_has_its_band_and_its_effect(cli, sales):
         [20, 0, 0, 7, 0, -2],
         [0, 0, 0, -34, -20, 3],
     ]
-    assert found["products"] == {"continuing": 1, "new": 1, "dropped": 1}
+    assert found["products"] == {
+        "continuing": 1,
+        "new": 1,
+        "dropped": 1,
+        "not_sold_before": 1,
+        "not_sold_since": 1,
+    }
     assert [(one["name"], one["status"], one["change"]) for one in found["movers"]] == [
         ("urn", "unsold", -30),
         ("tart", "dropped", -24),
@@ -97,6 +109,31 @@ def test_each_product_and_row_has_its_band_and_its_effect(cli, sales):
         ("pie", "new", 7),
     ]
     assert any("neither period" in notice["message"] for notice in found["notices"])
+
+
+@pytest.mark.parametrize(
+    ("day", "price", "qty", "pie", "tart"),
+    [
+        ("2024-02-29", 4, 1, "later_only", "dropped"),
+        ("2024-04-01", 4, 1, "later_only", "earlier_only"),
+        ("2025-02-28", 4, 1, "later_only", "earlier_only"),
+        ("2025-04-01", 4, 1, "new", "earlier_only"),
+        ("2024-09-01", 4, -1, "new", "dropped"),
+        ("2024-09-01", 0, 1, "new", "dropped"),
+        ("", 4, 1, "new", "dropped"),
+        ("1970-01-01", 4, 1, "new", "dropped"),
+    ],
+)
+def test_a_sale_on_another_day_makes_a_product_not_new_or_not_dropped(
+    sales, day, price, qty, pie, tart
+):
+    others = [(day, name, price, qty) for name in ("pie", "tart", "urn")]
+    buns = [(when, "bun", 1, 1) for when in (THEN, NOW)] * 20
+    path = sales(*buns, (THEN, "tart", 4, 5), (NOW, "pie", 1, 7), *others)
+    found = pricebands.growth(path, now="2025-03", qty="qty")
+    assert [(one.status, one.standing) for one in found.movers] == [("dropped", tart), ("new", pie)]
+    assert found.products == (1, 1, 1, pie == "new", tart == "dropped")
+    assert (found.effects.new, found.effects.dropped) == (7, -20)
 
 
 def test_products_are_shown_by_name(cli, file):

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 import pricebands
-from pricebands.analyses.growth.words import headline, mover_table, summary_of
+from pricebands.analyses.growth.words import headline, mover_table, summary_of, waterfall_of
 
 PRODUCTS = 60
 
@@ -93,7 +93,7 @@ def test_more_trading_days_are_not_a_finding():
     assert steady(60, 360, 100) == []
 
 
-def sold(then, now, **options):
+def sold(then, now, before=(), after=(), **options):
     """Compare two days, given each product's price and number of rows on each."""
     rows = [
         {"order date": day, "product": product, "price": price}
@@ -101,6 +101,8 @@ def sold(then, now, **options):
         for product, (price, count) in products.items()
         for _ in range(count)
     ]
+    for day, products in ("2020-12-31", before), ("2023-01-01", after):
+        rows += [{"order date": day, "product": product, "price": 20} for product in products]
     return pricebands.growth(pa.Table.from_pylist(rows), now="2022", **{"edges": [15]} | options)
 
 
@@ -151,6 +153,27 @@ BUNS = {"bun": (10, 400)}
 def test_each_sentence_in_both_directions(then, now, forwards, backwards):
     for growth, sentence in (sold(then, now), forwards), (sold(now, then), backwards):
         assert sentence in [headline(growth), *(one.message for one in growth.findings)]
+
+
+def test_products_that_sold_on_other_days_are_not_called_new_or_dropped():
+    few, many = BUNS | {"pie": (20, 100)}, BUNS | {"tart": (20, 300), "urn": (20, 100)}
+    rise, fall = sold(few, many, before=["tart"]), sold(many, few, after=["tart"])
+    sentence = (
+        "Products sold in the later period alone earned 6,000 {} than those sold in the earlier "
+        "alone."
+    )
+    assert rise.findings[0].message == sentence.format("more")
+    assert fall.findings[0].message == sentence.format("less")
+    assert [step[:2] for one in (rise, fall) for step in waterfall_of(one).steps[4:6]] == [
+        ("Later only", "2 products sold in the later period alone (1 new)"),
+        ("Dropped", "1 product with no later sale"),
+        ("New", "1 product with no earlier sale"),
+        ("Earlier only", "2 products sold in the earlier period alone (1 dropped)"),
+    ]
+    assert [[row.cells[0] for row in mover_table(one).rows] for one in (rise, fall)] == [
+        ["tart (later period only)", "urn (new)", "pie (dropped)"],
+        ["pie (new)", "urn (dropped)", "tart (earlier period only)"],
+    ]
 
 
 def test_the_sentence_of_volume_without_products():

@@ -117,3 +117,32 @@ def test_a_road_splits_the_change_as_the_reference_does(road, name):
     assert (found["effects"]["price"] is None) == (not changes)
     movers = {mover["name"].lower(): mover["change"] for mover in found["movers"]}
     assert movers == {name: near(change) for name, change in changes.items()}
+
+
+def test_a_road_calls_a_product_new_or_dropped_only_if_no_other_day_sold_it(road):
+    story = make_story("unit by vote", 1)
+    # These are days of March. The weeks compared start on the 4th and on the 18th.
+    days = {"fresh": [20, 28], "back": [1, 20], "between": [14, 20]}
+    days |= {"gone": [1, 6], "resting": [6, 28], "outside": [1, 28]}
+    added = [
+        story.lines[0] | {"Product": name, "Date": datetime.date(2024, 3, day), "Qty": Decimal(1)}
+        for name in days
+        for day in days[name]
+    ]
+    usual = [
+        line | {"Product": "usual", "Date": datetime.date(2024, 3, 1 + at % 28)}
+        for at, line in enumerate(story.lines)
+    ]
+    story = replace(story, lines=usual + added)
+    options = {"qty": "Qty", "product": "Product", "then": "2024-W10", "now": "2024-W12"}
+    found = road.run("growth", story.shop, options | {"edges": EDGES})
+    assert not isinstance(found, Refusal), found.message
+    assert {one["name"]: one["standing"] for one in found["movers"] if one["name"] in days} == {
+        "fresh": "new",
+        "back": "later_only",
+        "between": "later_only",
+        "gone": "dropped",
+        "resting": "earlier_only",
+    }
+    counts = {"continuing": 1, "new": 3, "dropped": 2, "not_sold_before": 1, "not_sold_since": 1}
+    assert found["products"] == counts

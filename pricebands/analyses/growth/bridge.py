@@ -1,4 +1,4 @@
-"""Split the change of revenue into price, volume, mix, and new and dropped products."""
+"""Split the change of revenue into price, volume, mix, and the products of one period alone."""
 
 import math
 from collections import defaultdict
@@ -12,6 +12,7 @@ from pricebands.analyses.growth.result import (
     Effects,
     Mover,
     ProductCounts,
+    Standing,
     Status,
     change_of,
     settled,
@@ -36,7 +37,7 @@ from pricebands.engine.sums import denoised, joined, split
 from pricebands.reading import KeptRows, Measures, Rows
 
 THEN, NOW = 0, 1
-_PRICES, _CROSSED = "prices", "amount by units"
+_PRICES, _CROSSED, _SALES = "prices", "amount by units", "sales"
 # Products are numbered for at least so many rows at a time.
 WAITING_ROWS = 1 << 19
 
@@ -55,6 +56,17 @@ class Sums(NamedTuple):
     squared_units: Floats
     squared_amounts: Floats
     crossed: Floats  # each row's amount times its units
+    sold_outside: Mask  # whether it has a sale after the earlier period, and before the later
+
+
+class _Batch(NamedTuple):
+    """Rows that wait to be added. One of period 2 is in neither period."""
+
+    ids: Fingerprints
+    bands: Ints
+    periods: Ints
+    measures: Measures
+    sold_outside: Mask
 
 
 class _RunningSums:
@@ -64,13 +76,14 @@ class _RunningSums:
         self._unnamed = bands + 1
         self._ids: Fingerprints = np.array([NO_ID])
         self._columns: dict[str, list[Floats]] = defaultdict(list)
-        self._waiting: list[tuple[Fingerprints, Ints, Ints, Measures]] = []
+        self._sold_outside: Mask = np.zeros((2, 0), bool)
+        self._waiting: list[_Batch] = []
         self._waiting_rows = 0
 
-    def add(self, ids: Fingerprints, bands: Ints, periods: Ints, measures: Measures) -> None:
-        """Add rows. One of period 2 is in neither, and goes to a place that nothing reads."""
-        self._waiting.append((ids, bands, periods, measures))
-        self._waiting_rows += len(ids)
+    def add(self, batch: _Batch) -> None:
+        """Add rows. The sums of one in neither period go to a place that nothing reads."""
+        self._waiting.append(batch)
+        self._waiting_rows += len(batch.ids)
         if self._waiting_rows >= max(WAITING_ROWS, len(self._ids)):
             self._add_waiting()
 
@@ -83,12 +96,16 @@ class _RunningSums:
         return np.from_dlpack(encoded.indices)[known:].astype(np.intp)
 
     def _add_waiting(self) -> None:
-        numbers = self._numbered([ids for ids, *_ in self._waiting])
-        size = 2 * (self._unnamed + len(self._ids) - 1) + 1
-        for _, bands, periods, measures in self._waiting:
+        numbers = self._numbered([batch.ids for batch in self._waiting])
+        count = self._unnamed + len(self._ids) - 1
+        size, added = 2 * count + 1, count - self._sold_outside.shape[1]
+        self._sold_outside = np.pad(self._sold_outside, ((0, 0), (0, added)))
+        for _, bands, periods, measures, sold_outside in self._waiting:
             own, numbers = numbers[: len(bands)], numbers[len(bands) :]
             items = np.where(own == 0, bands, own + (self._unnamed - 1))
             places = np.where(periods == 2, 0, 2 * items + periods + 1)
+            for period in THEN, NOW:
+                self._sold_outside[period, items[sold_outside[period]]] = True
             for name, parts in measures.items():
                 columns = self._columns[name]
                 columns += [np.zeros(size) for _ in parts[len(columns) :]]
@@ -104,10 +121,10 @@ class _RunningSums:
         self._add_waiting()
         ids = np.concatenate([np.full(self._unnamed, NO_ID), self._ids[1:]])
         order = np.argsort(ids, kind="stable")
-        sums = {
-            name: joined(columns)[1:].reshape(-1, 2)[order].T
-            for name, columns in self._columns.items()
-        }
+        sums = {}
+        for name, columns in self._columns.items():
+            whole = joined(columns)[1:]  # it lacks the last items, if they are in neither period
+            sums[name] = np.pad(whole, (0, 2 * len(ids) - len(whole))).reshape(-1, 2)[order].T
         return Sums(
             ids=ids[order],
             rows=sums[ROWS],
@@ -117,27 +134,34 @@ class _RunningSums:
             squared_units=sums.get(SQUARED_UNITS, sums[ROWS]),
             squared_amounts=sums[SQUARED_AMOUNT],
             crossed=sums.get(_CROSSED, sums[AMOUNT]),
+            sold_outside=self._sold_outside[:, order],
         )
 
 
-def sums_by_product(kept: KeptRows, fit: Bands, spans: tuple[Span, Span]) -> Sums:
-    """Add up each product's rows in the two periods."""
+def sums_by_product(kept: KeptRows, fit: Bands, spans: tuple[Span, Span], real_days: Ints) -> Sums:
+    """Add up each product's rows in the two periods, and see if it sold on other real days."""
     [date], product = kept.plan.of("date"), kept.plan.one("product")
 
     def measure(rows: Rows) -> tuple[Ints, Measures]:
         more = {_PRICES: split(rows.prices)}
+        is_sale = rows.amounts > 0
         if rows.units is not None:
             more[_CROSSED] = [rows.amounts * rows.units]
+            is_sale &= rows.units > 0
+        more[_SALES] = [is_sale.astype(float)]
         return band_of(rows.prices, fit.edges, fit.positive_only), {**measures_of(rows), **more}
 
-    sums = _RunningSums(fit.k)
+    sums, then_ends, now_starts = _RunningSums(fit.k), spans[THEN].numbers[1], spans[NOW].numbers[0]
     for bands, measures, keys in kept.added_up(measure, kept.plan.of("date", "product")):
         days, periods = keys[date], np.full(len(bands), 2)
         for period, (first, last) in enumerate(span.numbers for span in spans):
             periods[(first <= days) & (days <= last)] = period
-        if periods.min() < 2:
-            ids = keys[product] if product else np.full(len(bands), NO_ID)
-            sums.add(ids, bands, periods, measures)
+        sold = (np.asarray(measures[_SALES][0]) > 0) & (real_days[0] <= days)
+        sold &= days <= real_days[-1]
+        outside = np.array([sold & (days > then_ends), sold & (days < now_starts)])
+        names = [name for name in measures if name != _SALES] if periods.min() < 2 else []
+        ids = keys[product] if product else np.full(len(bands), NO_ID)
+        sums.add(_Batch(ids, bands, periods, {name: measures[name] for name in names}, outside))
     return sums.finished()
 
 
@@ -230,10 +254,13 @@ class Bridge:
         )
 
     def counts(self) -> ProductCounts:
-        """Count the continuing, new and dropped products."""
+        """Count the products that sold in both periods, and those that sold in one."""
         both = int(self.continues.sum())
         then, now = (int(sells.sum()) - both for sells in self._sells)
-        return ProductCounts(continuing=both, new=now, dropped=then)
+        gone, fresh = (self._sells & ~self.continues & ~self.sums.sold_outside).sum(axis=1).tolist()
+        return ProductCounts(
+            both, new=now, dropped=then, not_sold_before=fresh, not_sold_since=gone
+        )
 
     def largest_changes(self, most: int) -> Ints:
         """Find the products whose revenue changed most, up or down."""
@@ -247,5 +274,10 @@ class Bridge:
         status: Status = "new" if later else "unsold"
         if earlier:
             status = "continuing" if later else "dropped"
-        change = change_of(then, now)
-        return Mover(name, status, int(self.bands[item]), then, now, earlier, later, change)
+        standing: Standing = status
+        if status == "new" and self.sums.sold_outside[NOW, item]:
+            standing = "later_only"
+        elif status == "dropped" and self.sums.sold_outside[THEN, item]:
+            standing = "earlier_only"
+        band, change = int(self.bands[item]), change_of(then, now)
+        return Mover(name, status, band, then, now, earlier, later, change, standing)

@@ -23,11 +23,11 @@ from pricebands.reading import DateSpan, ReadOptions
 def spans_asked_for(
     then: str | None, now: str | None, order: DateOrder | None
 ) -> tuple[Span, Span] | None:
-    """Read --then and --now, if any. One alone is set against the same dates a year away."""
+    """Read --then and --now, if any. One alone is set against the like period a year away."""
     earlier = None if then is None else _span_of(str(then), flag("--then"), order)
     later = None if now is None else _span_of(str(now), flag("--now"), order)
-    earlier = earlier or (later and later.years_on(-1))
-    later = later or (earlier and earlier.years_on(1))
+    earlier = earlier or (later and _a_year_away(later, str(now), -1))
+    later = later or (earlier and _a_year_away(earlier, str(then), 1))
     if earlier is None or later is None:
         return None
     require(
@@ -38,6 +38,14 @@ def spans_asked_for(
     message = f"{flag('--then')} ({earlier.name}) must come before {flag('--now')} ({later.name})."
     require(earlier.last < later.first, message)
     return earlier, later
+
+
+def _a_year_away(span: Span, written: str, years: int) -> Span:
+    """Move weeks by 52 weeks, so that they keep their weekdays, and other spans by a year."""
+    is_in_weeks = all("W" in end for end in written.upper().split(".."))
+    if is_in_weeks or span.days == 7:
+        return Span(*(day + datetime.timedelta(weeks=52 * years) for day in span))
+    return span.years_on(years)
 
 
 def _span_of(text: str, option: str, order: DateOrder | None) -> Span:

@@ -15,6 +15,9 @@ from pricebands.core.wording import tidy
 
 # A product is `unsold` if it has no positive units and revenue in either period.
 Status: TypeAlias = Literal["continuing", "new", "dropped", "unsold"]
+# A status looks at the two periods alone, and a standing at the whole file. A product that sold in
+# one period is `later_only` if it also has an earlier sale, and `earlier_only` if a later one.
+Standing: TypeAlias = Status | Literal["later_only", "earlier_only"]
 
 
 class Effects(NamedTuple):
@@ -67,6 +70,7 @@ class Mover(NamedTuple):
     price_then: float | None
     price_now: float | None
     change: float
+    standing: Standing
 
     def to_dict(self) -> Json:
         """Give the product as the JSON has it."""
@@ -79,6 +83,18 @@ class ProductCounts(NamedTuple):
     continuing: int
     new: int
     dropped: int
+    not_sold_before: int  # of `new`, those that people are told are new
+    not_sold_since: int  # of `dropped`, likewise
+
+    @property
+    def all_are_new(self) -> bool:
+        """Whether no product of the later period alone has an earlier sale."""
+        return self.not_sold_before == self.new
+
+    @property
+    def all_are_dropped(self) -> bool:
+        """Whether no product of the earlier period alone has a later sale."""
+        return self.not_sold_since == self.dropped
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

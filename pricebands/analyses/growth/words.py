@@ -7,6 +7,12 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from pricebands.analyses.fit.tables import price_decimals
+from pricebands.analyses.growth.range_words import (
+    earlier_step,
+    later_step,
+    marked_name,
+    range_sentences,
+)
 from pricebands.analyses.growth.result import BandGrowth, Growth, Period, change_of
 from pricebands.analyses.report.measures import decimals_of_sums
 from pricebands.analyses.report.result import Finding, Span, share
@@ -48,10 +54,6 @@ _EFFECTS = {
     "mix_effect": (
         phrase("Sales shifted to dearer products, which added {amount}."),
         phrase("Sales shifted to cheaper products, which cost {amount}."),
-    ),
-    "range_effect": (
-        phrase("New products earned {amount} more than the dropped ones had."),
-        phrase("New products earned {amount} less than the dropped ones had."),
     ),
 }
 _VOLUME_WITHOUT_PRODUCTS = (
@@ -134,22 +136,12 @@ def _effect_names(growth: Growth) -> dict[str, tuple[str, str]]:
             "volume": (say("Volume"), say("More or fewer units sold")),
             "other": (say("Other"), say("Price, mix and range together")),
         }
-    new = say_counted(
-        "{count} product sold only in the later period",
-        "{count} products sold only in the later period",
-        growth.products.new,
-    )
-    dropped = say_counted(
-        "{count} product sold only in the earlier",
-        "{count} products sold only in the earlier",
-        growth.products.dropped,
-    )
     names = {
         "price": (say("Price"), say("The same products at other prices")),
         "volume": (say("Volume"), say("More or fewer units of those products")),
         "mix": (say("Mix"), say("A shift to dearer or cheaper ones")),
-        "new": (say("New"), new),
-        "dropped": (say("Dropped"), dropped),
+        "new": later_step(growth.products),
+        "dropped": earlier_step(growth.products),
     }
     if any(band.effects.other for band in growth.bands):
         names["other"] = say("Other"), say("Rows that name no product")
@@ -252,7 +244,8 @@ def worded(growth: Growth, code: str, values: Json) -> Finding:
         then, now = percent(values["share_then"]), percent(values["share_now"])
         text = phrase("The band {band} went from {then} to {now} of the units sold.")
         return Finding(code, say(text, band=label, then=then, now=now), values)
-    gain, loss = _VOLUME_WITHOUT_PRODUCTS if growth.effects.price is None else _EFFECTS[code]
+    sentences = _EFFECTS | {"range_effect": range_sentences(growth.products)}
+    gain, loss = _VOLUME_WITHOUT_PRODUCTS if growth.effects.price is None else sentences[code]
     size = _in_a_sentence(growth, abs(values["effect"]))
     by = f"{amount(100 * abs(values.get('change', 0)), 1)}%"
     return Finding(code, say(gain if values["effect"] > 0 else loss, by=by, amount=size), values)
@@ -432,10 +425,9 @@ def mover_table(growth: Growth) -> Table:
         Column(say("Units then") if has_units else say("Rows then"), decimals=units),
         Column(say("Units now") if has_units else say("Rows now"), decimals=units),
     ]
-    marked = {"new": phrase("{product} (new)"), "dropped": phrase("{product} (dropped)")}
     rows = []
     for one in movers:
-        name = say(marked[one.status], product=one.name) if one.status in marked else one.name
+        name = marked_name(one)
         cells = [name, one.change, one.price_then, one.price_now, one.then.volume, one.now.volume]
         rows.append(Row(cells, one.band))
     what = say("by their change of revenue; a price is revenue ÷ units")
@@ -463,7 +455,13 @@ def about_table(growth: Growth) -> Table:
             growth.products.continuing,
             column=quoted(product),
         )
-        lead.append(told_apart)
+        rule = say(
+            "A product is new if it has no sale before {now}, and dropped if it has none after "
+            "{then}.",
+            now=growth.now.span.name,
+            then=growth.then.span.name,
+        )
+        lead += [told_apart, rule]
     if guessed := listed(map(quoted, plan.guessed), 12):
         lead.append(say("These columns were guessed: {columns}.", columns=guessed))
     said = (*SAID_FIRST, "guessed_column")

@@ -87,7 +87,7 @@ class _Trial:
         return {"effect": effect, "change": change} if is_real and effect * change > 0 else None
 
     def range(self) -> Json | None:
-        """Test whether the new products earn more or less than the dropped ones did."""
+        """Test whether the products of one period alone earn more than those of the other."""
         items, effects = self._bridge.is_product & ~self._bridge.continues, self._growth.effects
         if not self._totals_differ(self._sums.amounts, self._sums.squared_amounts, items):
             return None
@@ -140,7 +140,7 @@ def growth(reader: Reader, options: GrowthOptions, reading: ReadOptions, named: 
     if reasons := why_no_revenue(plan):
         raise DataError(f"growth needs the rows' revenue. {' '.join(reasons)}")
     spans, fit = spans_in(calendar, asked), bands_for(kept.dataset, options.report)
-    bridge = Bridge(sums_by_product(kept, fit, spans), plan, fit)
+    bridge = Bridge(sums_by_product(kept, fit, spans, calendar.days), plan, fit)
     then, now = (
         Period(span, bridge.cell(period, bridge.everything), trading_days(calendar.days, span))
         for period, span in enumerate(spans)
