@@ -96,6 +96,7 @@ def _body_of(report: Report) -> dict[str, object]:
         "distribution": charts.distribution_of(report.fit, report.words.rows_in_text),
         "shares": _shares(report, key),
         "bands": tables.band_table(report),
+        "best_sellers": tables.best_seller_tables(report),
         "statement": statement_tables(report),
         "across": [
             table
@@ -114,7 +115,7 @@ def _shares(report: Report, key: charts.Key) -> list[charts.Stack]:
     measures = {one.key: one for one in band_measures(report)}
     keys = [f"count:{report.columns.name('product')}", volume_key(report), "amount"]
     keys += (f"sum:{name}" for name in report.all.sums)
-    shown = (measures[name] for name in keys if name in measures)
+    shown = (measures[name] for name in keys if name in measures and measures[name].adds_up)
     stacks = (
         charts.stack_of(one.column.title, key, [part or 0 for part in one.by_band], one.whole or 0)
         for one in shown
@@ -138,7 +139,8 @@ def to_report_xlsx(report: Report, title: str | None) -> bytes:
         shares = book.sheet(say("Bands"))
         shares.table(tables.band_table(report))
         _stacked_chart(first, _colours(report), "bar", _share_series(shares, report))
-        for table in tables.band_table(report, is_brief=True), *statement_tables(report):
+        first.table(tables.band_table(report, is_brief=True))
+        for table in *tables.best_seller_tables(report), *statement_tables(report):
             first.table(table)
         for column in report.across:
             sheet, lines = (
@@ -176,7 +178,8 @@ def _grouped_xlsx(report: Report, title: str | None) -> bytes:
             _open_with(sheet, summary_of_group(group))
             sheet.table(tables.band_table(group))
             _stacked_chart(sheet, _colours(group), "bar", _share_series(sheet, group))
-            for table in *statement_tables(group), *tables.split_tables(group):
+            sellers = tables.best_seller_tables(group)
+            for table in *sellers, *statement_tables(group), *tables.split_tables(group):
                 sheet.table(table)
         book.sheet(say("About")).table(about_groups(report))
     return content.getvalue()
@@ -206,11 +209,7 @@ def _colours(report: Report) -> list[str]:
 
 def _share_series(sheet: Sheet, report: Report) -> list[Series]:
     """Write each band's share of what adds up to 100%, and return the ranges to chart."""
-    shown = [
-        one
-        for one in band_measures(report)
-        if one.whole is not None and (one.of or one.whole == sum(filter(None, one.by_band)))
-    ]
+    shown = [one for one in band_measures(report) if one.adds_up]
     cells = zip(report.bands, *(one.shares for one in shown), strict=True)
     shares = Table(
         say("Each band's share"),
@@ -249,7 +248,7 @@ def _in_numbers(sheet: Sheet, report: Report, split: Table, lines: Sequence[Line
     """Write the figures behind the shares, with a table for each measure."""
     for measure in band_measures(report):
         column, of = measure.column, measure.of
-        if of is None:
+        if of is None or not measure.is_shown_by_band:
             continue
         titles = [*(band.label for band in report.bands), say("All")]
         rows = []

@@ -277,8 +277,8 @@ def test_direction_is_that_of_the_largest_change():
 @pytest.mark.parametrize(
     ("units", "words"),
     [
-        ((6, 1, 1), "make up 75% of units sold, although they are only 33% of the products."),
-        ((1, 10, 9), "are 33% of the products, but make up only 5% of units sold."),
+        ((6, 1, 1), "make up 75% of units sold, although they are only 36% of the products."),
+        ((1, 10, 9), "are 36% of the products, but make up only 5% of units sold."),
     ],
 )
 def test_direction_of_demand_and_range(units, words):
@@ -290,7 +290,7 @@ def test_direction_of_demand_and_range(units, words):
     }
     found = findings(frame, edges=[10, 30], price_is="unit")["demand_and_range"]
     assert found.message == f"Items under 10 {words}"
-    assert found.values["share_of_products"] == 1 / 3
+    assert found.values["share_of_products"] == 1000 / 2800
 
 
 @pytest.mark.parametrize(

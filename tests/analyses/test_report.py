@@ -6,9 +6,11 @@ import zipfile
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from decimal import Decimal
+from itertools import permutations
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -235,3 +237,26 @@ def test_the_workbook_has_a_sheet_for_each_part_with_numbers_and_charts(saved):
 def test_the_span_is_the_nearest_to_between_6_and_24_periods(length, every):
     a_sunday = np.datetime64("2024-01-07").astype(int)
     assert periods.suited_to(a_sunday + np.arange(length)) == every
+
+
+def best_sellers(rows, **options):
+    columns = dict(
+        zip(["product", "unit price", "qty"], map(list, zip(*rows, strict=True)), strict=True)
+    )
+    found = pricebands.report(pd.DataFrame(columns), edges=[10, 100], **options).to_dict()
+    return [band["best_seller"] and tuple(band["best_seller"].values()) for band in found["bands"]]
+
+
+def test_a_best_seller_has_most_units_in_its_band_after_returns():
+    rows = [("mug", 5, 9), ("mug", 5, -6), ("cup", 4, 2), ("cup", 4.5, 2), ("", 3, 50)]
+    rows += [("mug", 20, 7), ("rug", 90, 6), ("bed", 500, 1), ("bed", 500, -1)]
+    assert best_sellers(rows) == [("cup", 4, 17), ("mug", 7, 140), None]
+
+
+def test_a_tie_goes_to_revenue_and_then_to_the_name_in_any_order():
+    for rows in permutations([("a", 4, 2), ("c", 5, 2), ("b", 5, 2)]):
+        assert best_sellers(rows) == [("b", 2, 10), None, None]
+
+
+def test_a_catalogue_has_no_best_seller():
+    assert best_sellers([("mug", 5, 9)], kind="catalogue") == [None] * 3

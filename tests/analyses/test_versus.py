@@ -278,7 +278,7 @@ def test_the_sentences_of_the_thinnest_and_the_thickest_band():
 
 def test_the_tables_have_quartiles_in_order_and_signed_gaps():
     sides = {"us": [1, 2, 3, 4, 5], "them": [1, 6, 7, 8, 9]}
-    shares, _, medians = brief_tables(pricebands.versus(sides, edges=[5.5]))
+    shares, _, medians, _ = brief_tables(pricebands.versus(sides, edges=[5.5]))
     assert [row.cells for row in medians.rows] == [["us", 2, 3, 4], ["them", 6, 7, 8]]
     assert [row.cells[-1] for row in shares.rows[:2]] == pytest.approx([-80, 80])
 
@@ -292,3 +292,53 @@ def test_the_widest_gaps_to_the_average_of_the_others_are_named():
         'Beside the others\' average, us is thickest in the band "30 and up": 40% of its rows are '
         "there, against 10%.",
     ]
+
+
+def test_each_side_has_its_lowest_commonest_and_highest_price():
+    sides = {"us": [0, 0, 0, 2, 3, 3, 9.999, 9.999], "them": [4, 6], "free": [0]}
+    found = pricebands.versus(sides, edges=[10])
+    assert [side.price_range for side in found.sides] == [(2, 3, 9.999), (4, None, 6), (None,) * 3]
+    assert brief_tables(found)[-1].rows[0].cells == ["us", 2, 3, 9.999]
+
+
+@pytest.mark.parametrize(("brands", "in_no_side"), [(2, 20), (8, 20), (9, 21)])
+def test_the_eight_largest_values_are_the_sides(cli, file, brands, in_no_side):
+    rows = [f"b{brand},{5 + at}" for brand in range(brands) for at in range(brand + 1)]
+    path = file("\n".join(["brand,price", *rows, *[",7"] * 20]))
+    options = "versus", path, "--by", "brand", "--edges", 10
+    found = cli.json(*options)
+    sizes = [(side["name"], side["all"]["rows"]) for side in found["sides"]]
+    assert sizes == [(f"b{brand}", brand + 1) for brand in reversed(range(brands))][:8]
+    assert (found["by"], found["rows_in_no_side"]) == ("brand", in_no_side)
+    shown = " ".join(cli.out(*options).split())
+    assert f"{in_no_side} rows of {len(rows) + 20} are in no side." in shown
+    assert ("the 8 largest of the 9 values" in shown) == (brands == 9)
+
+
+@pytest.mark.parametrize("more", [{}, {"no_guess": True}, {"sum_per": "Order"}])
+def test_sides_from_one_file_are_those_of_a_file_for_each(more):
+    shop = pd.read_csv(SHOP).drop_duplicates("Order")
+    options = {"column": "Unit price", "edges": [20, 100], **more}
+    found = pricebands.versus(shop, by="Brand", **options).to_dict()
+    parts = {side["name"]: shop[shop["Brand"] == side["name"]] for side in found["sides"]}
+    apart = pricebands.versus(parts, **options).to_dict()
+    assert (found["measure"], found["findings"]) == (apart["measure"], apart["findings"])
+    for side, other in zip(found["sides"], apart["sides"], strict=True):
+        for key in "median", "lowest", "commonest", "highest", "all", "bands":
+            assert side[key] == other[key]
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "status", "cause"),
+    [
+        (2, ["--by", "brand"], 2, "takes one file"),
+        (1, ["--by", "brand", "--sides", "a,b"], 2, "drop --sides"),
+        (1, ["--by", "brand", "-c", "price", "-c", "price"], 2, "one column for all"),
+        (1, ["--by", "brand", "--where", "brand=a"], 1, "has 1 value"),
+        (1, ["--by", "currency"], 1, "different currencies"),
+    ],
+)
+def test_a_split_that_cannot_be_made_gets_its_cause(cli, file, files, options, status, cause):
+    more = "EUR" if "currency" in options else "USD"
+    done = cli("versus", *[file(f"brand,price,currency\na,1,USD\nb,2,{more}\n")] * files, *options)
+    assert done.status == status and cause in done.err

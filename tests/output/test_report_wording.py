@@ -11,6 +11,7 @@ import pricebands
 from pricebands.analyses.report.measures import band_measures
 from pricebands.analyses.report.result import Line
 from pricebands.analyses.report.summary import SKIPPED, statement_tables
+from pricebands.analyses.report.tables import band_table
 from pricebands.analyses.result import MoneyColumn
 from pricebands.core.model import Currency, Skipped
 from pricebands.output.formats import WRITERS, Writers, rendered
@@ -63,7 +64,7 @@ def test_averages_margins_and_shares_of_products(cli, file):
         "0.2",
     ]
     products = measures_of(pricebands.report(file(ORDERS), edges=[50]))["Products"]
-    assert (products.total, products.shares) == (2, [1 / 3, 2 / 3])
+    assert (products.total, products.shares) == (2, [1 / 2, 2 / 2])
 
 
 def test_what_was_left_out_adds_up_to_the_file(cli, file):
@@ -94,8 +95,24 @@ def test_a_period_with_no_rows_is_shown():
 def test_the_terminal_is_brief_and_markdown_is_whole(cli):
     brief, whole = cli.out("report", SHOP), cli.out("report", SHOP, "-f", "markdown")
     assert len(brief.splitlines()) < 85
-    for part in "Price points", "leads each band", "Largest row", "GVF":
+    for part in "Price points", "leads each band", "GVF":
         assert part in whole and part not in brief
+    assert "Largest row" not in whole
+
+
+def test_margin_is_shown_for_all_alone(file):
+    table = band_table(pricebands.report(file(ORDERS), edges=[50]))
+    at = [column.title for column in table.columns].index("Margin")
+    assert [row.cells[at] for row in table.rows] == ["", "", 50 / 170]
+
+
+@pytest.mark.parametrize("by", [[], ["--by", "status"]])
+def test_every_format_names_the_best_sellers(cli, file, saved, by):
+    options = "report", file(ORDERS.replace(",a,", ",<Teapot>,")), "--edges", 50, *by
+    assert "<Teapot>" in cli.out(*options) and "Teapot" in cli.out(*options, "-f", "markdown")
+    assert "&lt;Teapot&gt;" in cli.out(*options, "-f", "html")
+    book = openpyxl.load_workbook(saved(*options, name="report.xlsx"))
+    assert "<Teapot>" in {cell.value for sheet in book for row in sheet for cell in row}
 
 
 def test_the_workbook_opens_on_the_summary_with_its_chart(saved):

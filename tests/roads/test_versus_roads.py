@@ -40,3 +40,31 @@ def test_a_road_gives_the_same_comparison(road, dirt, no_guess, cli, file):
             for one in (side, alone)
         ]
         assert cells[0] == cells[1]
+
+
+def by_city(command, road, shop, cli):
+    price, city = shop.columns["price"], shop.columns["city"]
+    options = {"column": price, "by": city, "edges": [10, 50]}
+    usual = getattr(pricebands, command)(as_arrow(shop), **options).to_dict()
+    if isinstance(road, FrameRoad):
+        frame = road._convert(as_arrow(shop))
+        return getattr(pricebands, command)(frame, **options).to_dict(), usual
+    with road._input(shop) as path:
+        return cli.json(command, path, "-c", price, "--by", city, "--edges", "10,50"), usual
+
+
+@pytest.mark.parametrize("dirt", [set(), {"returns", "blanks"}])
+def test_a_road_gives_the_same_sides_of_one_file(road, dirt, cli):
+    found, usual = by_city("versus", road, make_shop(0, dirt), cli)
+    assert found["rows_in_no_side"] == usual["rows_in_no_side"]
+    for side, other in zip(found["sides"], usual["sides"], strict=True):
+        for key in "name", "median", "lowest", "commonest", "highest", "all", "bands":
+            assert side[key] == other[key]
+
+
+def test_a_road_gives_the_same_best_sellers(road, cli):
+    found, usual = (
+        [band["best_seller"] for one in (whole, *whole["groups"].values()) for band in one["bands"]]
+        for whole in by_city("report", road, make_shop(0, {"returns", "blanks"}), cli)
+    )
+    assert found == usual and any(found)

@@ -242,7 +242,7 @@ def _demand_and_range(report: Report, orders: OrderSizes, among: int) -> Json | 
             best, largest = band, high - low
     if best is None:
         return None
-    demand, offered = best.cell.volume / everything.volume, best.counts[product] / listings
+    demand, offered = best.cell.volume / everything.volume, best.counts[product] / products
     return {"band": best.band, "share_of_volume": demand, "share_of_products": offered}
 
 

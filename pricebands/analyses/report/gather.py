@@ -1,14 +1,15 @@
 """Each row is added to its band's figures. Every kind of input comes this one way."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
 import numpy as np
 
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.report.periods import Calendar
-from pricebands.analyses.report.result import Every
+from pricebands.analyses.report.result import BestSeller, Every
+from pricebands.analyses.report.sellers import ProductSums
 from pricebands.analyses.report.sums import (
     ROWS,
     CellSums,
@@ -68,6 +69,7 @@ class Gathered:
     different: dict[Planned, tuple[dict[int, int], int]]
     largest: Floats  # in each band, and infinite in an empty one
     dated: tuple[Ints, Ints] | None = None  # the days and their rows, where the sums pool days
+    best_sellers: Mapping[int, BestSeller] = field(default_factory=dict)  # by band
 
     def counts(self, planned: Planned) -> tuple[dict[int, int], int]:
         """A column has so many different values in each band, and so many in all."""
@@ -109,7 +111,12 @@ class Gathering(Gathered):
     """One look at the rows gives the sums of them all, and those of each of their `groups`."""
 
     def __init__(
-        self, kept: KeptRows, bands: Bands, groups: Sequence[Bands] = (), every: Every | None = None
+        self,
+        kept: KeptRows,
+        bands: Bands,
+        groups: Sequence[Bands] = (),
+        every: Every | None = None,
+        finds_best_sellers: bool = False,
     ) -> None:
         """`groups` has the bands of each group, by its number."""
         self._kept, self._bands = kept, bands
@@ -123,12 +130,15 @@ class Gathering(Gathered):
         splitting = kept.plan.of("across", "date")
         placed = [_PlacedSums(placing, splitting) for placing in self._placings]
         distinct = {planned: DistinctValues(cells) for planned in kept.plan.of(*COUNTED)}
+        product, sold = kept.plan.one("product") if finds_best_sellers else None, ProductSums(cells)
         self._highest, self._lowest = np.full(cells, -np.inf), np.full(cells, np.inf)
         for numbers, measures, keys in kept.added_up(self._measure, splitting, [*distinct]):
             for planned in distinct.keys() & keys.keys():
                 distinct[planned].add(keys[planned], numbers)
             if not measures:
                 continue
+            if product in keys:
+                sold.add(keys[product], numbers, measures)
             placed[0].add(numbers, measures, keys)
             if days and date in keys:
                 own_groups = self._placings[1].reports.take(numbers)
@@ -153,7 +163,17 @@ class Gathering(Gathered):
         )
         for group, dated in zip(self.groups, days.dated if days else (), strict=False):
             group.dated = dated
+        if product:
+            for own, best in zip((overall, *self.groups), self._best(product, sold), strict=True):
+                own.best_sellers = best
         super().__init__(**vars(overall))
+
+    def _best(self, product: Planned, sold: ProductSums) -> list[dict[int, BestSeller]]:
+        """Find each report's best sellers. An engine has only counted the products so far."""
+        if not sold.has_rows:
+            for numbers, measures, keys in self._kept.added_up(self._measure, [product]):
+                sold.add(keys[product], numbers, measures)
+        return sold.best_sellers(self._kept, self._placings)
 
     def _band_of(self, rows: Rows) -> Ints:
         """With groups this is the row's cell, which the placings turn into bands."""

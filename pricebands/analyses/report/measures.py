@@ -25,6 +25,15 @@ class Measure(NamedTuple):
     whole: float | None = None
     # This gives the figure of any cell. Different values are counted for bands alone.
     of: Callable[[Cell], float | None] | None = None
+    # Discounts move lines into cheaper bands, so a band's own margin would mislead.
+    is_shown_by_band: bool = True
+
+    @property
+    def adds_up(self) -> bool:
+        """Whether the bands' shares come to 100%, which those of counted values may not."""
+        if self.whole is None:
+            return False
+        return self.of is not None or self.whole == sum(filter(None, self.by_band))
 
     @property
     def shares(self) -> list[float | None]:
@@ -103,9 +112,10 @@ def _summed(report: Report, planned: Sequence[Planned]) -> list[Measure]:
     if report.columns.has_revenue:
         title = say("{column} as % of {revenue}", column=name, revenue=report.words.revenue_in_text)
         column = Column(say("Margin") if is_profit else title, "share")
-        measures.append(
-            _of_cells(report, f"margin:{name}", column, lambda c: share(c.sums[name], c.amount))
+        margin = _of_cells(
+            report, f"margin:{name}", column, lambda c: share(c.sums[name], c.amount)
         )
+        measures.append(margin._replace(is_shown_by_band=not is_profit))
     return measures
 
 
@@ -122,7 +132,6 @@ def _mean(report: Report, name: str) -> Measure:
 
 
 def _counted(report: Report, name: str) -> Measure:
-    """A product in two bands counts in each, so its shares are of the bands' counts added up."""
+    """Count a column's values. One in two bands counts in each, and its shares are of All."""
     by_band, total = [band.counts[name] for band in report.bands], report.counts[name]
-    whole = sum(by_band) if name == report.columns.name("product") else total
-    return Measure(f"count:{name}", Column(report.count_name(name)), by_band, total, whole)
+    return Measure(f"count:{name}", Column(report.count_name(name)), by_band, total, total)

@@ -155,7 +155,8 @@ def _section(group: Report, is_brief: bool) -> list[Table]:
     # The notes on counting would be the same under every group.
     notes = bands.notes[: bool(group.fit.names)] if is_brief else bands.notes
     books = [] if is_brief else statement_tables(group)
-    return [replace(bands, notes=notes), *books, *asked_tables(group, is_brief)]
+    sellers = tables.best_seller_tables(group)
+    return [replace(bands, notes=notes), *sellers, *books, *asked_tables(group, is_brief)]
 
 
 def _tables(report: Report, is_brief: bool) -> list[Table]:

@@ -172,6 +172,14 @@ class PricePoint(NamedTuple):
     weight: float
 
 
+class BestSeller(NamedTuple):
+    """The product that sells most in a band, with its sales in that band."""
+
+    name: str
+    volume: float  # its units or, without a quantity, its rows
+    amount: float
+
+
 @dataclass(frozen=True)
 class BandFigures:
     """These figures say what sells in one band."""
@@ -184,6 +192,7 @@ class BandFigures:
     counts: Mapping[str, int]
     top_prices: Sequence[PricePoint]
     largest_row: float | None  # the amount furthest from zero
+    best_seller: BestSeller | None = None
 
     def to_dict(self) -> Json:
         """Give the band as the JSON has it."""
@@ -196,6 +205,7 @@ class BandFigures:
             "counts": dict(self.counts),
             "top_prices": [point._asdict() for point in self.top_prices],
             "largest_row": self.largest_row,
+            "best_seller": self.best_seller._asdict() if self.best_seller else None,
         }
 
 

@@ -178,23 +178,7 @@ def _joined(parts: Sequence[str]) -> str:
 
 def closing_tables(report: Report) -> list[Table]:
     """Give the tables that end a report, for someone who checks it."""
-    return [*_largest_rows(report), _about_table(report)]
-
-
-def _largest_rows(report: Report) -> list[Table]:
-    if not report.columns.has_revenue:
-        return []
-    decimals = decimals_of_sums([band.largest_row or 0 for band in report.bands])
-    columns = [
-        Column(say("Band"), "name"),
-        money_column(say("Largest row"), decimals, report.fit.reading),
-    ]
-    rows = [Row([band.label, band.largest_row], band=band.band) for band in report.bands]
-    what = say(
-        "the most {revenue} that one row adds to a band or takes from it",
-        revenue=report.words.revenue_in_text,
-    )
-    return [Table(say("Largest rows"), what, columns, rows, bands=report.fit.k)]
+    return [_about_table(report)]
 
 
 def _about_table(report: Report) -> Table:

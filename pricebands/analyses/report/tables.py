@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pricebands.analyses.fit.tables import price_decimals
-from pricebands.analyses.report.measures import Measure, band_measures, volume_key
+from pricebands.analyses.report.measures import Measure, band_measures, decimals_of_sums, volume_key
 from pricebands.analyses.report.result import BandFigures, Line, OverTime, Report, share
 from pricebands.analyses.report.summary import closing_tables, statement_tables, summary_of
 from pricebands.analyses.report.words import overlap_note
@@ -26,8 +26,8 @@ MOST_BANDS_WITH_REVENUE = 4
 
 def all_tables(report: Report) -> list[Table]:
     """List the report's tables in the order in which they are read."""
-    tables = [summary_of(report).table(), band_table(report), *statement_tables(report)]
-    return [*tables, *split_tables(report), *closing_tables(report)]
+    tables = [summary_of(report).table(), band_table(report), *best_seller_tables(report)]
+    return [*tables, *statement_tables(report), *split_tables(report), *closing_tables(report)]
 
 
 def split_tables(report: Report) -> list[Table]:
@@ -42,7 +42,8 @@ def split_tables(report: Report) -> list[Table]:
 
 def brief_tables(report: Report) -> list[Table]:
     """List the tables that a terminal shows under the summary."""
-    tables = [band_table(report, is_brief=True), *statement_tables(report)]
+    tables = [band_table(report, is_brief=True), *best_seller_tables(report)]
+    tables += statement_tables(report)
     tables += (across_table(report, column, is_brief=True) for column in report.across)
     if report.over_time:
         tables.append(time_table(report, report.over_time, is_brief=True))
@@ -67,7 +68,8 @@ def band_table(report: Report, is_brief: bool = False) -> Table:
     ]
     for measure in measures:
         columns.append(measure.column)
-        cells.append([*measure.by_band, measure.total])
+        by_band = measure.by_band if measure.is_shown_by_band else [""] * len(report.bands)
+        cells.append([*by_band, measure.total])
         if measure.whole is not None:
             columns.append(Column(say("Share"), "share", follows=True))
             cells.append([*measure.shares, ""])
@@ -98,6 +100,25 @@ def _band_notes(report: Report, measures: Sequence[Measure]) -> list[str]:
         if measure.key in counts and sum(filter(None, measure.by_band)) > (measure.total or 0):
             notes.append(overlap_note(report, counts[measure.key]))
     return notes
+
+
+def best_seller_tables(report: Report) -> list[Table]:
+    """Name the product that sells most in each band, if the rows are sales of known products."""
+    sellers = [(band, band.best_seller) for band in report.bands if band.best_seller]
+    if not sellers:
+        return []
+    title = report.words.rows if report.all.units is None else report.words.units
+    columns = [Column(say("Band"), "name"), Column(say("Product"), "name")]
+    columns.append(Column(title, decimals=decimals_of_sums([one.volume for _, one in sellers])))
+    columns.append(Column(say("Share"), "share", follows=True))
+    rows = []
+    for band, seller in sellers:
+        # Returns of other products can leave the band with less than its best seller.
+        part = seller.volume / band.cell.volume if seller.volume <= band.cell.volume else None
+        name = seller.name or say("(no name)")
+        rows.append(Row([band.label, name, seller.volume, part], band=band.band))
+    what = say("the product with the most of each band's {volume}", volume=volume_word(report))
+    return [Table(say("Best sellers"), what, columns, rows, bands=report.fit.k)]
 
 
 def price_table(report: Report) -> Table:

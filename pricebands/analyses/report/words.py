@@ -413,7 +413,10 @@ _SENTENCES: dict[str, Callable[[Report, Json], str]] = {
 def overlap_note(report: Report, column: str) -> str:
     """Say why the bands' counts of a column's values come to more than their total."""
     if column == report.columns.name("product"):
-        return say("A product with prices in several bands counts in each, and once in All.")
+        return say(
+            "A product with prices in several bands counts in each, so these shares add up to "
+            "more than 100%."
+        )
     if column == report.columns.name("order"):
         return say(
             "An order with lines in several bands counts in each, so these shares add up to more "

@@ -53,11 +53,15 @@ class Input(NamedTuple):
         return cls(dataset.prices, dataset.input, kept.unread, kept.notices())
 
 
+def _has_sales(kept: KeptRows) -> bool:
+    return kept.plan.meaning.kind != "catalogue"
+
+
 def _whole_report(
     kept: KeptRows, fit: Bands, options: ReportOptions, files: Sequence[str]
 ) -> Report:
     """The rows are added up by the fit's bands, and what stands out in the sums is noted."""
-    gathered = Gathering(kept, fit)
+    gathered = Gathering(kept, fit, finds_best_sellers=_has_sales(kept))
     report = _figures_of(gathered, kept, fit, Input.of(kept), options, files)
     order = report.columns.name("order")
     has_long_orders = order is not None and report.counts[order] < report.all.rows
@@ -136,6 +140,7 @@ def _bands(
                 counts={name: each.get(band.band, 0) for name, (each, _) in counts.items()},
                 top_prices=_top_prices(prices[bounds[band.band] : bounds[band.band + 1]]),
                 largest_row=gathered.largest_row(band.band),
+                best_seller=gathered.best_sellers.get(band.band),
             )
 
 
@@ -166,7 +171,7 @@ def _grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str]
         for name, reading in zip(names, readings, strict=True)
     ]
     overall = replace(overall, groups={})
-    gathering = Gathering(kept, overall, fits, options.every)
+    gathering = Gathering(kept, overall, fits, options.every, _has_sales(kept))
     whole = _figures_of(gathering, kept, overall, Input.of(kept), options, files)
     unread = kept.unread_by_group()
     reports = {}

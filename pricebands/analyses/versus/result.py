@@ -1,4 +1,4 @@
-"""`Versus` puts several files side by side on common bands."""
+"""`Versus` puts several files, or the groups of one, side by side on common bands."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -23,6 +23,32 @@ class CommonBand(NamedTuple):
     range: str
 
 
+class Split(NamedTuple):
+    """One input was split into sides by the values of a column."""
+
+    column: str
+    values: int  # all that the column has, without the blank
+    input: RowCounts
+    rows_in_no_side: int  # of those that were used
+
+
+class PriceRange(NamedTuple):
+    """The ends of a side's prices above zero, and the one that is on most rows."""
+
+    lowest: float | None
+    commonest: float | None  # None if no price is on more than one row
+    highest: float | None
+
+    @classmethod
+    def of(cls, prices: Prices) -> "PriceRange":
+        """Describe some prices. Of those that are equally common, the lowest is named."""
+        if not (positive := prices.positive()):
+            return cls(None, None, None)
+        values, counts = positive.values, positive.counts
+        commonest = float(values[counts.argmax()]) if counts.max() > 1 else None
+        return cls(float(values[0]), commonest, float(values[-1]))
+
+
 @dataclass(frozen=True)
 class SideBand:
     """One side's figures in one band."""
@@ -34,13 +60,14 @@ class SideBand:
 
 @dataclass(frozen=True, kw_only=True)
 class Side:
-    """A side is one file or frame, read in its own way and split over the common bands."""
+    """A side is one file, frame or group, split over the common bands."""
 
     name: str
     columns: Plan
     reading: ReadSettings
     input: RowCounts
     prices: Prices  # weighted in the measure that is compared
+    price_range: PriceRange
     bands: Sequence[SideBand]  # one for each common band
     all: Cell
     counts: Mapping[str, int]
@@ -78,6 +105,7 @@ class Versus(Result):
     pooled: Prices  # the prices in bands from 1 up, with each side weighing the same
     verdict: str | None  # that of `auto`, if it found the edges
     notes: Sequence[str]  # on how the bands were made
+    split: Split | None = None  # with --by
     findings: Sequence[Finding] = ()
     notices: tuple[Notice, ...] = ()
 
@@ -103,6 +131,15 @@ class Versus(Result):
             "findings": [finding._asdict() for finding in self.findings],
             "notices": [notice.to_dict() for notice in self.notices],
             "sides": [self._side_to_dict(side) for side in self.sides],
+        } | self._of_the_split()
+
+    def _of_the_split(self) -> Json:
+        if self.split is None:
+            return {}
+        return {
+            "by": self.split.column,
+            "input": self.split.input.to_dict(of_a_report=True),
+            "rows_in_no_side": self.split.rows_in_no_side,
         }
 
     def _side_to_dict(self, side: Side) -> Json:
@@ -114,6 +151,7 @@ class Versus(Result):
             "columns": side.columns.to_dict(),
             "input": side.input.to_dict(of_a_report=True),
             "median": side.median,
+            **side.price_range._asdict(),
             "all": side.all.to_dict() | {"counts": dict(side.counts), "count": side.count},
             "bands": [
                 band._asdict()

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from pricebands.analyses.report.measures import decimals_of_sums
 from pricebands.analyses.report.result import Finding, words_for
 from pricebands.analyses.report.summary import Summary, skipped_in_words
 from pricebands.analyses.report.words import understanding, whole_percent
 from pricebands.analyses.result import Column, MoneyColumn, Row, Table
-from pricebands.analyses.versus.result import Counted, Side, Versus
+from pricebands.analyses.versus.result import Counted, Side, Split, Versus
 from pricebands.core.model import Currency, Json
 from pricebands.core.notices import Notice
 from pricebands.core.revenue import why_no_revenue
@@ -24,6 +26,7 @@ from pricebands.core.wording import (
     say_counted,
     subject_of,
 )
+from pricebands.engine.edges import band_of
 from pricebands.engine.scores import quantiles
 
 
@@ -119,7 +122,7 @@ def summary_of(versus: Versus) -> Summary:
         title=title,
         subtitle=say(words.subtitle, bands=bands),
         sentences=[
-            *_understood(versus),
+            *(_how_split(versus, versus.split) if versus.split else _understood(versus)),
             *(_left_out(side) for side in versus.sides if side.input.used < side.input.rows),
             say(words.compared),
         ],
@@ -142,6 +145,31 @@ def _understood(versus: Versus) -> Iterator[str]:
         yield from why_no_revenue(last.columns)[:1]
 
 
+def _how_split(versus: Versus, split: Split) -> Iterator[str]:
+    """Say how the one input was read, which values are the sides, and what is in none."""
+    plan, column = versus.sides[0].columns, quoted(split.column)
+    yield understanding(plan)
+    yield from why_no_revenue(plan)[:1]
+    if reasons := list(skipped_in_words(split.input).values()):
+        yield say("The figures leave out {reasons}.", reasons=_and(reasons[:-1], reasons[-1]))
+    if split.values > len(versus.sides):
+        yield say(
+            "The sides are the {count} largest of the {values} values of {column}.",
+            count=len(versus.sides),
+            values=amount(split.values),
+            column=column,
+        )
+    else:
+        yield say("The sides are the values of {column}, the largest first.", column=column)
+    if split.rows_in_no_side:
+        yield say_counted(
+            "{count} row of {rows} is in no side.",
+            "{count} rows of {rows} are in no side.",
+            split.rows_in_no_side,
+            rows=amount(split.input.used),
+        )
+
+
 def _and(others: Sequence[str], last: str) -> str:
     return say("{items} and {last}", items=", ".join(others), last=last) if others else last
 
@@ -151,13 +179,15 @@ def _left_out(side: Side) -> str:
     return say("The figures of {side} leave out {reasons}.", side=side.name, reasons=reasons)
 
 
-def _rounded(price: float) -> float:
-    """Round a price to the cent, or to three digits if it is under 1."""
-    return round(price, 2) if abs(price) >= 1 else float(f"{price:.3g}")
+def _rounded(versus: Versus, price: float) -> float:
+    """Round a price to the cent, or to three digits if it is under 1, but never across an edge."""
+    rounded = round(price, 2) if abs(price) >= 1 else float(f"{price:.3g}")
+    before, after = band_of(np.array([price, rounded]), versus.edges)
+    return rounded if before == after else price
 
 
 def _price(versus: Versus, price: float) -> str:
-    return money(_rounded(price), versus.currency)
+    return money(_rounded(versus, price), versus.currency)
 
 
 def sides_differ(versus: Versus, values: Json) -> Finding:
@@ -249,12 +279,12 @@ def tables_of(versus: Versus) -> list[Table]:
 
 def brief_tables(versus: Versus) -> list[Table]:
     """List the tables that a terminal shows under the summary."""
-    return [share_table(versus), _count_table(versus), _median_table(versus)]
+    return [share_table(versus), _count_table(versus), *_price_tables(versus)]
 
 
 def detail_tables(versus: Versus) -> list[Table]:
     """List the tables that follow the shares."""
-    return [_count_table(versus), _median_table(versus), *_other_figures(versus)]
+    return [_count_table(versus), *_price_tables(versus), *_other_figures(versus)]
 
 
 def _by_band(
@@ -307,20 +337,39 @@ def _count_table(versus: Versus) -> Table:
     return _by_band(versus, say(_WORDS[versus.measure].counts), "", columns, notes)
 
 
-def _median_table(versus: Versus) -> Table:
-    """Tabulate each side's median, between its quartiles."""
-    figures = []
+def _price_tables(versus: Versus) -> list[Table]:
+    """Tabulate each side's median between its quartiles, and then its range of prices."""
+    quartiles = []
     for side in versus.sides:
         low, high = quantiles(side.prices.values, side.prices.weights, 0.25, 0.75)
-        figures.append([_rounded(price) for price in (low, side.median, high)])
-    decimals = max(decimals_of(price) for each in figures for price in each)
+        quartiles.append((low, side.median, high))
+    medians = _by_side(
+        versus,
+        Table(say("Medians"), say(_WORDS[versus.measure].quartiles)),
+        (say("Lower quartile"), say("Median"), say("Upper quartile")),
+        quartiles,
+    )
+    ranges = _by_side(
+        versus,
+        Table(say("Price ranges"), say("each side's prices above zero")),
+        (say("Lowest"), say("Commonest"), say("Highest")),
+        [side.price_range for side in versus.sides],
+    )
+    return [medians, ranges]
+
+
+def _by_side(
+    versus: Versus, table: Table, titles: Sequence[str], prices: Sequence[Sequence[float | None]]
+) -> Table:
+    """Fill a table with a row of prices for each side."""
+    figures = [[price and _rounded(versus, price) for price in each] for each in prices]
+    decimals = max(decimals_of(price or 0) for each in figures for price in each)
     columns = [Column(say("Side"), "name")] + [
         MoneyColumn(title, decimals=decimals and max(decimals, 2), currency=versus.currency)
-        for title in (say("Lower quartile"), say("Median"), say("Upper quartile"))
+        for title in titles
     ]
     rows = [Row([side.name, *each]) for side, each in zip(versus.sides, figures, strict=True)]
-    what = say(_WORDS[versus.measure].quartiles)
-    return Table(say("Medians"), what, columns, rows)
+    return replace(table, columns=columns, rows=rows)
 
 
 def _other_figures(versus: Versus) -> Iterator[Table]:
@@ -362,7 +411,7 @@ def _figures_of(side: Side) -> dict[str, list[float | None]]:
 def about_table(versus: Versus) -> Table:
     """Say which columns were used, and how the bands were made."""
     lead = []
-    for side in versus.sides:
+    for side in versus.sides[:1] if versus.split else versus.sides:
         column = side.columns.name("qty" if versus.measure == "units" else "product")
         if column and versus.measure == "units":
             text = phrase("The prices of {side} come from {price}, and its units from {column}.")
@@ -371,7 +420,8 @@ def about_table(versus: Versus) -> Table:
         else:
             text = phrase("The prices of {side} come from {price}.")
         price = quoted(subject_of(side.reading))
-        lead.append(say(text, side=side.name, price=price, column=quoted(column or "")))
+        name = say("each side") if versus.split else side.name
+        lead.append(say(text, side=name, price=price, column=quoted(column or "")))
     if where := versus.sides[0].reading.where:
         lead.append(
             say("Only the rows where {conditions} are kept.", conditions=say(" and ").join(where))

@@ -19,7 +19,15 @@ from pricebands.analyses.report.options import ReportOptions
 from pricebands.analyses.report.result import Cell, Finding, Line
 from pricebands.analyses.report.sums import DistinctValues, order_sizes
 from pricebands.analyses.versus import words
-from pricebands.analyses.versus.result import CommonBand, Counted, Side, SideBand, Versus
+from pricebands.analyses.versus.groups import FEWEST_SIDES, MOST_SIDES, largest_groups
+from pricebands.analyses.versus.result import (
+    CommonBand,
+    Counted,
+    PriceRange,
+    Side,
+    SideBand,
+    Versus,
+)
 from pricebands.core.errors import TRUSTED_ROWS, DataError, flag, require
 from pricebands.core.model import (
     NO_ID,
@@ -47,7 +55,6 @@ from pricebands.methods.auto import EXTREMES
 from pricebands.methods.base import FEWER_BANDS
 from pricebands.reading import KeptRows, Measures, Reader, ReadOptions, Rows, are_one_currency
 
-FEWEST_SIDES, MOST_SIDES = 2, 8
 _PACKED = (".gz", ".bz2", ".zst", ".xz", ".zip")
 _VOLUME, _SQUARES = "volume", "squares"
 # Units that net to less than this are binary noise.
@@ -59,7 +66,7 @@ def side_names(files: Sequence[str | None], given: Sequence[str] | None) -> list
     require(
         FEWEST_SIDES <= len(files) <= MOST_SIDES,
         f"versus compares two to eight files or frames, one for each side, and got {len(files)}."
-        + (" For one alone, use report." if len(files) == 1 else ""),
+        + (f" To compare the parts of one, add {flag('--by')}." if len(files) == 1 else ""),
     )
     if given is None:
         return _told_apart(files)
@@ -103,14 +110,22 @@ def side_columns(columns: Sequence[str], sides: int) -> list[tuple[str, ...]]:
     return [(one,) for one in columns] if len(columns) == sides else [tuple(columns)] * sides
 
 
+def require_one_input(inputs: int, sides: Sequence[str] | None, columns: Sequence[str]) -> None:
+    """Refuse the options that go with several files, where --by makes the sides."""
+    by = flag("--by")
+    require(inputs == 1, f"with {by}, versus takes one file or frame, and got {inputs}.")
+    require(sides is None, f"with {by}, the values name the sides, so drop {flag('--sides')}.")
+    require(len(columns) <= 1, f"with {by}, {flag('--column')} names one column for all sides.")
+
+
 def side_reading(options: ReportOptions, given: ReadOptions) -> ReadOptions:
-    """Give the options to read a side as a report does, but with no groups."""
+    """Give the options to read a side as a report does. Only --by makes groups."""
     require(
-        given.by is None and not options.columns.names("across"),
-        f"versus takes no {flag('--by')} or {flag('--across')}. Pick one category with "
-        f"{flag('--where')}.",
+        not options.columns.names("across"),
+        f"versus takes no {flag('--across')}. Pick one category with {flag('--where')}, or make "
+        f"them the sides with {flag('--by')}.",
     )
-    reading = options.reading(given)
+    reading = replace(options.grouped_reading(given), by=given.by, saved_groups=())
     assert reading.report
     reading = replace(reading, report=replace(reading.report, guesses_across=False))
     saved_column = options.saved.reading.column if options.saved else None
@@ -343,19 +358,34 @@ def versus(readers: Mapping[str, AbstractContextManager[Reader]], options: Repor
             with _blaming(name):
                 kept[name] = stack.enter_context(reader).kept_rows()
             currency = _common_currency({one: kept[one].dataset.reading for one in kept})
-        measure, weighed = _weighed_alike(list(kept.values()))
-        common = _common_bands([one.prices for one in weighed], currency, options)
-        fit = common.fit
-        bands = [CommonBand(band.band, band.label, band.range) for band in fit.bands]
-        if fit.positive_only and any(one.dataset.prices.values[0] <= 0 for one in kept.values()):
-            bands.insert(0, CommonBand(0, not_positive_label(), not_positive_label()))
-        sides = []
-        for name, one in zip(kept, weighed, strict=True):
-            with _blaming(name):
-                sides.append(_side(name, kept[name], one, measure, fit, bands))
+        result = _compared(kept, currency, options)
         notices = [
             words.of_side(name, notice) for name, rows in kept.items() for notice in rows.notices()
         ]
+    return replace(result, notices=(*notices, *result.notices))
+
+
+def versus_by(reader: Reader, options: ReportOptions) -> Versus:
+    """Compare the largest values of the --by column in one input, which is read once."""
+    kept = reader.kept_rows()
+    sides, split = largest_groups(kept)
+    currency = _common_currency({name: side.dataset.reading for name, side in sides.items()})
+    result = _compared(sides, currency, options)
+    return replace(result, split=split, notices=(*kept.notices(), *result.notices))
+
+
+def _compared(kept: Mapping[str, KeptRows], currency: Currency, options: ReportOptions) -> Versus:
+    """Put the sides' rows on common bands. The notices are those of the bands alone."""
+    measure, weighed = _weighed_alike(list(kept.values()))
+    common = _common_bands([one.prices for one in weighed], currency, options)
+    fit = common.fit
+    bands = [CommonBand(band.band, band.label, band.range) for band in fit.bands]
+    if fit.positive_only and any(one.dataset.prices.values[0] <= 0 for one in kept.values()):
+        bands.insert(0, CommonBand(0, not_positive_label(), not_positive_label()))
+    sides = []
+    for name, one in zip(kept, weighed, strict=True):
+        with _blaming(name):
+            sides.append(_side(name, kept[name], one, measure, fit, bands))
     is_auto = options.saved is None and options.edges is None
     result = Versus(
         sides=sides,
@@ -367,7 +397,7 @@ def versus(readers: Mapping[str, AbstractContextManager[Reader]], options: Repor
         pooled=common.pooled,
         verdict=str(fit.details.get("verdict")) if is_auto else None,
         notes=common.notes,
-        notices=(*notices, *common.notices),
+        notices=tuple(common.notices),
     )
     return replace(result, findings=_findings_of(result))
 
@@ -412,6 +442,7 @@ def _side(
         reading=kept.dataset.reading,
         input=kept.dataset.input,
         prices=weighed.prices,
+        price_range=PriceRange.of(kept.dataset.prices),
         bands=[figures(band.band) for band in bands],
         all=everything,
         counts={column: total for column, (_, total) in distinct.items()},
