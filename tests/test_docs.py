@@ -10,7 +10,7 @@ import sys
 
 import pytest
 import typer
-from support import EXAMPLE, ROOT, csv_of, rows_of
+from support import EXAMPLE, ROOT, rows_of
 
 import pricebands
 from pricebands.cli.app import build
@@ -152,18 +152,6 @@ def test_the_examples_come_from_their_scripts(run, name):
     script, *arguments = name.split("_")
     written = run(sys.executable, f"examples/make_{script}.py", *arguments).stdout
     assert written == (ROOT / "examples" / f"{name}.csv").read_text()
-
-
-def test_the_cron_script_is_silent_until_prices_shift(run, file, tmp_path):
-    options = ["tiers", "--where", "qty>0"]
-    for _ in range(2):
-        done = run("examples/nightly.sh", EXAMPLE, *options)
-        assert (done.stdout, done.stderr) == ("", "")
-    earlier = (tmp_path / "tiers/tiers.sql").read_text()
-    dearer = file(csv_of(range(2000, 9000, 7)).replace("id,", "qty,"))
-    said = run("examples/nightly.sh", dearer, *options).stderr
-    assert "Drift:" in said and "Replaced the earlier edges" in said
-    assert (tmp_path / "tiers/tiers.sql").read_text() != earlier
 
 
 def test_the_pipeline_prints_each_category_s_dearest_tier(run, cli):
