@@ -34,6 +34,8 @@ LINES = (
     "report shop.csv -o report.html --plot report.png",
     "report shop.csv -o report.xlsx",
     "report shop.csv --by Category -o groups.html",
+    "products shop.csv -o products.html --plot products.png",
+    "products shop.csv --by Category -o products.xlsx",
     "versus shop.csv rival.csv -o versus.html --plot versus.png",
     "versus shop.csv rival.csv -o versus.xlsx",
     "growth shop_2025.csv shop.csv -o growth.html --plot growth.png",

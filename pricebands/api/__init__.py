@@ -16,6 +16,7 @@ from pricebands.api.methods import (
     kmedoids,
     quantile,
 )
+from pricebands.api.products import products
 from pricebands.api.results import Bands, Clusters, Report, Versus, loads
 from pricebands.core.errors import DataError, PriceBandsError, UsageError
 from pricebands.engine.scores import Scores
@@ -46,6 +47,7 @@ __all__ = [
     "kmedoids",
     "load",
     "loads",
+    "products",
     "quantile",
     "report",
     "versus",

@@ -17,6 +17,7 @@ from pricebands.analyses.fit import band_file, clusters, drift
 from pricebands.analyses.fit import result as bands
 from pricebands.analyses.growth import result as growth
 from pricebands.analyses.inspect import result as inspection
+from pricebands.analyses.products import result as products
 from pricebands.analyses.report import result as report
 from pricebands.analyses.result import Result
 from pricebands.analyses.versus import result as versus
@@ -156,6 +157,12 @@ class Inspection(inspection.Inspection, Public):
 
 class Growth(growth.Growth, Public):
     """`growth` says why revenue moved between two periods."""
+
+    fit: Bands
+
+
+class Products(products.Products, Public):
+    """`products` lists the products in each tier, with the ladder of their prices."""
 
     fit: Bands
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 Handler: TypeAlias = Callable[..., int | None]
 # The modules that hold the commands, in the order of the help.
-_MODULES = "methods", "reports", "saved_bands", "studies"
+_MODULES = "methods", "reports", "products", "saved_bands", "studies"
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,7 @@ WRITERS: dict[str, Writers] = {
     "Report": _own_writers("report", "overview"),
     "Versus": _own_writers("versus", "words"),
     "Growth": _own_writers("growth", "words"),
+    "Products": _own_writers("products", "words"),
 }
 _OF_TABLES = {
     "table": "output.terminal:to_terminal",

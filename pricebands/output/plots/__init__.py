@@ -18,6 +18,8 @@ from pricebands.analyses.fit.drift import Drift
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.growth.result import Growth
 from pricebands.analyses.growth.words import headline, waterfall_of
+from pricebands.analyses.products import words as product_words
+from pricebands.analyses.products.result import Products
 from pricebands.analyses.report.overview import MOST_LINES, edges_in_words, largest, marks_of
 from pricebands.analyses.report.result import Report, share
 from pricebands.analyses.result import Result
@@ -52,6 +54,7 @@ from pricebands.output.plots.bands import (
     share_axis,
     slashed,
 )
+from pricebands.output.products import axis_of, stems_of
 from pricebands.output.style import ACCENT, GREY, INK, colour_of, unit_noun
 
 _PANELS = {
@@ -232,6 +235,37 @@ def draw_growth(figure: Figure, growth: Growth) -> str:
     return headline(growth)
 
 
+def draw_products(figure: Figure, result: Products) -> str:
+    """Draw each ladder, with the products above the units, and return the usual title."""
+    ranges = product_words.shown_ranges(result)
+    sides = [say("products"), say("units")][: 1 + ranges[0].has_units]
+    figure.set_figheight(max(SIZE[1], 1 + 1.2 * len(sides) * len(ranges)))
+    shared = None if result.currencies_differ else axis_of(ranges)
+    grid = figure.subplots(len(sides) * len(ranges), sharex=shared is not None, squeeze=False)
+    for own, panels in zip(ranges, grid.reshape(len(ranges), -1), strict=True):
+        if (bins := shared or axis_of([own])) is None:
+            continue
+        stems, reading = stems_of(own, bins), own.fit.reading
+        for axes, side, sizes in zip(panels, sides, (stems.products, stems.units), strict=False):
+            axes.vlines(stems.prices, 0, sizes, stems.colours, linewidth=3.5, clip_on=False)
+            for edge in bins.inside(own.fit.edges):
+                axes.axvline(edge, color=GREY, lw=1, ls="--", zorder=0)
+            price_axis(axes, bins, subject_of(reading))
+            axes.set_ylabel(side)
+            axes.set_ylim(min(sizes.min(initial=0), 0), 1.2 * sizes.max(initial=1))
+            axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+            axes.yaxis.set_major_formatter(FuncFormatter(lambda size, _: rough(size, 8)))
+            if axes is not grid[-1, 0]:
+                axes.set_xlabel("")
+        for at in stems.marked:
+            price = printable(product_words.price_column(own).text(stems.prices[at]))
+            top = stems.prices[at], stems.products[at]
+            panels[0].annotate(price, top, (0, 3), textcoords="offset points", ha="center")
+        if own.group is not None:
+            panels[0].set_title(group_name(own.group)[:LONGEST_NAME], size=10)
+    return product_words.summary_of(result).title
+
+
 SIZE = (10, 5)
 _PICTURES: dict[type[Result], Callable[[Figure, Any], str]] = {
     Bands: draw_bands,
@@ -242,6 +276,7 @@ _PICTURES: dict[type[Result], Callable[[Figure, Any], str]] = {
     Drift: draw_drift,
     Versus: draw_versus,
     Growth: draw_growth,
+    Products: draw_products,
 }
 # Used where they are installed, for scripts that matplotlib's own font lacks.
 _WIDE_FONTS = (

@@ -1,0 +1,1 @@
+"""The products in each tier, and the ladder of their prices."""
