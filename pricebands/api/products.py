@@ -26,8 +26,8 @@ def products(
         k: The number of tiers. By default `auto` chooses it.
         bands, edges: Saved bands, or edges, to use instead.
         top: How many best sellers, slow sellers and loss makers to name in each tier.
-        **options: Those of `report`, such as `product`, `qty` and `where`, but for `sum_per`.
-            `by` gives each value of a column its own tiers and ladder, in `.groups`.
+        **options: Those of `report`, such as `product`, `qty` and `where`, but for `sum_per`,
+            `mean`, `count` and `across`. `by` gives each value of a column its own tiers and ladder, in `.groups`.
 
     >>> import pandas as pd
     >>> orders = pd.DataFrame({"product": ["bun", "bun", "bun", "pie"], "price": [2, 2, 1, 6]})
@@ -38,7 +38,7 @@ def products(
 
     data, shaping = given(orders, options, ReportKeywords)
     require_names(options)
-    columns = requested(shaping)
+    columns = requested(shaping, without=("mean", "count", "across"))
     report = ReportOptions(k=k, bands=bands, edges=edges, columns=columns, **shaping)
     settings = listing.ProductOptions(report=report, top=top)
     with data.reader(settings.reading(data.options)) as reader:

@@ -20,7 +20,7 @@ from pricebands.output.html import templates
 from pricebands.output.html.charts import axis_labels, axis_remarks
 from pricebands.output.report import in_brief, summary_sheet
 from pricebands.output.style import colour_of
-from pricebands.output.xlsx import WIDEST_COLUMN, Book, Sheet, _number_format
+from pricebands.output.xlsx import WIDEST_COLUMN, Book, Sheet, number_format
 
 # Rungs that lie within one of so many parts of the axis are drawn as one.
 SLOTS = 140
@@ -214,7 +214,7 @@ def _fill(sheet: Sheet, columns: Sequence[tuple[Column, Sequence[object]]]) -> N
         width = max(cell_len(column.title) + 2, *map(cell_len, texts), 0) + 3
         native.set_column(at, at, min(width, WIDEST_COLUMN))
         native.write_string(0, at, printable(column.title), book.style(bold=True, bottom=1))
-    styles = [book.style(num_format=_number_format(column)) for column, _ in columns]
+    styles = [book.style(num_format=number_format(column)) for column, _ in columns]
     day = book.style(num_format="yyyy-mm-dd")
     for row, cells in enumerate(zip(*(values for _, values in columns), strict=True), 1):
         for at, cell in enumerate(cells):

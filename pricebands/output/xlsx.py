@@ -142,7 +142,7 @@ class Sheet:
                 continue
             if column.drawn == "heat" and column.band is not None and not row.stands_out:
                 style["bg_color"] = heat(colour_of(column.band, table.bands), value)
-            self._write(index, value, text, style | {"num_format": _number_format(column)})
+            self._write(index, value, text, style | {"num_format": number_format(column)})
         self.row += 1
 
     def _write(self, column: int, value: str | float, shown: str, style: dict[str, object]) -> None:
@@ -161,7 +161,7 @@ def _alignment(column: Column, index: int) -> dict[str, object]:
     return {"align": "left", "indent": min(index, 1)} if column.is_text else {"align": "right"}
 
 
-def _number_format(column: Column) -> str:
+def number_format(column: Column) -> str:
     if column.kind != "number" or column.decimals is None:
         return _NUMBER_FORMATS.get(column.kind, "General")
     digits = f"#,##0.{'0' * column.decimals}".rstrip(".")

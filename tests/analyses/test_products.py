@@ -159,3 +159,9 @@ def test_the_page_is_cut_short_but_the_csv_and_the_workbook_are_whole(cli, sales
     cli.out("products", path, "-o", tmp_path / "list.xlsx")
     with zipfile.ZipFile(tmp_path / "list.xlsx") as book:
         assert b'<autoFilter ref="A1:L302"' in book.read("xl/worksheets/sheet2.xml")
+
+
+def test_a_product_keeps_its_key_beside_its_name():
+    columns = {"SKU": ["A1", "B2"], "Product name": ["Mug", "Rug"], "Unit price": [4, 40]}
+    found = pricebands.products(pd.DataFrame(columns), edges=[10])
+    assert [(one.key, one.name) for one in found.products] == [("A1", "Mug"), ("B2", "Rug")]

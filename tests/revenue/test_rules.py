@@ -15,7 +15,6 @@ import pricebands
 from pricebands.reading.meaning import arithmetic, settling
 from pricebands.reading.meaning import arithmetic as votes
 from pricebands.reading.meaning import listings as snapshots
-from pricebands.reading.meaning import settling as sample
 
 LINES = "Order,Product,Unit price,Quantity"
 # Each is a price and a quantity, and together they come to 571.
@@ -211,16 +210,16 @@ def test_each_offered_reading_s_options_give_its_sum(cli, file, header, rows):
 
 @pytest.fixture
 def small_sample(monkeypatch):
-    monkeypatch.setattr(sample, "ROWS", 20)
-    monkeypatch.setattr(sample, "RARE_ROWS", 5)
+    monkeypatch.setattr(settling, "ROWS", 20)
+    monkeypatch.setattr(settling, "RARE_ROWS", 5)
 
 
 @pytest.mark.parametrize("files", [1, 2, 7])
 def test_the_sample_is_the_same_in_any_order_and_files(file, monkeypatch, small_sample, files):
-    drawn = []
+    drawn, sampled = [], settling.sampled
 
     def noting(*arguments):
-        lines, facts = sample.sampled(*arguments)
+        lines, facts = sampled(*arguments)
         drawn.append(sorted(lines.written))
         return lines, facts
 

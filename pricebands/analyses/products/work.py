@@ -14,7 +14,7 @@ from pricebands.analyses.products.result import Products, Range, Stock
 from pricebands.analyses.report.options import ReportOptions, bands_for
 from pricebands.analyses.report.result import Finding
 from pricebands.analyses.report.words import no_groups_notice
-from pricebands.analyses.report.work import NO_GROUPS, _bands_of_group, file_names
+from pricebands.analyses.report.work import NO_GROUPS, bands_of_group, file_names
 from pricebands.core.errors import DataError, flag, require
 from pricebands.core.model import Ints, Json
 from pricebands.core.notices import NoticeKind
@@ -59,6 +59,7 @@ def products(reader: Reader, options: ProductOptions, files: Sequence[str] = ())
     notices, saved = [], options.report.saved
     if saved and (by := saved.reading.by) is not None and reader.ungroup_if_missing(by):
         notices.append(NO_GROUPS.says(no_groups_notice(by)))
+    reader.keep_product_keys()
     _require_products(reader.plan)
     kept = reader.kept_rows()
     _require_products(kept.plan)
@@ -127,7 +128,7 @@ def _fits_of_groups(
     readings, currencies_differ = readings_by_group(overall.reading, kept.plan, names)
     fitted, nothing = options.saved or overall, dataset.prices[:0]
     fits = {
-        name: _bands_of_group(fitted, name, dataset.groups.get(name, nothing), reading, options)
+        name: bands_of_group(fitted, name, dataset.groups.get(name, nothing), reading, options)
         for name, reading in zip(names, readings, strict=True)
     }
     return fits, currencies_differ

@@ -165,9 +165,7 @@ def _grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str]
     readings, currencies_differ = readings_by_group(overall.reading, plan, names)
     fitted = options.saved or overall
     fits = [
-        _bands_of_group(
-            fitted, name, dataset.groups.get(name, dataset.prices[:0]), reading, options
-        )
+        bands_of_group(fitted, name, dataset.groups.get(name, dataset.prices[:0]), reading, options)
         for name, reading in zip(names, readings, strict=True)
     ]
     overall = replace(overall, groups={})
@@ -206,7 +204,7 @@ def _known(product: str | None, _band: int) -> str | None:
     return product
 
 
-def _bands_of_group(
+def bands_of_group(
     fitted: Bands, name: str, prices: Prices, reading: ReadSettings, options: ReportOptions
 ) -> Bands:
     """A group that saved bands do not know gets the overall ones. One with no fit is one band."""
