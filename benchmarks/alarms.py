@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow as pa
 from inputs import lognormal
 from timing import show
 
@@ -15,7 +16,21 @@ SHIFTS = ((3_000, 1.4), (3_000, 0.7), (150, 3), (40, 100))
 POOL = lognormal(200_000)
 
 
+# A few products sell most, so a day sells only a part of the range.
+RANGE = 2_000
+POPULARITY = 1 / np.arange(10, RANGE + 10)
+
+
+def _sales(random: np.random.Generator, rows: int, factor: float) -> pa.Table:
+    products = random.choice(RANGE, rows, p=POPULARITY / POPULARITY.sum())
+    discounts = np.where(random.random(rows) < 0.15, 0.8, 1)
+    prices = (POOL[products] * discounts * factor).round(2)
+    return pa.table({"Order ID": np.arange(rows), "SKU": products, "Unit price": prices})
+
+
 def _day(random: np.random.Generator, rows: int, kind: str, factor: float = 1) -> dict:
+    if kind == "products":
+        return {"prices": _sales(random, rows, factor)}
     day = {"prices": (random.choice(POOL, rows) * factor).round(2)}
     if kind == "weights":  # mostly a few, and one line in a hundred a thousand
         day["weights"] = np.where(random.random(rows) < 0.01, 1000, random.integers(1, 5, rows))
@@ -50,5 +65,6 @@ def _row(method: str, kind: str, days: int) -> Iterator[str]:
 
 def alarms(rounds: int) -> None:
     caught = [f"× {factor:g} at {rows:,} rows" for rows, factor in SHIFTS]
-    rows = (tuple(_row(method, kind, 8 * rounds)) for method in METHODS for kind in KINDS)
+    cases = [("auto", "products"), *((method, kind) for method in METHODS for kind in KINDS)]
+    rows = (tuple(_row(method, kind, 8 * rounds)) for method, kind in cases)
     show(["", "false alarms", "edge changes", *caught], rows)

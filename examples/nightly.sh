@@ -70,7 +70,7 @@ fi
 column=${SQL_COLUMN:-}
 if grep -q '"sum_per": "' "$draft/tiers.json"; then
     column=${column:-order_value}
-elif grep -q '"divide_by": "' "$draft/tiers.json"; then
+elif grep -q '"format": "pricebands/[23]"' "$draft/tiers.json"; then
     column=${column:-unit_price}
 fi
 "$pricebands" export "$draft/tiers.json" ${column:+--column "$column"} \

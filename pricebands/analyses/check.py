@@ -50,7 +50,9 @@ def _compared(dataset: Dataset, saved: Bands, limits: Limits) -> Drift:
         dataset = positive_part(dataset)
 
     def drift(sample: Sample, bands: Bands) -> Drift:
-        return measure_drift(sample, bands, method, try_refit(method, sample.prices, bands), limits)
+        # A day sells only a part of the range, so no refit can outdate the tiers of products.
+        refitted = None if "products" in bands.details else try_refit(method, sample.prices, bands)
+        return measure_drift(sample, bands, method, refitted, limits)
 
     known = (name for name in dataset.groups if name in saved.groups)
     groups = {name: drift(samples[name], saved.groups[name]) for name in known}

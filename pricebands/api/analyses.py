@@ -31,6 +31,7 @@ from pricebands.api.results import (
     opened,
 )
 from pricebands.core.errors import in_keywords, require
+from pricebands.reading import ReportRequest
 
 
 @in_keywords
@@ -40,6 +41,7 @@ def check(
     *,
     tolerance: float | None = None,
     max_shift: float | None = None,
+    layout: str | Path | None = None,
     **options: Unpack[InputKeywords],
 ) -> Drift:
     """Say whether saved bands still fit these prices, in the result's `drifted` and `verdict`.
@@ -51,6 +53,7 @@ def check(
             fit). The default is the fit's, or 0.01.
         max_shift: Prices as a whole may move this far. The default is the fit's, or 0.25, which
             is a factor of 1.25 either way.
+        layout: A layout to take the input options from. The bands say which rows count.
         **options: The input options, where they differ from the fit's.
 
     >>> import pricebands
@@ -60,7 +63,7 @@ def check(
     saved = band_file.load_bands(bands) if isinstance(bands, str | PathLike) else bands
     limits = checking.limits_of(saved, tolerance, max_shift)
     data, _ = given(prices, options, InputKeywords)
-    reading = for_check(saved, data.options)
+    reading = for_check(saved, data.options, data.request(ReportRequest.of({"layout": layout})))
     return Drift.of(checking.check(lambda: data.dataset(reading), saved, limits))
 
 
@@ -147,7 +150,7 @@ def inspect(orders: Data, **options: Unpack[InspectKeywords]) -> Inspection:
 
 @in_keywords
 def versus(
-    data: Sequence[Data] | Mapping[str, Data],
+    data: Sequence[Data] | Mapping[str, Data] | Data,
     k: int | None = None,
     *,
     sides: Sequence[str] | None = None,
@@ -158,11 +161,12 @@ def versus(
     """Show where one range is thin or thick beside others, on common bands.
 
     Args:
-        data: Two to eight paths, frames or lazy frames, in a list or in a dict by name.
+        data: Two to eight paths, frames or lazy frames, in a list or in a dict by name. With
+            `by`, it is one alone, and the largest values of that column are the sides.
         k: The number of bands. By default `auto` chooses it.
         sides: The names of a list's sides. Default: those of their files.
         bands, edges: Saved bands, or edges, to use instead.
-        **options: Those of `report`, but for `by` and `across`. `column` takes one name for all
+        **options: Those of `report`, but for `across`. `column` takes one name for all
             sides, or a list with one for each.
 
     >>> import pandas as pd
@@ -173,7 +177,8 @@ def versus(
     from pricebands.analyses.versus import work as comparing
     from pricebands.analyses.versus.work import side_columns, side_names, side_reading
 
-    if isinstance(data, Mapping):
+    is_split = options.get("by") is not None
+    if isinstance(data, Mapping) and not is_split:
         require(sides is None, "a dict names its sides, so it takes no sides=.")
         sides, data = list(data), list(data.values())
     parts = data if isinstance(data, list | tuple) else [data]
@@ -181,11 +186,18 @@ def versus(
     columns = column if isinstance(column, list | tuple) else [] if column is None else [column]
     require_names(options)
     plain = [given(one, options, ReportKeywords) for one in parts]
-    files = [one.options.files[0] if one.kind == "files" else None for one, _ in plain]
-    names = side_names(files, sides.split(",") if isinstance(sides, str) else sides)
+    if is_split:
+        comparing.require_one_input(len(parts), sides, columns)
+    else:
+        files = [one.options.files[0] if one.kind == "files" else None for one, _ in plain]
+        names = side_names(files, sides.split(",") if isinstance(sides, str) else sides)
     shaping = plain[0][1]
     request = requested(shaping)
     settings = ReportOptions(k=k, bands=bands, edges=edges, columns=request, **shaping)
+    if is_split:
+        whole, _ = given(parts[0], {**options, "column": tuple(columns)}, ReportKeywords)
+        with whole.reader(side_reading(settings, whole.options)) as reader:
+            return Versus.of(comparing.versus_by(reader, settings))
     readers = {}
     for name, part, own in zip(names, parts, side_columns(columns, len(names)), strict=True):
         side, _ = given(part, {**options, "column": own}, ReportKeywords)

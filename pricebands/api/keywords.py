@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from pricebands.analyses.fit.result import Bands
 from pricebands.core.errors import require
-from pricebands.core.model import DateOrder, Mark, Scale
+from pricebands.core.model import DateOrder, Mark, Scale, TiersOf
 from pricebands.core.plan import Kind
 from pricebands.reading import Given, ReportRequest, ToldPrice
 
@@ -86,6 +86,7 @@ class ColumnKeywords(TypedDict, total=False):
     per_order: str | Sequence[str]
     price_is: ToldPrice | None
     role: str | Sequence[str]
+    tiers_of: TiersOf | None
     layout: str | Path | None
     no_guess: bool
     reconcile: bool
@@ -93,6 +94,10 @@ class ColumnKeywords(TypedDict, total=False):
 
 class ReportKeywords(MethodKeywords, ColumnKeywords, total=False):
     """The keywords of every function that reports on rows."""
+
+
+class AutoKeywords(ShapingKeywords, ColumnKeywords, total=False):
+    """The keywords of `auto`, which reads a table as a report does."""
 
 
 class InspectKeywords(InputKeywords, ColumnKeywords, total=False):
@@ -106,8 +111,10 @@ def require_names(keywords: Mapping[str, Any]) -> None:
         require(is_name, f"in a report, {keyword}= takes the name of a column.")
 
 
-def requested(keywords: dict[str, Any]) -> ReportRequest:
+def requested(keywords: dict[str, Any], without: Sequence[str] = ()) -> ReportRequest:
     """Take out the keywords about a report's columns, and put them as the reader takes them."""
+    for keyword in without:
+        require(not keywords.get(keyword), f"this function has no use for {keyword}=.")
     asked = {key: keywords.pop(key) for key in ColumnKeywords.__annotations__ if key in keywords}
     return ReportRequest.of(asked)
 

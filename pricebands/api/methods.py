@@ -10,7 +10,15 @@ from pricebands.analyses.cluster import ClusterOptions
 from pricebands.analyses.fit.options import FitOptions
 from pricebands.analyses.fit.work import fit
 from pricebands.analyses.studies import ChooseK, Compare
-from pricebands.api.keywords import Data, FitKeywords, ScaleKeywords, ShapingKeywords, given
+from pricebands.api.keywords import (
+    AutoKeywords,
+    Data,
+    FitKeywords,
+    ScaleKeywords,
+    ShapingKeywords,
+    given,
+    requested,
+)
 from pricebands.api.results import Bands, Choice, Clusters, Comparison
 from pricebands.core.errors import in_keywords, require
 from pricebands.methods.auto import Auto
@@ -35,26 +43,31 @@ from pricebands.reading import python_columns
 
 def _fit(method: Method, prices: Data, keywords: Mapping[str, Any], allowed: type) -> Bands:
     data, shaping = given(prices, keywords, allowed)
+    request = None
+    if allowed is AutoKeywords:
+        request = data.request(requested(shaping, without=("sum", "mean", "count", "across")))
     options = FitOptions(**shaping)
     options.applied_to(method)  # bad usage is refused before the data is read
-    reading = options.reading(data.options)
+    reading = options.reading(data.options, request)
     dataset = data.dataset(reading, watch_extremes=method.clips_extremes)
     return Bands.of(fit(dataset, method, options, read_with=reading))
 
 
 @in_keywords
-def auto(prices: Data, k: int | None = None, **options: Unpack[ShapingKeywords]) -> Bands:
+def auto(prices: Data, k: int | None = None, **options: Unpack[AutoKeywords]) -> Bands:
     """Make tiers that a shop can publish: round, balanced, and along real gaps.
 
     Args:
         prices: A column of prices, a frame or a path.
         k: The number of bands. Default: the fewest that fit well.
         **options: The input and shaping options, such as `by`, `names`, `previous` and `firmness`.
+            A frame or a path is read as by `report`, whose options about columns apply, such as
+            `product`, `layout`, `tiers_of` and `no_guess`.
 
     >>> auto([9, 10, 11, 21, 23, 45]).edges
     [20.0, 30.0]
     """
-    return _fit(Auto(k), prices, options, ShapingKeywords)
+    return _fit(Auto(k), prices, options, AutoKeywords)
 
 
 @in_keywords

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from pricebands.analyses.fit.work import fit
+from pricebands.cli.columns import ReportColumns
 from pricebands.cli.commands import command
 from pricebands.cli.delivery import check_delivery, deliver, opened, resampling_progress
 from pricebands.cli.options import (
@@ -37,15 +38,22 @@ from pricebands.output.formats import format_of
 FIND = "Find bands"
 
 
-def _find(method: Method, source: InputOptions, shaping: Fitting, output: Output) -> None:
-    options, reading = shaping.options(), source.options()
+def _find(
+    method: Method,
+    source: InputOptions,
+    shaping: Fitting,
+    output: Output,
+    columns: ReportColumns | None = None,
+) -> None:
+    options, request = shaping.options(), columns.request() if columns else None
+    reading = source.options(reads_dates=bool(columns and columns.reads_dates))
     options.applied_to(method)  # bad usage is refused before the files are read
     check_delivery(output, reading.files)
     if output.file and isinstance(options.previous, Path):
         is_rewritten = output.file.resolve() == options.previous.resolve()
         is_json = format_of(output.file, output.format) == "json"
         require(is_json or not is_rewritten, "--previous reads only JSON files.")
-    reading = options.reading(reading)
+    reading = options.reading(reading, request)
     with opened(reading, output.quiet) as reader:
         dataset = reader.prices(watch_extremes=method.clips_extremes)
     with resampling_progress(output.quiet or not options.firmness) as progress:
@@ -53,18 +61,21 @@ def _find(method: Method, source: InputOptions, shaping: Fitting, output: Output
     deliver(bands, output)
 
 
-@command(FIND)
-def auto(source: InputOptions, shaping: Shaping, output: Output, k: K = None) -> None:
+@command(FIND, without=("sum", "mean", "count", "across"))
+def auto(
+    source: InputOptions, columns: ReportColumns, shaping: Shaping, output: Output, k: K = None
+) -> None:
     """pricebands auto orders.csv --names Budget,Mid,Premium -o tiers.json
 
     Make tiers that a shop can publish: round, balanced, and along real gaps.
 
-    It chooses the scale and the number of bands, rounds the edges, and keeps at least 5% of the
-    rows in each band. Any shaping option overrides its choice.
+    It reads the rows as `report` does, and finds the same bands. In sales of 20 or more products,
+    the edges are placed on each product's usual price. It chooses the scale and the number of
+    bands, rounds the edges, and keeps at least 5% in each band. Any shaping option overrides that.
     """
     from pricebands.methods.auto import Auto
 
-    _find(Auto(k), source, shaping, output)
+    _find(Auto(k), source, shaping, output, columns)
 
 
 @command(FIND)

@@ -1,11 +1,12 @@
 """The commands that report on rows, and the options that they share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from pricebands.analyses.report.options import ReportOptions
 from pricebands.analyses.report.result import Every
+from pricebands.cli.columns import ReportColumns
 from pricebands.cli.commands import command
 from pricebands.cli.delivery import check_delivery, deliver, opened, tell_notices, write_out
 from pricebands.cli.options import (
@@ -15,129 +16,9 @@ from pricebands.cli.options import (
     Naming,
     Output,
     numbers,
-    one_column,
     option,
 )
-from pricebands.core.plan import Kind
 from pricebands.core.wording import printable
-from pricebands.reading import ReportRequest, ToldPrice
-
-_PANEL = "What the rows are"
-_Names = list[str] | None
-
-
-def _column(name: str, help: str) -> object:
-    return option(name, help=help, metavar="COLUMN", panel=_PANEL)
-
-
-@dataclass(frozen=True)
-class ReportColumns:
-    """Every command that reports on rows takes these."""
-
-    layout: Annotated[
-        str | None,
-        option(
-            "--layout",
-            panel=_PANEL,
-            metavar="FILE|NAME",
-            help="Read the rows as this layout says, and guess nothing. `inspect -o shop.toml` "
-            "writes one.",
-        ),
-    ] = None
-    kind: Annotated[
-        Kind | None,
-        option(
-            "--kind", panel=_PANEL, help="Say what each row is. By default the columns show it."
-        ),
-    ] = None
-    qty: Annotated[
-        _Names, _column("--qty", "This column holds the units sold. Returns are negative.")
-    ] = None
-    revenue: Annotated[
-        _Names, _column("--revenue", "This column holds what was paid for each line.")
-    ] = None
-    less: Annotated[
-        _Names, _column("--less", "Take these amounts or rates off revenue. You can repeat it.")
-    ] = None
-    per_order: Annotated[
-        _Names,
-        _column(
-            "--per-order", "This belongs to the whole order, and counts once. You can repeat it."
-        ),
-    ] = None
-    price_is: Annotated[
-        ToldPrice | None, option("--price-is", panel=_PANEL, help="Say what the price is for.")
-    ] = None
-    role: Annotated[
-        _Names,
-        option(
-            "--role",
-            panel=_PANEL,
-            metavar="ROLE=COLUMN",
-            help="Give a column a role of a layout file, such as refund. You can repeat it.",
-        ),
-    ] = None
-    product: Annotated[_Names, _column("--product", "This column tells products apart.")] = None
-    order: Annotated[_Names, _column("--order", "This column tells orders apart.")] = None
-    date: Annotated[
-        _Names,
-        _column("--date", "This column holds the day of each sale, or of a saved catalogue."),
-    ] = None
-    status: Annotated[
-        _Names,
-        _column(
-            "--status",
-            "Leave out the rows that this column calls cancelled or refunded. You can repeat it.",
-        ),
-    ] = None
-    no_sale: Annotated[
-        _Names,
-        option(
-            "--no-sale",
-            panel=_PANEL,
-            metavar="COLUMN=VALUE",
-            help="Leave out the rows with this status too. You can repeat it.",
-        ),
-    ] = None
-    sum: Annotated[_Names, _column("--sum", "Also add up this column. You can repeat it.")] = None
-    mean: Annotated[
-        _Names, _column("--mean", "Also average this rate or rating. You can repeat it.")
-    ] = None
-    count: Annotated[
-        _Names, _column("--count", "Also count this column's different values. You can repeat it.")
-    ] = None
-    across: Annotated[
-        _Names,
-        _column(
-            "--across",
-            "Show how each value of this column is spread over the bands. You can repeat it.",
-        ),
-    ] = None
-    no_guess: Annotated[
-        bool,
-        option("--no-guess", panel=_PANEL, help="Use no column but the price unless you name it."),
-    ] = False
-    reconcile: Annotated[
-        bool,
-        option(
-            "--reconcile",
-            panel=_PANEL,
-            help="With --no-guess, still apply the rules for returns, blank totals and orders that "
-            "two files repeat.",
-        ),
-    ] = False
-
-    @property
-    def reads_dates(self) -> bool:
-        """Whether a column of dates is named, or may be found."""
-        return bool(self.date or self.layout) or not self.no_guess
-
-    def request(self) -> ReportRequest:
-        """Check the options, and put them as the reader takes them."""
-        for name in "qty", "revenue", "product", "order", "date":
-            one_column(getattr(self, name), f"--{name}")
-        return ReportRequest.of(vars(self))
-
 
 SavedBands = Annotated[
     Path | None,
@@ -236,7 +117,7 @@ def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> Non
         deliver(result, output)
 
 
-@command("Understand a market", without=("by", "across"))
+@command("Understand a market", without=("across",))
 def versus(
     source: InputOptions,
     columns: ReportColumns,
@@ -255,13 +136,21 @@ def versus(
     Show where one range is thin or thick beside others, on common bands.
 
     It takes two to eight files, and sets the first against the rest. Each file has its own
-    columns. Give -c once for all of them, or once for each.
+    columns. Give -c once for all of them, or once for each. With --by, it takes one file,
+    and the sides are the largest values of that column, up to eight.
     """
     from pricebands.analyses.versus import work as comparing
     from pricebands.analyses.versus.work import side_columns, side_names, side_reading
 
     options = report_options(columns, naming, k, bands, edges)
     given = source.options(several_columns=True, reads_dates=columns.reads_dates)
+    check_delivery(output, [*given.files, bands] if bands else given.files)
+    if given.by is not None:
+        comparing.require_one_input(len(given.files), sides, given.columns)
+        with opened(side_reading(options, given), output.quiet) as reader:
+            result = comparing.versus_by(reader, options)
+        deliver(result, output)
+        return
     names = side_names(given.files, None if sides is None else sides.split(","))
     each = zip(names, given.files, side_columns(given.columns, len(names)), strict=True)
     readers = {
@@ -270,7 +159,6 @@ def versus(
         )
         for name, file, own in each
     }
-    check_delivery(output, [*given.files, bands] if bands else given.files)
     deliver(comparing.versus(readers, options), output)
 
 

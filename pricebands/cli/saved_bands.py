@@ -33,6 +33,7 @@ from pricebands.core.documents import to_json
 from pricebands.core.errors import require
 from pricebands.core.wording import subject_of
 from pricebands.output.formats import NOT_TEXT
+from pricebands.reading import ReportRequest
 
 USE = "Use saved bands"
 DRIFTED = 3
@@ -95,6 +96,14 @@ def check(
     output: Output,
     tolerance: Tolerance = None,
     max_shift: MaxShift = None,
+    layout: Annotated[
+        str | None,
+        option(
+            "--layout",
+            metavar="FILE|NAME",
+            help="Take the input options from this layout. The band file says which rows count.",
+        ),
+    ] = None,
 ) -> int:
     """pricebands check orders.csv --bands bands.json
 
@@ -107,7 +116,8 @@ def check(
 
     saved = load_bands(bands)
     limits = checking.limits_of(saved, tolerance, max_shift)
-    options = for_check(saved, source.options(reads_dates=bool(saved.reading.where)))
+    given = source.options(reads_dates=bool(saved.reading.where or saved.reading.layout or layout))
+    options = for_check(saved, given, ReportRequest.of({"layout": layout}))
     check_delivery(output, (*options.files, bands))
     with opened(options, output.quiet) as reader:
         result = checking.check(reader.prices, saved, limits)

@@ -12,6 +12,8 @@ from pricebands.core.model import Json
 FORMAT = "pricebands/1"
 # For derived prices, which a reader of the first format would take for the column itself.
 DERIVED_FORMAT = "pricebands/2"
+# For a column in cents, which a reader of the first two would set against edges in whole units.
+CENTS_FORMAT = "pricebands/3"
 _Record = TypeVar("_Record")
 
 

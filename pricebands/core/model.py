@@ -1,6 +1,6 @@
 """The types that reading produces, and that every method and analysis uses."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Self, TypeAlias, TypedDict
 
@@ -21,6 +21,7 @@ Json: TypeAlias = dict[str, Any]
 Scale: TypeAlias = Literal["linear", "log"]
 Mark: TypeAlias = Literal[".", ","]
 # What is counted. `core.wording` has the words for each.
+TiersOf: TypeAlias = Literal["rows", "products"]
 Unit: TypeAlias = Literal["row", "order"]
 DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 
@@ -96,8 +97,8 @@ class Skipped:
     filtered: int = 0
     not_positive: int = 0
     totals: int = 0
-    # Only a report leaves out rows that were no sales, that a later snapshot replaces, or whose
-    # order stands in another file too.
+    # Only `auto` and the reports leave out rows that were no sales, that a later snapshot replaces,
+    # or whose order stands in another file too.
     not_sold: int = 0
     superseded: int = 0
     repeated: int = 0
@@ -127,8 +128,9 @@ class RowCounts:
     def to_dict(self, of_a_report: bool = False) -> Json:
         """Give `input` of the JSON."""
         skipped = asdict(self.skipped)
-        if not of_a_report:
-            del skipped["not_sold"], skipped["superseded"], skipped["repeated"]
+        for reason in () if of_a_report else ("not_sold", "superseded", "repeated"):
+            if not skipped[reason]:
+                del skipped[reason]
         return {"rows": self.rows, "used": self.used, "skipped": skipped}
 
     @classmethod
@@ -162,11 +164,18 @@ class ReadSettings:
     currency_stated: bool = False
     # The one currency that a currency column named.
     currency_code: str | None = None
+    # Amounts are written in cents, except in these currencies. It is None if none are.
+    cents_except: tuple[str, ...] | None = None
+    # Where `auto` read the rows as a report does: the keys of a layout that reads them so again,
+    # whether the rules for returns and repeated orders applied, and what --tiers-of asked for.
+    layout: Json | None = field(default=None, hash=False)
+    reconciles: bool = False
+    tiers_of: TiersOf | None = None
 
     @property
     def is_derived(self) -> bool:
         """Whether the prices were worked out, and are not the column's own."""
-        return self.divide_by is not None or self.sum_per is not None
+        return (self.divide_by, self.sum_per, self.cents_except) != (None, None, None)
 
     @property
     def unit(self) -> Unit:
@@ -200,6 +209,8 @@ class Dataset:
     rows_not_positive: int | None = None
     # The rows that conditions other than those on dates leave out, and all that they judged.
     dropped: tuple[int, int] = (0, 0)
+    # Where tiers go by products, this gives their usual prices by group. None stands for all rows.
+    usual_prices: Callable[[], Mapping[str | None, Prices]] = dict
 
 
 @dataclass(frozen=True, eq=False)
@@ -270,6 +281,8 @@ class Details(TypedDict, total=False):
     notes: list[str]
     not_positive_share: float
     gvf_with_extremes_clamped: float
+    # The edges were placed on the usual prices of so many products, and not on the rows.
+    products: int
     previous: PreviousRecord
     firmness: Firmness
     spellings: list[str]

@@ -16,6 +16,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069
 def subject_of(reading: ReadSettings) -> str:
     """Name what was banded in the user's own words, such as `Sales ÷ Quantity`."""
     price = reading.column or say("price")
+    if reading.cents_except is not None:
+        price = f"{price} ÷ 100"
     if reading.divide_by is not None:
         return f"{price} ÷ {reading.divide_by}"
     if reading.sum_per is None:

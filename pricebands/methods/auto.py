@@ -37,6 +37,8 @@ BAND_GAIN, FINER_GAIN = 0.01, 0.03
 SKEWED = 1.0
 # Prices are narrow if the 95th percentile is under this many times the 5th.
 NARROW = 2.0
+# Unless -k or real gaps demand it, each edge is at least this many times the last.
+NARROWEST = 1.1
 EXTREMES = NoticeKind(
     "extremes", in_groups=phrase("Unusual prices were ignored in placing the edges")
 )
@@ -156,7 +158,7 @@ class Auto(Exact):
     """`auto` follows real gaps where there are any, and otherwise cuts round, balanced tiers."""
 
     name = "auto"
-    positive_only = chooses_scale = clips_extremes = balances = True
+    positive_only = chooses_scale = clips_extremes = balances = takes_products = True
     round: bool = True
     min_share: float | None = MIN_SHARE
 
@@ -168,6 +170,13 @@ class Auto(Exact):
     def options(self) -> Json:
         """Return the options, with `round` even when it is off, since here it is on by default."""
         return super().options() | {"round": self.round}
+
+    def for_products(self) -> "Auto":
+        """Return the same method, which then speaks of products."""
+        return _AutoOfProducts(self.k, round=self.round, min_share=self.min_share)
+
+    def _verdict(self, verdict: str, gaps: Gaps) -> str:
+        return say(_VERDICTS[verdict], groups=gaps.groups, rows=TRUSTED_ROWS)
 
     def points(self, prices: Prices, scale: Scale) -> Floats:
         """Scale the prices, counting an extreme one as the nearest ordinary one."""
@@ -196,7 +205,7 @@ class Auto(Exact):
                 "The scale is linear, as there is no long tail of high prices (skew {skew})."
             )
         notes = (
-            say(_VERDICTS[verdict], groups=gaps.groups, rows=TRUSTED_ROWS),
+            self._verdict(verdict, gaps),
             say(why, scale=cut.scale, skew=f"{skew:z.1f}"),
         )
         cut = replace(cut.noting(*notes), findings={"verdict": verdict})
@@ -213,6 +222,32 @@ class Auto(Exact):
         return replace(cut, findings=findings, workings=workings, notices=notices)
 
 
+class _AutoOfProducts(Auto):
+    """Each price is the usual one of a product."""
+
+    def cut(self, prices: Prices, scale: Scale | None) -> Cut:
+        """Cut the prices, and say that the shares and the fit in the notes are of products."""
+        cut = super().cut(prices, scale)
+        note = say_counted(
+            "The edges are placed on the usual price of {count} product, where their GVF is {gvf}. "
+            "The next notes are about that product.",
+            "The edges are placed on the usual prices of {count} products, where their GVF is "
+            "{gvf}. The next notes are about those products.",
+            prices.rows,
+            gvf=f"{self.fitness(prices, cut.edges, cut.scale):.3f}",
+        )
+        return cut.noting(note, products=prices.rows)
+
+    def _verdict(self, verdict: str, gaps: Gaps) -> str:
+        if verdict == "too_few":  # a range is no sample, so more rows would not move its edges
+            return say("So few products cannot show real gaps, so the edges are convenient cuts.")
+        return super()._verdict(verdict, gaps)
+
+    def _with_extremes(self, cut: Cut, prices: Prices) -> Cut:
+        """Keep the notice alone, since the figures beside it would be taken for those of rows."""
+        return replace(cut, notices=super()._with_extremes(cut, prices).notices)
+
+
 class _TierChooser:
     """Choose the tiers for one set of prices, keeping an edge in each real gap."""
 
@@ -222,6 +257,7 @@ class _TierChooser:
         low, high = quantiles(prices.values, prices.weights, 0.05, 0.95)
         self._is_narrow, self._gaps = high < NARROW * low, gaps
         self._gap_edges: list[float] = []
+        self._narrowest = NARROWEST if auto.k is None else 1.0
         if auto.k is None or auto.k >= gaps.groups:
             ladder_only = auto.round and not self._is_narrow and auto.k != gaps.groups
             self._gap_edges = candidates.in_valleys(gaps.valleys, auto.round, ladder_only)
@@ -248,7 +284,7 @@ class _TierChooser:
             candidates=np.array(list(by_edge)),
             min_share=self._auto.min_share or 0,
             penalties=np.array(list(by_edge.values())),
-            min_ratio=1.0 if penalties is None else MIN_RATIO,
+            min_ratio=MIN_RATIO if penalties is not None else self._narrowest,
             kept=self._gap_edges,
             balances=not self._gap_edges and self._auto.k != 2,
         )
@@ -286,7 +322,8 @@ class _TierChooser:
             tidy = self._candidates.tidied(ideal.edges, fives=self._auto.round)
             pairs = zip(ideal.edges, tidy, strict=True)
             edges = [old if old in self._gap_edges else new for old, new in pairs]
-            tiers = ideal._replace(edges=edges)
+            is_apart = all(high >= low * self._narrowest for low, high in pairwise(edges))
+            tiers = ideal._replace(edges=edges) if is_apart or self._gap_edges else ideal
         k, floor = len(tiers.edges) + 1, percent(self._auto.min_share or 0).replace(".0%", "%")
         notices = fewer_bands(asked or 0, k, self._prices, "floor", floor)
         cut = Cut(tiers.edges, scale, notices=notices)

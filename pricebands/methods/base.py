@@ -61,6 +61,8 @@ class Method(ABC):
     clips_extremes: ClassVar[bool] = False
     # It evens out its bands, so a crowded one is no reason to suggest another method.
     balances: ClassVar[bool] = False
+    # It places its edges on the usual prices of products, where the rows give those.
+    takes_products: ClassVar[bool] = False
 
     @abstractmethod
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
@@ -77,6 +79,10 @@ class Method(ABC):
 
     def prepared_for(self, parts: Sequence[Prices], scale: Scale | None) -> Self:
         """Show the method all the parts in advance, so that it may cut them sooner."""
+        return self
+
+    def for_products(self) -> "Method":
+        """Return the method for prices that each stand for a product, and not for a row."""
         return self
 
     def with_k(self, k: int) -> Self:

@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pricebands.reading.cells.currencies import are_one_currency, readings_by_group
-from pricebands.reading.layouts import Layout, layout_text
+from pricebands.reading.layouts import Layout, layout_from, layout_text
+from pricebands.reading.layouts.describing import layout_of
 from pricebands.reading.options import ReadOptions, ReportRequest, ToldPrice
 from pricebands.reading.python import columns as python_columns
 from pricebands.reading.python.given import Given
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from pricebands.reading.formats.source import Source
     from pricebands.reading.kept import KeptRows, Measures
     from pricebands.reading.reader import Reader, WholeRows, read_files
+    from pricebands.reading.usual_prices import PricesPaid
     from pricebands.reading.worth import Rows
 
 __all__ = [
@@ -22,6 +24,7 @@ __all__ = [
     "KeptRows",
     "Layout",
     "Measures",
+    "PricesPaid",
     "ReadOptions",
     "Reader",
     "ReportRequest",
@@ -31,6 +34,8 @@ __all__ = [
     "WholeRows",
     "are_one_currency",
     "iso_days",
+    "layout_from",
+    "layout_of",
     "layout_text",
     "python_columns",
     "read_files",
@@ -44,6 +49,7 @@ _MODULES = {
     "Source": "formats.source",
     **dict.fromkeys(("KeptRows", "Measures"), "kept"),
     "Rows": "worth",
+    "PricesPaid": "usual_prices",
     **dict.fromkeys(("Reader", "WholeRows", "read_files"), "reader"),
 }
 

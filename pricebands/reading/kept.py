@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeV
 import numpy as np
 import pyarrow as pa
 
-from pricebands.core.model import NO_ID, Dataset, Floats, Ints, Mask
+from pricebands.core.model import NO_ID, Dataset, Floats, Ints, Mask, Prices
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Plan, Planned, Possible
 from pricebands.core.revenue import why_no_revenue
@@ -29,6 +29,7 @@ from pricebands.reading.meaning.verdicts import Verdicts
 from pricebands.reading.rows import ledger
 from pricebands.reading.scan import Scan
 from pricebands.reading.tally import Orders
+from pricebands.reading.usual_prices import PricesPaid, least_products, prices_paid
 from pricebands.reading.values import Finished
 from pricebands.reading.worth import Parts, Pricing, Rows
 
@@ -146,7 +147,7 @@ def kept_rows(read: Spooled, engine: "LazySource | None") -> "KeptRows":
     dataset, orders = collector.dataset(keeping.sold(verdicts))
     reading = replace(dataset.reading, divide_by=plan.name("divide_by"), weight=plan.name("weight"))
     return KeptRows(
-        dataset=replace(dataset, reading=reading),
+        _tallied=replace(dataset, reading=reading),
         books=keeping.books,
         _scan=scan,
         _collector=collector,
@@ -248,8 +249,8 @@ class _Bookkeeping:
 class KeptRows:
     """The rows that count, which can be gone through as often as a job needs."""
 
-    dataset: Dataset
     books: Books
+    _tallied: Dataset
     _scan: Scan
     _collector: Collector
     _engine: "LazySource | None"
@@ -264,8 +265,42 @@ class KeptRows:
         plan, dropped = self._pricing.plan, self._scan.values.dropped
         return plan.without([one for one in dropped if one.role not in ("qty", *MONEY)])
 
+    @property
+    def dataset(self) -> Dataset:
+        """The prices of these rows."""
+        return replace(self._tallied, usual_prices=lambda: self._usual_prices)
+
     def _kept(self) -> Iterator[Lines]:
         return filter(len, self._sold())
+
+    def prices_paid(self) -> PricesPaid:
+        """Count the rows at each price of each product. The plan must have a product."""
+        return self._prices_paid
+
+    @cached_property
+    def _prices_paid(self) -> PricesPaid:
+        pricing, [product] = replace(self._pricing, plan=self.plan), self.plan.of("product")
+        return prices_paid(
+            PricesPaid(
+                np.zeros(len(lines), np.intp) if lines.groups is None else lines.groups,
+                lines.column(product),
+                Rows(lines, pricing, self._orders).prices,
+                lines.times_over,
+            )
+            for lines in self._kept()
+        )
+
+    @cached_property
+    def _usual_prices(self) -> dict[str | None, Prices]:
+        request = self._scan.options.report
+        if not (least := least_products(self.plan, request.tiers_of if request else None)):
+            return {}
+        paid, names = self.prices_paid(), self._collector.groups.names()
+        overall = paid.of_all_groups().by_group(least)
+        found: dict[str | None, Prices] = {None: overall[0]} if overall else {}
+        if self.plan.of("by"):
+            found |= {names[number]: usual for number, usual in paid.by_group(least).items()}
+        return found
 
     def unread_by_group(self) -> list[dict[str, int]]:
         """Count each group's rows with no number in each column. Dates are not counted."""

@@ -182,9 +182,8 @@ class Collector:
             cells=_of_all_cells(batch, source)[rows] if self._compares_cells else None,
             repeats=None if batch.repeats is None else batch.repeats[rows],
         )
-        layout = self._scan.layout
-        if layout and layout.cents_except is not None:
-            return _in_whole_units(lines, _cents_in_a_unit(judged, layout.cents_except)[rows])
+        if (whole := self._scan.cents_except) is not None:
+            return _in_whole_units(lines, cents_in_a_unit(judged, whole)[rows])
         return lines
 
     def dataset(self, all_lines: Iterable[Lines]) -> tuple[Dataset, Orders | None]:
@@ -228,7 +227,7 @@ def _of_all_cells(batch: Batch, source: Source) -> Fingerprints:
     return sum(each, np.zeros(batch.size, np.uint64))
 
 
-def _cents_in_a_unit(judged: Judged, whole_currencies: Sequence[str]) -> Floats:
+def cents_in_a_unit(judged: Judged, whole_currencies: Sequence[str]) -> Floats:
     """Give what each row's amounts must be divided by, in an export that has them in cents."""
     columns, batch = judged.columns, judged.batch
     column = currency_column(columns.source, columns.prices[0].column)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from pricebands.core.errors import DataError, UsageError, check_choice, flag, require
-from pricebands.core.model import DateOrder, Mark, Origin, ReadSettings
+from pricebands.core.model import DateOrder, Mark, Origin, ReadSettings, TiersOf
 from pricebands.core.plan import Kind
 from pricebands.core.roles import MONEY, OWN_OPTIONS, ROLES, Role
 from pricebands.core.wording import quoted
@@ -32,6 +32,7 @@ class ReportRequest:
     no_sale: tuple[tuple[str, str], ...] = ()  # each is a column and one of its values
     per_order: tuple[str, ...] = ()
     price_is: ToldPrice | None = None
+    tiers_of: TiersOf | None = None
     layout: Layout | None = None
     guesses: bool = True
     reconciles: bool = False  # also without guessing
@@ -41,6 +42,7 @@ class ReportRequest:
 
     def __post_init__(self) -> None:
         check_choice(self.kind, Kind, flag("--kind"))
+        check_choice(self.tiers_of, TiersOf, flag("--tiers-of"))
         check_choice(self.price_is, ToldPrice, flag("--price-is"))
         require(
             self.kind != "catalogue" or not (self.names("qty", *MONEY) or self.price_is),
@@ -70,6 +72,7 @@ class ReportRequest:
             no_sale=tuple(map(_column_and_value, texts("no_sale"))),
             per_order=texts("per_order"),
             price_is=given.get("price_is"),
+            tiers_of=given.get("tiers_of"),
             layout=layout,
             guesses=not (given.get("no_guess") or layout),
             reconciles=bool(given.get("reconcile") or layout),
@@ -78,6 +81,11 @@ class ReportRequest:
     def names(self, *roles: Role) -> tuple[str, ...]:
         """List the columns that an option gives these roles."""
         return tuple(name for role, name in self.named if role in roles)
+
+    @property
+    def says_nothing(self) -> bool:
+        """Whether it names no column and allows no guess, so that only the price is read."""
+        return self == ReportRequest(guesses=False, tiers_of=self.tiers_of and "rows")
 
     def may_have(self, role: Role) -> bool:
         """Tell whether a column with this role is named, or may be found."""
@@ -127,6 +135,8 @@ class ReadOptions:
     # How the columns of a band file were read, one for each of `columns`. It settles a decimal
     # mark that the cells leave open, and the currency must not contradict it.
     saved: tuple[ReadSettings, ...] = ()
+    # A band file says that amounts are in cents, except in these currencies.
+    cents_except: tuple[str, ...] | None = None
     # A band file's groups, whose spellings win over those of the data.
     saved_groups: tuple[str, ...] = ()
     # These come from a band file, and apply only to files that have their columns.
@@ -173,7 +183,7 @@ class ReadOptions:
         """Add a report's request, and what its layout says where no option says otherwise."""
         if (layout := request.layout) is None:
             return replace(self, report=request)
-        said = {key: value for key, value in layout.input.items() if not getattr(self, key)}
+        said: dict[str, Any] = {}
         if self.divide_by is None and self.sum_per is None:
             said |= {
                 key: layout.columns[key][0] for key in _OF_ANY_JOB[1:4] if key in layout.columns
@@ -184,8 +194,13 @@ class ReadOptions:
             request = replace(request, layout=replace(layout, bands_of_totals=True))
         elif price not in layout.spellings:
             said["columns"] = (price,)  # it shows where the header is
+        return replace(self.with_input_of(layout), report=request, **said)
+
+    def with_input_of(self, layout: Layout) -> "ReadOptions":
+        """Add the input options of a layout, where no option says otherwise."""
+        said = {key: value for key, value in layout.input.items() if not getattr(self, key)}
         try:
-            return replace(self, report=request, **said)
+            return replace(self, **said)
         except UsageError as error:
             raise DataError(f"the layout {layout.name} has a wrong value: {error}") from None
 

@@ -1,7 +1,7 @@
 """`Reader`, an open input with its plan, which an analysis asks for finished values."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,13 +18,15 @@ from pricebands.reading.formats.files import open_files
 from pricebands.reading.formats.source import Batch, Inputs, Source
 from pricebands.reading.kept import KeptRows, Spooled, kept_rows, spooled
 from pricebands.reading.layouts import Layout
-from pricebands.reading.lines import Collector
+from pricebands.reading.layouts.describing import layout_for_band_file
+from pricebands.reading.lines import Collector, cents_in_a_unit
 from pricebands.reading.meaning.orders import share_an_order
 from pricebands.reading.meaning.planning import proposed_for_a_report
-from pricebands.reading.options import ReadOptions
+from pricebands.reading.options import ReadOptions, ReportRequest
 from pricebands.reading.planning import Proposal, price_of, proposed
 from pricebands.reading.price_guess import may_be_money
 from pricebands.reading.rows.groups import group_texts
+from pricebands.reading.rows.ledger import OF_A_REPORT
 from pricebands.reading.scan import Judged, Scan
 from pricebands.reading.tally import Orders
 
@@ -78,7 +80,7 @@ class Reader(ExitStack):
 
     def __init__(self, inputs: Inputs, options: ReadOptions) -> None:
         super().__init__()
-        self._inputs, self._options = inputs, options
+        self._inputs, self._options, self._keeps_keys = inputs, options, False
         rest = inputs.sources()
         self._first = next(rest)
         self.callback(rest.close)
@@ -91,6 +93,8 @@ class Reader(ExitStack):
             proposal = proposed_for_a_report(self._first, self._options, request)
         else:
             proposal = proposed(self._first, self._options)
+        if self._keeps_keys and (product := proposal.plan.one("product")):
+            proposal = proposal._replace(plan=proposal.plan.plus(replace(product, role="title")))
         self._first.follow(proposal.plan)
         return proposal
 
@@ -119,6 +123,10 @@ class Reader(ExitStack):
         """The name of the source that the plan is made from."""
         return self._first.name
 
+    def keep_product_keys(self) -> None:
+        """Keep the product column's text too, as the last title. Ask before the plan."""
+        self._keeps_keys = True
+
     def ungroup_if_missing(self, column: str) -> bool:
         """Read the rows as one whole if they lack this column of groups. Ask before the plan."""
         if self._options.by != column or self._first.header.has(column):
@@ -146,9 +154,39 @@ class Reader(ExitStack):
         return None
 
     def prices(self, watch_extremes: bool = False) -> Dataset:
-        """Reduce the price column to its distinct values, for all rows and for each group."""
+        """Reduce the price column to its distinct values, for all rows and for each group.
+
+        If the options hold a report's request, these are the prices that a report would band.
+        """
+        if (request := self._options.report) and self._may_choose_rows(request):
+            return self._prices_of_a_report(request)
         collector = Collector(self._scan)
         return collector.dataset(collector.lines(self._sources, watch_extremes))[0]
+
+    def _may_choose_rows(self, request: ReportRequest) -> bool:
+        """Tell whether columns besides the price may decide which rows count, and at what price."""
+        plan, meaning = self.plan, self.plan.meaning
+        own = self._proposal.own_columns(self._first, {})
+        is_plain = meaning.kind == "catalogue" and not meaning.may_be_snapshots
+        return not is_plain or bool(own or self.layout or plan.figures or request.tiers_of)
+
+    def _prices_of_a_report(self, request: ReportRequest) -> Dataset:
+        kept = self.kept_rows()
+        dataset, of_figures = kept.dataset, list(self._scan.values.notices(False, False))
+        reading = replace(
+            dataset.reading,
+            layout=layout_for_band_file(kept.plan, request, self.layout),
+            reconciles=kept.plan.meaning.reconciles,
+            tiers_of=request.tiers_of,
+        )
+        notices = [one for one in dataset.notices if one not in of_figures]
+        usual = dataset.usual_prices()  # now, because the rows go when the reader is closed
+        return replace(
+            dataset,
+            reading=reading,
+            notices=(*notices, *self._scan.ledger.notices(reasons=OF_A_REPORT)),
+            usual_prices=lambda: usual,
+        )
 
     def kept_rows(self) -> KeptRows:
         """Reduce the prices as for a fit, and keep the rows to be added up by band."""
@@ -196,7 +234,13 @@ class Reader(ExitStack):
             orders = collector.dataset(collector.lines(sources))[1]
             sources = chain(self._inputs.sources())
         for source in sources:
-            yield source, (_whole(judged, orders) for judged in self._scan.batches(source))
+            yield (
+                source,
+                (
+                    _whole(judged, orders, self._scan.cents_except)
+                    for judged in self._scan.batches(source)
+                ),
+            )
         self._scan.check_currency()
 
     def notices(self, fate: str) -> list[Notice]:
@@ -208,8 +252,10 @@ class Reader(ExitStack):
         return self._first.with_columns(columns)
 
 
-def _whole(judged: Judged, orders: Orders | None) -> WholeRows:
+def _whole(judged: Judged, orders: Orders | None, cents_except: Sequence[str] | None) -> WholeRows:
     batch, columns, prices = judged.batch, judged.columns, judged.prices
+    if cents_except is not None:
+        prices = prices / cents_in_a_unit(judged, cents_except)
     if orders and (order := columns.one("sum_per")):
         prices = orders.values_of(batch.ids(columns.at[order]))
     by = columns.one("by")

@@ -120,16 +120,22 @@ class Scan:
         """Tell whether an engine may split the rows. Snapshots need each row's product and date."""
         return source.is_grouped and not self.plan.meaning.may_be_snapshots
 
+    @property
+    def cents_except(self) -> tuple[str, ...] | None:
+        """The currencies that are written in whole units, if the others are in cents."""
+        return self.layout.cents_except if self.layout else self.options.cents_except
+
     def left_to_the_engine(self, source: Source) -> list[Planned]:
         """List the columns by which an engine splits the rows, once their bands are known.
 
-        The order, the product and the day are fetched first where revenue may depend on them.
+        The product is fetched first, since the bands may depend on it. So are the order and the day
+        where revenue may depend on them.
         """
         if not self.splits_in_engine(source):
             return []
         meaning, own = self.plan.meaning, self._own_columns(source, {})
         has_money = any(one.role in (*MONEY, *STATUSES) for one in own)
-        fetched = ["product"] if meaning.kind == "sales" and meaning.reconciles else []
+        fetched = ["product"]
         if meaning.kind == "sales" and (has_money or meaning.per_order or meaning.is_open):
             fetched = ["order", "product", "date"]
         return [one for one in self.plan.of(*SPLITTING) if one.role not in fetched]
@@ -306,6 +312,7 @@ class Scan:
             sum_per=plan.name("sum_per"),
             currency_stated=currencies.stated is not None,
             currency_code=currencies.code(),
+            cents_except=self.cents_except,
         )
         saved = self.options.saved[index] if self.options.saved else None
         if saved and saved.currency_stated and not settings.currency_stated:

@@ -50,7 +50,7 @@ def test_unknown_keys_are_ignored(file):
 @pytest.mark.parametrize(
     ("change", "named"),
     [
-        ({"format": "pricebands/3"}, "Upgrade"),
+        ({"format": "pricebands/4"}, "Upgrade"),
         ({"format": "pricebands/2"}, "damaged"),
         (
             {

@@ -12,7 +12,7 @@ from typing import Any
 
 from pricebands.analyses.fit.clusters import Clusters
 from pricebands.analyses.fit.result import Band, Bands, BandSummary, Baseline, MedianBaseline
-from pricebands.core.documents import DERIVED_FORMAT, FORMAT, known_fields
+from pricebands.core.documents import CENTS_FORMAT, DERIVED_FORMAT, FORMAT, known_fields
 from pricebands.core.errors import DataError
 from pricebands.core.model import Currency, Json, ReadSettings, RowCounts
 from pricebands.core.notices import Notice
@@ -70,11 +70,16 @@ def _finite(text: str) -> float:
 
 def _check_format(saved: Any, path: str | Path) -> None:
     found = saved.get("format") if isinstance(saved, dict) else None
-    if found in (FORMAT, DERIVED_FORMAT):
+    if found in (FORMAT, DERIVED_FORMAT, CENTS_FORMAT):
         return
     if re.fullmatch(r"pricebands/[1-9]\d*", str(found)):
         raise DataError(
-            f"{path} has the format {found}, newer than {DERIVED_FORMAT}. Upgrade pricebands."
+            f"{path} has the format {found}, newer than {CENTS_FORMAT}. Upgrade pricebands."
+        )
+    if isinstance(saved, dict) and {"edges", "findings"} <= saved.keys():
+        raise DataError(
+            f"{path} holds a report, and not a band file. `pricebands auto` with the same options "
+            "and -o FILE.json saves the same bands."
         )
     raise ValueError(f'it has no "format": "{FORMAT}"')
 
@@ -117,6 +122,7 @@ def _restored(saved: Json) -> Bands:
             "by": saved.get("by"),
             "currency": known_fields(Currency, given.get("currency", {})),
             "where": tuple(given.get("where", ())),
+            "cents_except": tuple(given["cents_except"]) if "cents_except" in given else None,
         },
     )
     was_set_aside = saved["scale"] == "log" or saved["method"] == "auto"

@@ -14,7 +14,7 @@ from pricebands.analyses.fit.drift import MAX_STABILITY_INDEX, Drift, is_far_fro
 from pricebands.analyses.fit.result import Bands, Baseline
 from pricebands.analyses.fit.samples import Decision, Limits, Sample
 from pricebands.core.errors import TRUSTED_ROWS, DataError
-from pricebands.core.model import Floats, Json, Prices, RowCounts, Scale, Skipped, to_scale
+from pricebands.core.model import Floats, Json, Prices, RowCounts, Scale, Skipped, TiersOf, to_scale
 from pricebands.core.notices import NoticeKind
 from pricebands.core.wording import in_units, phrase, say
 from pricebands.engine import chance
@@ -250,13 +250,13 @@ def keep_or_replace(
     method: Method, sample: Sample, scale: Scale | None, saved: Bands | None, limits: Limits
 ) -> Decision:
     """Keep the saved edges unless options changed, or prices did and a refit is clearly better."""
-    prices = sample.prices
-    fresh = method.cut(prices, scale)
+    prices, fitted, method = sample.prices, sample.fitted, sample.suited(method)
+    fresh = method.cut(fitted, scale)
     if saved is None:
         return Decision(
             _with_notice(fresh, FIRST_RUN, say("No earlier bands to keep, so these are new."))
         )
-    if changed := _changed_option(method, scale, fresh, saved):
+    if changed := _changed_option(method, scale, fresh, saved, sample.tiers_of):
         reason = say(
             "Replaced the earlier edges: they were not made for this {option}.", option=changed
         )
@@ -264,10 +264,18 @@ def keep_or_replace(
     earlier = saved.baseline
     enough_rows = max(OUTGROWN * earlier.rows, TRUSTED_ROWS)
     is_outgrown = earlier.rows < THIN_ROWS and sample.rows >= enough_rows
-    refitted = fresh if fresh.scale == saved.scale else method.cut(prices, saved.scale)
+    refitted = fresh if fresh.scale == saved.scale else method.cut(fitted, saved.scale)
     if not (is_outgrown and earlier.rows < TRUSTED_ROWS):  # such a fit's k is nothing to go by
-        refitted = refit(method, prices, saved, refitted)
-    drift = measure_drift(sample, saved, method, refitted, limits)
+        refitted = refit(method, fitted, saved, refitted)
+    if sample.products or "products" in saved.details:
+        # The rows alone tell whether prices changed, since a day sells only a part of the range.
+        drift = replace(
+            measure_drift(sample, saved, method, None, limits),
+            gain=max(gain_of(method, fitted, saved, refitted), 0.0),
+            rows_moved=rows_moved(prices, saved.edges, refitted.edges),
+        )
+    else:
+        drift = measure_drift(sample, saved, method, refitted, limits)
     is_renewed = drift.prices_changed or is_outgrown
     values = {"gain": f"{drift.gain:.4f}", "limit": f"{limits.tolerance:g}", "least": TRUSTED_ROWS}
     if drift.gain <= limits.tolerance:
@@ -286,7 +294,7 @@ def keep_or_replace(
         )
     else:
         # A fresh run may take fewer bands, and so fit no better than the edges it replaces.
-        better = fresh if gain_of(method, prices, saved, fresh) > limits.tolerance else refitted
+        better = fresh if gain_of(method, fitted, saved, fresh) > limits.tolerance else refitted
         reason = say(
             "Replaced the earlier edges: a refit gains {gain} of GVF, "
             "more than the tolerance of {limit}.",
@@ -335,7 +343,8 @@ def _fitted_on(saved: Bands) -> float:
 
 def _kept(saved: Bands, gain: float | None, moved: int) -> Cut:
     record = {"kept": True, "gain": gain, "rows_moved": moved, "fitted_on": _fitted_on(saved)}
-    return Cut(saved.edges, saved.scale, workings={"previous": record})
+    placed_on = {key: value for key, value in saved.details.items() if key == "products"}
+    return Cut(saved.edges, saved.scale, workings={"previous": record} | placed_on)
 
 
 def _replacing(saved: Bands, cut: Cut, prices: Prices, gain: float | None, reason: str) -> Cut:
@@ -345,12 +354,16 @@ def _replacing(saved: Bands, cut: Cut, prices: Prices, gain: float | None, reaso
     return _with_notice(cut, REPLACED, f"{reason} {changed}")
 
 
-def _changed_option(method: Method, scale: Scale | None, fresh: Cut, saved: Bands) -> str | None:
+def _changed_option(
+    method: Method, scale: Scale | None, fresh: Cut, saved: Bands, tiers_of: TiersOf | None
+) -> str | None:
     """Name an option in force that the saved edges were not made to meet, if any."""
     options = method.options()
     satisfied: Json = saved.options
     if scale not in (None, saved.scale):
         return "--scale"
+    if tiers_of and ("products" in fresh.details) != ("products" in saved.details):
+        return "--tiers-of"
     # Where the data cannot fill k bands, each run may fill another number.
     is_new_k = "k" in options and options["k"] not in (saved.k, satisfied.get("k"))
     if is_new_k and saved.k != len(fresh.edges) + 1:

@@ -176,6 +176,7 @@ class Drift(SmallResult):
             limit=f"{1 + self.max_shift:g}",
         )
         limited = phrase("{value} (limit {limit})")
+        gain = say(limited, value=f"{self.gain:.4f}", limit=f"{self.tolerance:g}")
         shares = Table(
             subject_of(saved.reading),
             subtitle(what, self.input, saved.scale),
@@ -197,16 +198,18 @@ class Drift(SmallResult):
                     say(limited, value=f"{self.psi:.3f}", limit=MAX_STABILITY_INDEX),
                 ),
                 (say("GVF"), fraction(self.gvf)),
-                (
-                    say("Refit gains"),
-                    say(limited, value=f"{self.gain:.4f}", limit=f"{self.tolerance:g}"),
-                ),
+                *([(say("Refit gains"), gain)] if self._was_refitted else []),
             ),
             notes=notes,
             conclusion="" if self.groups else self.verdict,
             bands=saved.k,
         )
         return [shares, self._by_group()] if self.groups else [shares]
+
+    @property
+    def _was_refitted(self) -> bool:
+        """Tiers of products are judged by their rows alone."""
+        return "products" not in self.saved.details
 
     def _by_group(self) -> Table:
         by = self.saved.reading.by or ""
@@ -219,8 +222,9 @@ class Drift(SmallResult):
             Column(say("Verdict"), "text"),
         ]
         rows = [
-            Row([group_name(name), of.input.used, of.price_level, of.psi, of.gain, of._status])
+            Row([group_name(name), of.input.used, of.price_level, of.psi, gain, of._status])
             for name, of in self.groups.items()
+            for gain in [of.gain if of._was_refitted else None]
         ]
         return Table(
             say("By {column}", column=by), columns=columns, rows=rows, conclusion=self.verdict

@@ -15,7 +15,7 @@ from pricebands.core.model import Json, ReadSettings, Scale
 from pricebands.core.wording import plural, quoted
 from pricebands.methods.base import Method
 from pricebands.methods.exact import Exact
-from pricebands.reading import ReadOptions
+from pricebands.reading import ReadOptions, ReportRequest, layout_from
 
 
 def for_label(saved: Bands | Clusters, options: ReadOptions) -> ReadOptions:
@@ -39,14 +39,42 @@ def for_label(saved: Bands | Clusters, options: ReadOptions) -> ReadOptions:
     return replace(options, columns=columns, by=options.by or by, saved=readings)
 
 
-def for_check(saved: Bands, options: ReadOptions) -> ReadOptions:
-    """`check` reads as `label` does, and also applies the saved --weight and --where."""
-    options = for_label(saved, options)
+def for_check(saved: Bands, given: ReadOptions, request: ReportRequest | None) -> ReadOptions:
+    """`check` reads as `label` does, and takes the same kind of rows as the fit did.
+
+    Data that has nothing but prices comes with no request.
+    """
+    if request and request.layout:  # it says how the file is written, and the fit what counts
+        given = given.with_input_of(request.layout)
+    options = for_label(saved, given)
+    if request and saved.reading.layout:
+        options = _with_saved_rows(saved.reading, given, options, ReportRequest())
     if options.weight is None:
         options = replace(options, weight=saved.reading.weight, weight_is_saved=True)
     if not options.where:
         options = replace(options, where=saved.reading.where, where_is_saved=True)
     return options
+
+
+def _with_saved_rows(
+    reading: ReadSettings, given: ReadOptions, options: ReadOptions, request: ReportRequest
+) -> ReadOptions:
+    """Nothing is guessed anew, since a small file might not show what the first one did."""
+    request = replace(request, guesses=False, tiers_of=request.tiers_of or reading.tiers_of)
+    is_left_to_layout = False
+    if reading.layout and reading.divide_by:
+        is_left_to_layout = "divide_by" not in reading.layout.get("columns", ())
+    if reading.layout and not request.layout:
+        is_left_to_layout = True
+        layout = layout_from(reading.layout, "in the band file")
+        request = replace(request, layout=layout, reconciles=reading.reconciles)
+    if is_left_to_layout and not (given.columns or given.divide_by or given.sum_per):
+        options = replace(options, columns=(), divide_by=None, sum_per=None)
+    return options if request.says_nothing else options.with_request(_for_a_fit(request))
+
+
+def _for_a_fit(request: ReportRequest) -> ReportRequest:
+    return replace(request, guesses_across=False, guesses_profit=False)
 
 
 def _for_refit(saved: Bands, options: ReadOptions) -> ReadOptions:
@@ -81,6 +109,7 @@ def is_same_name(name: str | None, other: str | None) -> bool:
 def _with_saved_derivation(reading: ReadSettings, options: ReadOptions) -> ReadOptions:
     if options.divide_by is None and options.sum_per is None:
         options = replace(options, divide_by=reading.divide_by, sum_per=reading.sum_per)
+    options = replace(options, cents_except=reading.cents_except)
     if options.sum_per is not None and reading.sum_per is not None and options.weight is None:
         return replace(options, weight=reading.weight)  # it is part of the sum
     return options
@@ -133,9 +162,17 @@ class FitOptions:
         """The bands take the names that were given, or else those of the earlier bands."""
         return self.names or (self.saved.names if self.saved else None)
 
-    def reading(self, options: ReadOptions) -> ReadOptions:
-        """With earlier bands, new rows are read as the earlier rows were."""
-        return _for_refit(self.saved, options) if self.saved else options
+    def reading(self, given: ReadOptions, request: ReportRequest | None = None) -> ReadOptions:
+        """With earlier bands, new rows are read as the earlier rows were.
+
+        Only `auto` has a request, by which it reads the rows as a report does.
+        """
+        options = _for_refit(self.saved, given) if self.saved else given
+        if request and self.saved and options.saved:
+            return _with_saved_rows(self.saved.reading, given, options, request)
+        if request is None or request.says_nothing:
+            return options
+        return options.with_request(_for_a_fit(request))
 
     def applied_to(self, method: Method) -> Method:
         """The method takes on these options, and is asked for one band for each name."""

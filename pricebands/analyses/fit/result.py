@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pricebands.analyses.result import Result, rows_by_group
-from pricebands.core.documents import DERIVED_FORMAT, FORMAT
+from pricebands.core.documents import CENTS_FORMAT, DERIVED_FORMAT, FORMAT
 from pricebands.core.group_names import SavedGroups
 from pricebands.core.model import (
     Currency,
@@ -346,10 +346,16 @@ class Bands(Result):
             "weight": reading.weight,
             "where": list(reading.where),
         }
-        if_set = ("divide_by", "sum_per", "currency_stated", "currency_code")
+        if_set = (
+            "divide_by", "sum_per", "currency_stated", "currency_code", "layout", "reconciles",
+            "tiers_of",
+        )  # fmt: skip
+        version = DERIVED_FORMAT if reading.is_derived else FORMAT
+        if reading.cents_except is not None:
+            version, usual["cents_except"] = CENTS_FORMAT, list(reading.cents_except)
         groups = {name: {"scale": of.scale, **of._fit()} for name, of in self.groups.items()}
         return {
-            "format": DERIVED_FORMAT if reading.is_derived else FORMAT,
+            "format": version,
             "method": self.method,
             "options": self.options,
             "column": reading.column,

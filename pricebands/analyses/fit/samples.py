@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from pricebands.analyses.fit.result import Baseline, unpriced_of
 from pricebands.core.errors import DataError, check_choice, check_positive, check_share, flag
-from pricebands.core.model import Dataset, Prices, Scale
+from pricebands.core.model import Dataset, Prices, Scale, TiersOf
 from pricebands.core.notices import NoticeKind
 from pricebands.core.wording import in_units, say
-from pricebands.methods.base import Cut
+from pricebands.methods.base import Cut, Method
 
 NOT_POSITIVE = NoticeKind("not_positive", in_table=True)
 DEFAULT_TOLERANCE = 0.01
@@ -79,21 +79,42 @@ class Sample(NamedTuple):
     # How many samples are tested at once, which is the number of groups.
     tests: int
     dropped: Sequence[int] = (0, 0)  # as in a Baseline
+    products: Prices | None = None  # their usual prices, if the edges are placed on those
+    tiers_of: TiersOf | None = None  # what the user asked for
+
+    @property
+    def fitted(self) -> Prices:
+        """The prices that the edges are placed on."""
+        return self.products or self.prices
+
+    def cut(self, method: Method, scale: Scale | None) -> Cut:
+        """Let the method find edges for these prices."""
+        return self.suited(method).cut(self.fitted, scale)
+
+    def suited(self, method: Method) -> Method:
+        """Give the method in the form that suits what the edges are placed on."""
+        return method.for_products() if self.products else method
 
 
-def samples_of(dataset: Dataset, positive_only: bool) -> tuple[Sample, dict[str, Sample]]:
+def samples_of(
+    dataset: Dataset, positive_only: bool, places_edges: bool = False
+) -> tuple[Sample, dict[str, Sample]]:
     """Take one sample of all its rows, and one for each group."""
 
-    def sample(prices: Prices, unpriced: Sequence[int], tests: int) -> Sample:
+    usual = dataset.usual_prices() if places_edges else {}
+
+    def sample(name: str | None, prices: Prices, unpriced: Sequence[int], tests: int) -> Sample:
         if not positive_only:
             return Sample(prices, prices.rows, 0, unpriced, tests)
         aside = not_positive_share(prices)
-        return Sample(prices.positive(), prices.rows, aside, unpriced, tests)
+        rows = Sample(prices.positive(), prices.rows, aside, unpriced, tests)
+        return rows._replace(products=usual.get(name), tiers_of=dataset.reading.tiers_of)
 
     groups = {
-        name: sample(part, (0, 0), len(dataset.groups)) for name, part in dataset.groups.items()
+        name: sample(name, part, (0, 0), len(dataset.groups))
+        for name, part in dataset.groups.items()
     }
-    everything = sample(dataset.prices, unpriced_of(dataset.input), 1)
+    everything = sample(None, dataset.prices, unpriced_of(dataset.input), 1)
     return everything._replace(dropped=dataset.dropped), groups
 
 

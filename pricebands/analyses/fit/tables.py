@@ -34,6 +34,13 @@ _RESAMPLED = {
         ),
         phrase("{count} resamples of the rows"),
     ),
+    "product": (
+        phrase(
+            "An edge came back if at most {share} of the products lay between it and a resample's "
+            "nearest edge."
+        ),
+        phrase("{count} resamples of the products"),
+    ),
     "order": (
         phrase(
             "An edge came back if at most {share} of the orders lay between it and a resample's "
@@ -70,7 +77,7 @@ def firmness_tables(bands: Bands, title: str, explains: bool = False) -> list[Ta
     rows = [
         Row([one["edge"], one["returns"], one["low"], one["high"]]) for one in firmness["edges"]
     ]
-    came_back, what = _RESAMPLED[bands.reading.unit]
+    came_back, what = _RESAMPLED["product" if "products" in bands.details else bands.reading.unit]
     notes = (
         say(came_back, share=f"{NEAR:.0%}"),
         say(

@@ -210,7 +210,9 @@ class _Fit:
     def bands(self) -> Bands:
         """Fit all rows first, because a group that cannot be fitted borrows those edges."""
         dataset = self._dataset
-        everything, samples = samples_of(self._whole, self._positive_only)
+        everything, samples = samples_of(
+            self._whole, self._positive_only, self._method.takes_products
+        )
         decision = self._decide(self._method, everything, self._saved)
         self._require_one_name_each(decision.cut, "these prices")
         overall = self._bands_of(dataset, decision, everything, self._whole.prices)
@@ -220,7 +222,7 @@ class _Fit:
         groups = {}
         for first in range(0, len(names), GROUPS_AT_ONCE):
             batch = names[first : first + GROUPS_AT_ONCE]
-            parts = [samples[name].prices for name in batch if name in samples]
+            parts = [samples[name].fitted for name in batch if name in samples]
             method = self._method.prepared_for(parts, self._scale)
             for name in batch:
                 sample, saved = samples.get(name), earlier.get(name)
@@ -230,7 +232,7 @@ class _Fit:
 
     def _decide(self, method: Method, sample: Sample, saved: Bands | None) -> Decision:
         if self._options.previous is None:
-            return Decision(method.cut(sample.prices, self._scale))
+            return Decision(sample.cut(method, self._scale))
         return keep_or_replace(method, sample, self._scale, saved, self._options.limits)
 
     def _group(
@@ -269,8 +271,11 @@ class _Fit:
         method, cut, prices = self._method, decision.cut, part.prices
         if sample and sample.not_positive_share:
             cut = cut.noting(not_positive_share=sample.not_positive_share)
+        products = sample.products if sample and "products" in cut.details else None
         if self._options.firmness and len(prices):
-            firmness = firmness_of(cut.edges, prices, method, self._scale, self._count_refit)
+            firmness = firmness_of(
+                cut.edges, products or prices, method, self._scale, self._count_refit
+            )
             cut = cut.noting(firmness=firmness)
         details = cut.details
 
@@ -281,6 +286,8 @@ class _Fit:
             current = Baseline(rows=0, size=0, shares=(), gvf=None, error=0)
             if sample and len(prices):
                 gvf = details.get("gvf_with_extremes_clamped", scores.gvf)
+                if "products" in details:
+                    gvf = method.fitness(prices, cut.edges, cut.scale)
                 current = Baseline.of(prices, [band.share for band in bands], gvf, scores.sse)
                 current = replace(
                     current,
@@ -291,7 +298,10 @@ class _Fit:
             band_0 = band_0_of(whole) if self._positive_only else None
             return BandSummary(bands, scores, band_0, decision.baseline(current))
 
-        notices = (*cut.notices, *_crowding_notices(prices, cut, method))
+        notices = (
+            *cut.notices,
+            *(() if "products" in details else _crowding_notices(prices, cut, method)),
+        )
         return Bands(
             method=method.name,
             options=self._file_options,

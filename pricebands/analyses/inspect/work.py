@@ -10,9 +10,9 @@ from pricebands.analyses.report.options import ReportOptions
 from pricebands.analyses.report.work import report
 from pricebands.core.plan import Plan
 from pricebands.core.revenue import ByStatus, as_option, formula_of, revenue_options, why_no_revenue
-from pricebands.core.roles import MONEY, ROLES, STATUSES
+from pricebands.core.roles import MONEY, STATUSES
 from pricebands.core.wording import say
-from pricebands.reading import Layout, Reader, ReadOptions, ReportRequest, layout_text
+from pricebands.reading import Layout, Reader, ReadOptions, ReportRequest, layout_of, layout_text
 
 # These input options are passed on as they were given.
 _AS_GIVEN = (
@@ -104,64 +104,6 @@ def command_of(files: Sequence[str], keywords: Mapping[str, Any]) -> str:
     return shlex.join(words)
 
 
-def layout_of(
-    plan: Plan, options: ReadOptions, known: Layout | None, settled: Mapping[str, Any]
-) -> Layout:
-    """Describe how a file was read. `settled` has the input options that its cells showed."""
-    meaning = plan.meaning
-    columns = {
-        role: names
-        for role, use in ROLES.items()
-        if use.meaning
-        and (
-            names := tuple(
-                one.name for one in plan.of(role) if not _follows(one.role, one.is_guess)
-            )
-        )
-    }
-    if plan.name("title") == plan.name("product"):
-        columns.pop("title", None)
-    if meaning.snapshot_column:
-        columns["date"] = (meaning.snapshot_column,)
-    given = {name: getattr(options, name) for name in _AS_GIVEN if name != "strict"}
-    layout = Layout(
-        name="",
-        kind=meaning.kind,
-        price_is="unknown" if meaning.doubt else meaning.price_is,
-        bands_of_totals=meaning.price_is == "line_total" and not plan.of("divide_by", "sum_per"),
-        per_order=tuple(sorted(meaning.per_order)),
-        columns=columns,
-        input={name: value for name in given if (value := given[name] or settled.get(name))},
-    )
-    told: dict[str, tuple[str, ...]] = {}
-    for column, value in options.report.no_sale if options.report else ():
-        told[column] = (*told.get(column, ()), value)
-    if known is None:
-        return replace(layout, no_sale=told)
-
-    def in_this_file(rules: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
-        names = ((one.name, one.asked_as or one.name) for one in plan.of(*STATUSES))
-        return {name: rules[key] for name, key in names if key in rules}
-
-    listed = in_this_file(known.no_sale)
-    return replace(
-        layout,
-        columns=columns
-        | {role: names for role, names in known.columns.items() if role == "parent"},
-        outside=known.outside,
-        first_line=known.first_line,
-        every_line=known.every_line,
-        cents_except=known.cents_except,
-        no_sale={name: (*listed.get(name, ()), *told.get(name, ())) for name in listed | told},
-        sale=in_this_file(known.sale),
-    )
-
-
-def _follows(role: str, is_guess: bool) -> bool:
-    """These roles follow from what the price is for, so a layout need not name them."""
-    return is_guess and role in ("weight", "divide_by")
-
-
 def inspect(
     reader: Reader, options: ReadOptions, request: ReportRequest, files: Sequence[str]
 ) -> Inspection:
@@ -174,6 +116,8 @@ def inspect(
     keywords = keywords_of(found.columns, options, request, reader.layout, found.left_out)
     plan, reading = found.columns, found.fit.reading
     shown = {"decimal": reading.decimal, "date_order": reader.date_order}
+    given = {name: getattr(options, name) for name in _AS_GIVEN if name != "strict"}
+    settled = {name: value for name in given if (value := given[name] or shown.get(name))}
     remarks = [
         say(
             "This says how pricebands reads one kind of export. Correct it, keep it, and give it "
@@ -193,7 +137,9 @@ def inspect(
         input=found.input,
         statement=found.statement,
         reading=reading,
-        layout_file=layout_text(layout_of(plan, options, reader.layout, shown), remarks),
+        layout_file=layout_text(
+            replace(layout_of(plan, request, reader.layout), input=settled), remarks
+        ),
         keywords=keywords,
         command=command_of(files, keywords),
         notices=found.notices,

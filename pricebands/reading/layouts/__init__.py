@@ -1,5 +1,6 @@
 """A layout says how one kind of export is read. The shipped ones are the files in this folder."""
 
+import json
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,6 +13,7 @@ from typing import Any, get_args
 
 from pricebands.core.errors import DataError, flag
 from pricebands.core.group_names import folded, squeezed
+from pricebands.core.model import Json
 from pricebands.core.plan import Kind
 from pricebands.core.roles import ROLES, Role
 from pricebands.core.wording import printable, quoted
@@ -189,6 +191,12 @@ def _parsed(text: str, name: str) -> Layout:
         keys = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise _fault(name, f"is not valid TOML: {error}.") from None
+    return layout_from(keys, name)
+
+
+def layout_from(keys: Json, name: str) -> Layout:
+    """Make a layout from the keys of its file, or say what is wrong with them."""
+    keys = dict(keys)
     if (version := keys.pop("format", None)) != FORMAT:
         found = "has no format" if version is None else f"has the format {quoted(str(version))}"
         raise _fault(name, f'{found}. This release reads format = "{FORMAT}".')
@@ -261,6 +269,14 @@ def _typed(name: str, key: str, value: Any, kind: type) -> Any:
     raise _fault(name, f"has a wrong value for {quoted(key)}. It must be {wanted[kind]}.")
 
 
+def keys_of(layout: Layout) -> Json:
+    """Give the keys that a layout sets, as `layout_from` takes them."""
+    values = {key: getattr(layout, key) for key in _COMMENTS}
+    said = {key: one for key, one in values.items() if one or (key == "cents_except" and one == ())}
+    keys: Json = json.loads(json.dumps({"format": FORMAT} | said))
+    return keys
+
+
 def layout_text(layout: Layout, remarks: Iterable[str]) -> str:
     """Write a layout as the text of its file, under some remarks and with comments."""
     import tomli_w
@@ -271,6 +287,7 @@ def layout_text(layout: Layout, remarks: Iterable[str]) -> str:
         )
 
     blocks = ["".join(map(comment, remarks)), tomli_w.dumps({"format": FORMAT})]
+    keys = keys_of(layout)
     for key, meaning in _COMMENTS.items():
         value = getattr(layout, key)
         if key == "columns":
@@ -280,6 +297,6 @@ def layout_text(layout: Layout, remarks: Iterable[str]) -> str:
                 for role, names in value.items()
             )
             blocks.append(f"{comment(meaning)}[columns]\n{''.join(lines)}")
-        elif value or (key == "cents_except" and value is not None):
+        elif key in keys:
             blocks.append(comment(meaning) + tomli_w.dumps({key: value}))
     return "\n".join(blocks)

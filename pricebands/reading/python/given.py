@@ -11,7 +11,7 @@ import numpy as np
 
 from pricebands.core.errors import MAX_PRICE, flag, require
 from pricebands.core.model import Dataset, Prices, ReadSettings, RowCounts
-from pricebands.reading.options import ReadOptions
+from pricebands.reading.options import ReadOptions, ReportRequest
 from pricebands.reading.python.columns import aligned, column_of, is_pandas, name_of
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ class Given:
         names: dict[str, Any] = {}
         if self.kind == "column":
             names = {option: None for option, _ in _ROLES.values()}
-            names["columns"] = self.options.columns
+            names |= {"columns": self.options.columns, "cents_except": None}
         for option in self._titles:
             names[option] = f"({option})"
         return replace(options, **names)
@@ -124,6 +124,16 @@ class Given:
         columns |= {name: column_of(aligned(one, self.data)) for name, one in self._passed.items()}
         require(len(set(map(len, columns.values()))) == 1, "the columns differ in length.")
         return MemorySource.of(columns)
+
+    def request(self, asked: ReportRequest) -> ReportRequest | None:
+        """Pass on a request about columns. Prices that come as arrays have no columns to go by."""
+        if self.kind != "column" and not self._passed:
+            return asked
+        require(
+            replace(asked, guesses=False).says_nothing,
+            "options that name columns go with a frame or a path, and not with arrays.",
+        )
+        return None
 
     def dataset(self, options: ReadOptions, watch_extremes: bool = False) -> Dataset:
         """Read the prices. Columns that came as arrays keep the caller's names."""

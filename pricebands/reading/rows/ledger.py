@@ -1,7 +1,7 @@
 """Count every row, as used or under the reason for skipping it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -67,9 +67,15 @@ NO_ORDER = Reason(
     "--sum-per",
 )
 FILTERED = Reason("filtered", cause="the conditions left out all {rows}", option="--where")
-NOT_SOLD = Reason("not_sold")
-SUPERSEDED = Reason("superseded")
-REPEATED = Reason("repeated")
+NOT_SOLD = Reason(
+    "not_sold", NoticeKind("not_sold"), phrase("{rows} of cancelled, refunded or unpaid sales")
+)
+SUPERSEDED = Reason("superseded", NoticeKind("superseded"), phrase("{rows} of earlier snapshots"))
+REPEATED = Reason(
+    "repeated", NoticeKind("repeated"), phrase("{rows} of orders that two files repeat")
+)
+# A report tells of these in its own tables.
+OF_A_REPORT = NOT_SOLD, SUPERSEDED, REPEATED
 _REASONS = BLANK, UNREADABLE, TOTALS, ZERO_WEIGHT, BLANK_WEIGHT, NO_QUANTITY, NO_ORDER, FILTERED
 
 
@@ -153,12 +159,14 @@ class Ledger:
                 return f"{cause}. Check {flag(reason.option)}."
         return "there are no rows under the header. Check the export that made the file."
 
-    def notices(self, fate: str | None = None) -> Iterator[Notice]:
+    def notices(
+        self, fate: str | None = None, reasons: Sequence[Reason] = _REASONS
+    ) -> Iterator[Notice]:
         """Give a notice, with examples, for each reason that is worth a word.
 
         `fate` is the sentence about what became of the `{rows}`, if they were not skipped.
         """
-        for reason in _REASONS:
+        for reason in reasons:
             if reason.kind and self._skipped[reason]:
                 rows = say(reason.rows, rows=in_units(self._skipped[reason], "row"))
                 places = ", ".join(self._examples[reason])
