@@ -27,7 +27,8 @@ def products(
         bands, edges: Saved bands, or edges, to use instead.
         top: How many best sellers, slow sellers and loss makers to name in each tier.
         **options: Those of `report`, such as `product`, `qty` and `where`, but for `sum_per`,
-            `mean`, `count` and `across`. `by` gives each value of a column its own tiers and ladder, in `.groups`.
+            `mean`, `count` and `across`.
+            `by` gives each value of a column its own tiers and ladder, in `.groups`.
 
     >>> import pandas as pd
     >>> orders = pd.DataFrame({"product": ["bun", "bun", "bun", "pie"], "price": [2, 2, 1, 6]})
