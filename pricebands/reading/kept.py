@@ -154,7 +154,7 @@ def kept_rows(read: Spooled, engine: "LazySource | None") -> "KeptRows":
         _engine=engine,
         _pricing=replace(pricing, plan=keeping.plan()),
         _orders=orders,
-        _orders_restart=survey.orders_restart,
+        orders_restart=survey.orders_restart,
         _sold=lambda: (
             lines.among(against == NO_STATUS) for lines, _, against in verdicts.judged(parts)
         ),
@@ -250,13 +250,13 @@ class KeptRows:
     """The rows that count, which can be gone through as often as a job needs."""
 
     books: Books
+    orders_restart: bool  # an order is then known by its day as well as its number
     _tallied: Dataset
     _scan: Scan
     _collector: Collector
     _engine: "LazySource | None"
     _pricing: Pricing
     _orders: Orders | None
-    _orders_restart: bool
     _sold: Parts
 
     @property
@@ -352,7 +352,7 @@ class KeptRows:
         pricing = replace(self._pricing, plan=self.plan)
         measured = ((lines, *measure(Rows(lines, pricing, self._orders))) for lines in self._kept())
         # An engine knows an order by its number alone.
-        own = self.plan.of("order") if self._orders_restart else []
+        own = self.plan.of("order") if self.orders_restart else []
         if self._engine and not (by and by == own):
             if own and own[0] in counting:
                 yield from (cells._replace(measures={}) for cells in self.added_up(measure, own))

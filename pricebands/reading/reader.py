@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from pricebands.core.errors import DataError
+from pricebands.core.errors import DataError, flag
 from pricebands.core.model import ColumnSample, Dataset, FileFormat, Floats, Ints, Mask, Points
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Plan
+from pricebands.core.wording import quoted
 from pricebands.reading.formats.files import open_files
 from pricebands.reading.formats.source import Batch, Inputs, Source
 from pricebands.reading.kept import KeptRows, Spooled, kept_rows, spooled
@@ -172,6 +173,12 @@ class Reader(ExitStack):
 
     def _prices_of_a_report(self, request: ReportRequest) -> Dataset:
         kept = self.kept_rows()
+        if kept.orders_restart and (order := kept.plan.name("sum_per")) in kept.plan.names("order"):
+            raise DataError(
+                f"most numbers in {quoted(str(order))} stand on several days, as a till's do, and "
+                f"a band file cannot tell such orders apart. Give {flag('--sum-per')} a column "
+                f"that does, or add {flag('--no-guess')} if each number is one order."
+            )
         dataset, of_figures = kept.dataset, list(self._scan.values.notices(False, False))
         reading = replace(
             dataset.reading,

@@ -77,6 +77,21 @@ def test_weights_mean_rows(cli, orders):
     assert "--sum-per" in refusal
 
 
+def test_a_weight_does_not_make_a_line_s_total_a_unit_price():
+    plain, weighted = (pricebands.report(sales(), weights=name) for name in (None, "Quantity"))
+    assert weighted.all.amount == plain.all.amount
+    bands = pricebands.auto(sales(), weights="Quantity")
+    assert (bands.edges, bands.reading.divide_by) == (weighted.fit.edges, "Quantity")
+    assert pricebands.check(sales(), bands).psi == pytest.approx(0)
+
+
+def test_order_numbers_that_restart_make_no_band_file():
+    till = sales().assign(Date=np.repeat(["2026-01-01", "2026-01-02"], 780))
+    till["Order ID"] %= 780
+    with pytest.raises(pricebands.DataError, match="several days"):
+        pricebands.auto(till, sum_per="Order ID")
+
+
 def test_tiers_of_products_need_a_product():
     with pytest.raises(pricebands.DataError, match="product="):
         pricebands.auto(sales().drop(columns="Product"), tiers_of="products")

@@ -315,7 +315,7 @@ def _with_told_revenue(
     is_takings = plan.name("revenue") == plan.price and plan.price not in plan.meaning.per_order
     if is_takings or (plan.of("divide_by") and plan.name("divide_by") == plan.name("qty")):
         told = told or "line_total"
-    elif plan.of("divide_by", "weight"):
+    elif plan.of("divide_by") or (plan.of("weight") and plan.of("sum_per")):
         told = told or "unit"
     evidence = None if told in (None, "unknown") else Evidence(told, "option")
     basis = "option" if plan.of(*TAKINGS) or not request.guesses else None
