@@ -48,8 +48,8 @@ def reading_for(saved: Bands | Clusters, options: ReadOptions) -> ReadOptions:
     return replace(options, whole_rows=True)
 
 
-def label(saved: Bands | Clusters, reader: Reader, sink: Sink) -> list[Notice]:
-    """Send every row to the sink with its band. The reader was opened with `reading_for`."""
+def label(saved: Bands | Clusters, reader: Reader, *sinks: Sink) -> list[Notice]:
+    """Send every row to the sinks with its band. The reader was opened with `reading_for`."""
     choices: Sequence[Sequence[object]]
     if isinstance(saved, Clusters):
         added, choices = ["cluster"], [(number,) for number in range(saved.k + 1)]
@@ -62,9 +62,12 @@ def label(saved: Bands | Clusters, reader: Reader, sink: Sink) -> list[Notice]:
         if first is None:
             first, added = source, _free_names(added, source.header.names, notices)
         _require_same_columns(first, source)
-        sink.start(source, added, choices)
+        for sink in sinks:
+            sink.start(source, added, choices)
         for rows in batches:
-            sink.write(rows, np.where(rows.usable, _choose(saved, rows, unseen), len(choices)))
+            chosen = np.where(rows.usable, _choose(saved, rows, unseen), len(choices))
+            for sink in sinks:
+                sink.write(rows, chosen)
         notices += _changes_to(source)
     if unseen:
         message = say(

@@ -104,7 +104,7 @@ def check_delivery(
     output: Output, being_read: Iterable[str | Path], writes_layouts: bool = False
 ) -> None:
     """Refuse output options that do not go together, before any data is read."""
-    formats = {output.format, output.file and format_of(output.file, output.format)}
+    formats = {output.format, *(format_of(path, output.format) for path in output.files)}
     require(writes_layouts or "layout" not in formats, ONLY_INSPECT)
     if output.plot:
         is_picture = output.plot.suffix.lower() in (".png", ".svg")
@@ -116,7 +116,7 @@ def check_delivery(
 
 def check_targets(output: Output, being_read: Iterable[str | Path]) -> None:
     """Refuse an output file that is not writable, or is among the files being read."""
-    targets = [path for path in (output.file, output.plot) if path]
+    targets = [path for path in (*output.files, output.plot) if path]
     for path in targets:
         atomic.check_writable(path)
     written: list[Path | int] = [*targets, STDOUT]
@@ -141,15 +141,15 @@ def _inside(folder: str | Path, target: int | Path) -> bool:
 
 def deliver(result: Result, output: Output) -> None:
     """Write a result to its files, then to standard output, and then tell its notices."""
-    files, notices = {}, list(result.notices)
+    notices = list(result.notices)
     as_file = cache(partial(rendered, result, title=output.title))  # it may be printed as well
     shown: Format | None = output.format or "table"
-    if output.file:
-        files[output.file] = as_file(format_of(output.file, output.format))
+    files = {path: as_file(format_of(path, output.format)) for path in output.files}
+    if not output.is_printed:
         if output.quiet:
             shown = None
-        elif output.file.suffix.lower() not in BY_SUFFIX:  # then --format was meant for the file
-            shown = "table"
+        elif any(path.suffix.lower() not in BY_SUFFIX for path in files):
+            shown = "table"  # --format was meant for that file
     if output.plot:
         from pricebands.output.plots import picture
 

@@ -49,10 +49,9 @@ def _find(
     reading = source.options(reads_dates=bool(columns and columns.reads_dates))
     options.applied_to(method)  # bad usage is refused before the files are read
     check_delivery(output, reading.files)
-    if output.file and isinstance(options.previous, Path):
-        is_rewritten = output.file.resolve() == options.previous.resolve()
-        is_json = format_of(output.file, output.format) == "json"
-        require(is_json or not is_rewritten, "--previous reads only JSON files.")
+    for path in output.files:
+        if isinstance(options.previous, Path) and path.resolve() == options.previous.resolve():
+            require(format_of(path, output.format) == "json", "--previous reads only JSON files.")
     reading = options.reading(reading, request)
     with opened(reading, output.quiet) as reader:
         dataset = reader.prices(watch_extremes=method.clips_extremes)

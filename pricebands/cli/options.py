@@ -175,11 +175,12 @@ class Output:
         _output("--format", "-f", help="Print the result in this format. The default is table."),
     ] = None
     output: Annotated[
-        Path | None,
+        list[Path] | None,
         _output(
             "--output",
             "-o",
-            help="Write the result to this file, whole or not at all. Its ending sets the format.",
+            help="Write the result to this file, whole or not at all. Its ending sets the format. "
+            "You can repeat it.",
             metavar="FILE",
         ),
     ] = None
@@ -196,9 +197,14 @@ class Output:
     ] = False
 
     @property
-    def file(self) -> Path | None:
-        """The file to write, or None if the result goes to standard output."""
-        return None if str(self.output) == "-" else self.output
+    def files(self) -> list[Path]:
+        """The files to write, each of them once."""
+        return list({one.resolve(): one for one in self.output or () if str(one) != "-"}.values())
+
+    @property
+    def is_printed(self) -> bool:
+        """Whether the result itself goes to standard output: with no file, or with `-o -`."""
+        return not self.files or Path("-") in (self.output or ())
 
 
 def numbers(text: str | None, kind: Callable[[str], _Number], option: str) -> list[_Number] | None:

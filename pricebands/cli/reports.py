@@ -109,7 +109,7 @@ def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> Non
     # A table would wrap the command, which must stay one line to be copied. A control character
     # in it must not reach a terminal.
     line = result.command or ""
-    if line and output.format in (None, "table") and not output.file and printable(line) == line:
+    if line and output.format in (None, "table") and not output.files and printable(line) == line:
         deliver(replace(result, tables_have_command=False, notices=()), output)
         write_out(f"\n{line}\n".encode(errors="replace"))
         tell_notices([one for one in result.notices if not one.kind.in_table], output.quiet)

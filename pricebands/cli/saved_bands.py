@@ -42,11 +42,7 @@ BUFFERED_BYTES = 16 << 20
 
 
 @contextmanager
-def _writer(output: Output) -> Iterator[Callable[[bytes], object]]:
-    if output.file:
-        with atomic.replacing(output.file) as file:
-            yield file.write
-        return
+def _standard_output() -> Iterator[Callable[[bytes], object]]:
     pending: list[bytes] = []
     written = 0
 
@@ -79,13 +75,11 @@ def label(source: InputOptions, bands: BandFile, output: Output) -> None:
     )
     check_targets(output, (*options.files, bands))
     with ExitStack() as stack:
-        if output.file:
-            sink = stack.enter_context(file_sink(output.file))
-        else:
-            sink = TextSink(stack.enter_context(_writer(output)), is_file=False)
-        no_bar = output.quiet or output.file is None
-        reader = stack.enter_context(opened(options, no_bar))
-        notices = labelling.label(saved, reader, sink)
+        sinks = [stack.enter_context(file_sink(path)) for path in output.files]
+        if output.is_printed:
+            sinks.append(TextSink(stack.enter_context(_standard_output()), is_file=False))
+        reader = stack.enter_context(opened(options, output.quiet or output.is_printed))
+        notices = labelling.label(saved, reader, *sinks)
     tell_notices(notices, output.quiet)
 
 
@@ -177,13 +171,17 @@ def export(
         f"these bands are of {subject_of(saved.reading)}. Name the --column that holds that there.",
     )
     require(
-        output.file is None or output.file.suffix.lower() not in NOT_TEXT,
+        all(path.suffix.lower() not in NOT_TEXT for path in output.files),
         "export writes text. Choose another name for -o.",
     )
     check_targets(output, [bands])
     price, group = price or saved.reading.column or "price", group or saved.reading.by
-    with _writer(output) as write:
-        if to == "sql":
-            write(to_sql(saved, price, group, dialect, labels).encode(errors="replace"))
-        else:
-            write(to_json(to_elasticsearch(saved, price, group)))
+    if to == "sql":
+        content = to_sql(saved, price, group, dialect, labels).encode(errors="replace")
+    else:
+        content = to_json(to_elasticsearch(saved, price, group))
+    with ExitStack() as drafts:
+        for path in output.files:
+            drafts.enter_context(atomic.replacing(path)).write(content)
+    if output.is_printed:
+        write_out(content)
