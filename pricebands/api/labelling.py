@@ -1,13 +1,13 @@
 """Bands label the rows of a frame or a file."""
 
 import io
-import tempfile
 from typing import Any, Unpack
 
 from pricebands.analyses import label as labelling
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.label import FrameSink, ordered_labels
 from pricebands.api.keywords import Data, InputKeywords, given
+from pricebands.core.atomic import scratch_file
 from pricebands.core.errors import in_keywords, require
 from pricebands.reading import python_columns
 
@@ -28,7 +28,7 @@ def label(bands: Bands, frame: Data, **options: Unpack[InputKeywords]) -> Any:
 
         from pricebands.output.labelled.typed import ParquetSink
 
-        with tempfile.TemporaryFile() as spool:
+        with scratch_file() as spool:
             typed, content = ParquetSink(spool), io.BytesIO()
             labelling.label(bands, reader, typed)
             typed.finish(content)

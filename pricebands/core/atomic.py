@@ -1,12 +1,13 @@
-"""Replace a file in one step, so that a reader never meets half of it."""
+"""Replace a file in one step, so that a reader never meets half of it, and open scratch files."""
 
 import errno
+import io
 import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from pricebands.core.errors import DataError
 
@@ -63,3 +64,29 @@ def _draft_of(target: Path) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+class _ScratchFile(io.FileIO):
+    def write(self, content: Any, /) -> int:
+        try:
+            return super().write(content)
+        except OSError as error:
+            raise no_room_for_scratch(error) from error
+
+
+def no_room_for_scratch(error: OSError) -> DataError:
+    """Word the failure to write a temporary file, whose folder the user never named."""
+    import tempfile
+
+    return DataError(
+        f"cannot write a temporary file in {tempfile.gettempdir()}: {error.strerror}. Free some "
+        "space there, or set TMPDIR to another folder."
+    )
+
+
+def scratch_file() -> BinaryIO:
+    """Open a temporary file that goes when it is closed. A failed write names its folder."""
+    import tempfile
+
+    with tempfile.TemporaryFile(buffering=0) as file:
+        return io.BufferedRandom(_ScratchFile(os.dup(file.fileno()), "r+"))

@@ -10,7 +10,9 @@ from pricebands.core.model import Currency, ReadSettings, Unit
 
 NO_CURRENCY = Currency()
 UNDEFINED = "–"
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
+_CONTROL = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+"
+)
 
 
 def subject_of(reading: ReadSettings) -> str:

@@ -25,6 +25,11 @@ LINE_LENGTH = 110  # in characters, which is about the width of a chart
 LONGEST_SHEET_NAME = 31  # in UTF-16 units, of which an emoji takes two
 
 
+def storable(text: str) -> str:
+    """Replace the two characters that XML forbids and XlsxWriter lets through."""
+    return text.replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
+
+
 class Placed(NamedTuple):
     """Where a table's cells went, so that a chart can point at them."""
 
@@ -149,7 +154,7 @@ class Sheet:
         if not isinstance(value, str):
             self.native.write_number(self.row, column, value, self.book.style(**style))
         elif value not in ("", UNDEFINED):  # a dash would get in the way of sums and charts
-            self.native.write_string(self.row, column, value, self.book.style(**style))
+            self.native.write_string(self.row, column, storable(value), self.book.style(**style))
         width = min(cell_len(shown) + 3, WIDEST_COLUMN)
         if width > self._widths.get(column, 9):
             self._widths[column] = width

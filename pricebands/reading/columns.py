@@ -1,7 +1,6 @@
 """Read each planned column of one file in the way that all of its cells show."""
 
 import pickle
-import tempfile
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack
@@ -14,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from pricebands.core.arrow_arrays import cells_of, filled_cells, take
+from pricebands.core.atomic import scratch_file
 from pricebands.core.errors import DataError
 from pricebands.core.model import NO_ID, Floats, Ints, Mask
 from pricebands.core.notices import Notice
@@ -72,7 +72,7 @@ class Lookahead(ExitStack):
         for offset in list(self._spooled_offsets):
             yield self._load(offset)
         for batch in self._unread:
-            self._spool = self._spool or self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            self._spool = self._spool or self.enter_context(scratch_file())
             self._spooled_offsets.append(self._spool.seek(0, 2))
             pickle.dump(batch, self._spool)
             yield batch

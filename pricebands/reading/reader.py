@@ -1,6 +1,5 @@
 """`Reader`, an open input with its plan, which an analysis asks for finished values."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from pricebands.core.atomic import scratch_file
 from pricebands.core.errors import DataError, flag
 from pricebands.core.model import ColumnSample, Dataset, FileFormat, Floats, Ints, Mask, Points
 from pricebands.core.notices import Notice
@@ -199,7 +199,7 @@ class Reader(ExitStack):
         """Reduce the prices as for a fit, and keep the rows to be added up by band."""
 
         def read(sources: Iterable[Source], compares_cells: bool) -> Spooled:
-            file = self.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            file = self.enter_context(scratch_file())
             return spooled(self._scan, sources, file, compares_cells)
 
         may_overlap = self.plan.meaning.reconciles and bool(self.plan.of("order"))

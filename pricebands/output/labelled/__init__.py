@@ -2,7 +2,6 @@
 
 import codecs
 import gzip
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from pricebands.analyses.label import Sink
 from pricebands.core import atomic
 from pricebands.core.arrow_arrays import cells_of, take
+from pricebands.core.atomic import scratch_file
 from pricebands.core.documents import csv_line, defused
 from pricebands.core.errors import require
 from pricebands.core.model import Ints
@@ -70,7 +70,7 @@ def file_sink(path: Path) -> Iterator[Sink]:
         if suffix in (".xlsx", ".parquet"):
             from pricebands.output.labelled.typed import ParquetSink, SheetSink
 
-            with tempfile.TemporaryFile() as spool:
+            with scratch_file() as spool:
                 sink = SheetSink(spool) if suffix == ".xlsx" else ParquetSink(spool)
                 yield sink
                 sink.finish(file)

@@ -24,7 +24,7 @@ from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Floats, Ints
 from pricebands.core.typed_cells import array_of, cell_text, text_cells
 from pricebands.core.wording import quoted, say
-from pricebands.output.xlsx import Book
+from pricebands.output.xlsx import Book, storable
 from pricebands.reading import Source, WholeRows
 
 DIGITS_KEPT = 15  # by a float, and so by a sheet
@@ -349,7 +349,7 @@ class SheetSink(TypedSink):
         sheet.freeze_panes(1, 0)
         for index, column in enumerate(self._columns):
             sheet.set_column(index, index, 18)
-            sheet.write_string(0, index, column.name, book.style(bold=True))
+            sheet.write_string(0, index, storable(column.name), book.style(bold=True))
         day, moment = (
             book.style(num_format=text) for text in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")
         )
@@ -362,7 +362,7 @@ class SheetSink(TypedSink):
                         style = moment if isinstance(cell, datetime.datetime) else day
                         sheet.write_datetime(row, index, cell, style)
                     elif isinstance(cell, str):
-                        sheet.write_string(row, index, cell)
+                        sheet.write_string(row, index, storable(cell))
                     elif cell is not None:
                         sheet.write(row, index, cell)
         book.native.close()

@@ -18,6 +18,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import IO
 from urllib.parse import unquote
 
+from pricebands.core.atomic import no_room_for_scratch
 from pricebands.core.errors import DataError, UsageError, flag
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import listed, quoted, say
@@ -212,8 +213,11 @@ class Parts(ExitStack):
         import tempfile
 
         copy = Path(self.enter_context(tempfile.TemporaryDirectory())) / "piped"
-        with copy.open("wb") as file:
-            shutil.copyfileobj(pipe, file)
+        try:
+            with copy.open("wb") as file:
+                shutil.copyfileobj(pipe, file)
+        except OSError as error:
+            raise no_room_for_scratch(error) from error
         return _on_disk(name, copy)
 
     def _unpacked(self, part: Part) -> list[Part]:
@@ -376,6 +380,12 @@ def open_files(options: ReadOptions) -> Iterator[Inputs]:
 
 @contextmanager
 def _source(stream: ByteStream, options: ReadOptions) -> Iterator[Source]:
+    if stream.kind == "database":
+        raise DataError(
+            f"{stream.name} is a SQLite or DuckDB database, and not one table. Pipe a query in, as "
+            "in: sqlite3 -csv -header FILE 'select * from orders' | pricebands report. For DuckDB, "
+            "write duckdb in place of sqlite3."
+        )
     if stream.kind == "other":
         raise DataError(f"{stream.name} is not a table. Give CSV, JSON, xlsx or Parquet.")
     if stream.kind == "parquet":

@@ -8,7 +8,6 @@ import codecs
 import json
 import pickle
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import cache
@@ -17,6 +16,7 @@ from typing import IO, Any, Self, TypeAlias
 
 import pyarrow as pa
 
+from pricebands.core.atomic import scratch_file
 from pricebands.core.errors import MAX_ROW_BYTES, DataError, flag
 from pricebands.core.model import Json
 from pricebands.core.typed_cells import cell_text
@@ -329,8 +329,8 @@ class JsonSource(Source, ExitStack):
         self._keys: Json = {}
 
     def __enter__(self) -> Self:
-        with tempfile.TemporaryFile() as long_arrays, ExitStack() as on_error:
-            spool = on_error.enter_context(tempfile.TemporaryFile())
+        with scratch_file() as long_arrays, ExitStack() as on_error:
+            spool = on_error.enter_context(scratch_file())
             text = JsonText(self.name, self._blocks, long_arrays)
             rows = rows_in(text.objects(), text.is_array, self._wanted, self.name)
             try:

@@ -1,5 +1,6 @@
 """What a workbook says of its cells beyond their values: their reach, merges and currencies."""
 
+import html
 import io
 import posixpath
 import re
@@ -20,6 +21,7 @@ from pricebands.reading.cells.money import parse
 # This matches the start of a cell with a value. The size that a sheet declares may be wrong.
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d+)["'][^>/]*>\s*<(?!/)""")
 _BLOCK_BYTES = 4 << 20
+_STYLES = "xl/styles.xml"
 
 # The top left cell and the bottom right one, each as a row and a column counted from 0.
 Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
@@ -130,6 +132,26 @@ def sign_in_format(code: str) -> Sign | None:
     return parse(re.sub(r"1[1\s,.]*", "1 ", "".join(shown)).strip()).sign
 
 
+def with_plain_number_formats(file: IO[bytes]) -> IO[bytes]:
+    """Copy a workbook if calamine would take a format such as `#,##0.00 USD` for a date's."""
+    if not zipfile.is_zipfile(file) or _STYLES not in (book := zipfile.ZipFile(file)).namelist():
+        return file
+
+    def plain(attribute: re.Match[str]) -> str:
+        parts = list(_FORMAT_PART.finditer(html.unescape(attribute[1])))
+        letters = "".join(part["bare"] or "" for part in parts).lower()
+        is_number = any(part["number"] for part in parts) and "s." not in letters  # mm:ss.0
+        return 'formatCode="0.00"' if is_number and set(letters) & set("dmyhs") else attribute[0]
+
+    styles = book.read(_STYLES).decode("latin-1")
+    if (mended := re.sub(r'formatCode="([^"]*)"', plain, styles)) == styles:
+        return file
+    with zipfile.ZipFile(copy := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
+        for name in book.namelist():
+            new.writestr(name, mended.encode("latin-1") if name == _STYLES else book.read(name))
+    return copy
+
+
 def require_one_currency_in_xlsb(book: zipfile.ZipFile, name: str) -> None:
     """Which cell has which format is not read from xlsb, so its formats must all agree."""
     styles, signs = book.read("xl/styles.bin"), []
@@ -161,9 +183,9 @@ class XlsxLayout(SheetLayout):
 
     @cached_property
     def _sign_of_style(self) -> dict[bytes, Sign]:
-        if "xl/styles.xml" not in self._book.namelist():
+        if _STYLES not in self._book.namelist():
             return {}
-        styles = ElementTree.fromstring(self._book.read("xl/styles.xml"))
+        styles = ElementTree.fromstring(self._book.read(_STYLES))
         signs = {
             one.get("numFmtId"): sign_in_format(one.get("formatCode", ""))
             for one in styles.findall("{*}numFmts/{*}numFmt")

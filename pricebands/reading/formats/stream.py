@@ -13,6 +13,7 @@ from typing import IO, Literal, cast
 import numpy as np
 import pyarrow as pa
 
+from pricebands.core.atomic import scratch_file
 from pricebands.core.errors import DataError, flag
 
 BLOCK_BYTES = 2 << 20
@@ -26,9 +27,10 @@ _IN_A_WORD = re.compile(rb"[\x80-\xff](?:[A-Za-z\x80-\xff]|(?<=[A-Za-z].))")
 _SIGNATURE = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d(1AY&SY|\x17rE8P))|(?P<zstd>\x28\xb5\x2f\xfd)"
     rb"|(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<xls>\xd0\xcf\x11\xe0)|(?P<parquet>PAR1\x15)"
-    rb"|(?P<other>\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|%PDF-|\x89PNG|\xff\xd8\xff|SQLite format)"
+    rb"|(?P<other>\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|%PDF-|\x89PNG|\xff\xd8\xff)"
+    rb"|(?P<database>SQLite format|(?s:.{8})DUCK.\0*[\0-\x08])"
 )
-FileKind = Literal["text", "gzip", "bz2", "zstd", "zip", "xls", "parquet", "other"]
+FileKind = Literal["text", "gzip", "bz2", "zstd", "zip", "xls", "parquet", "database", "other"]
 TEXT_KINDS = ("text", "gzip", "bz2", "zstd")
 
 
@@ -89,9 +91,7 @@ class ByteStream:
         if self.part.size is not None and not self.part.is_packed:
             yield self.file
             return
-        import tempfile
-
-        with tempfile.TemporaryFile() as copy:
+        with scratch_file() as copy:
             shutil.copyfileobj(self.file, copy)
             copy.seek(0)
             yield copy

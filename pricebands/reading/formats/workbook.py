@@ -35,6 +35,7 @@ from pricebands.reading.formats.sheet_layout import (
     XlsLayout,
     XlsxLayout,
     require_one_currency_in_xlsb,
+    with_plain_number_formats,
 )
 from pricebands.reading.formats.source import SAMPLED_ROWS, Batch, Needs, Source
 from pricebands.reading.formats.stream import Part, archive_errors
@@ -213,6 +214,7 @@ class WorkbookSource(Source):
         self.name, self._options = part.name, options
         try:
             self._layout = self._layout_of(file)
+            file = with_plain_number_formats(file)
             file.seek(0)
             book = CalamineWorkbook.from_filelike(file)
             self._sheet, others = self._chosen(book, self._candidates(book, options.sheet))
