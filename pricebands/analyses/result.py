@@ -1,7 +1,8 @@
 """What every result gives, and the `Table` in which it speaks to people."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -20,6 +21,7 @@ from pricebands.core.wording import (
     rough,
     say,
     say_counted,
+    tidy,
 )
 from pricebands.engine.scores import Scores
 
@@ -38,6 +40,28 @@ _WORDING: dict[str, Callable[[float], str]] = {
     "share": percent,
 }
 _TEXTUAL = ("text", "name", "words", "prices")
+# A price gets at most so many more decimals to keep it in its band.
+MOST_EXTRA_DECIMALS = 6
+
+
+def is_share(part: float | None) -> bool:
+    """Tell whether a part lies from 0 to 100% of its whole, which returns can take it past."""
+    return part is not None and 0 <= tidy(part) <= 1
+
+
+def decimals_within_bands(
+    prices: Iterable[float | None], edges: Sequence[float], fewest: int
+) -> int:
+    """Choose the fewest decimals at which no price is rounded into another band."""
+
+    def place(price: float) -> tuple[bool, int]:
+        return price > 0, bisect_right(edges, price)
+
+    known = [tidy(price) for price in prices if price is not None]
+    for decimals in range(fewest, fewest + MOST_EXTRA_DECIMALS + 1):
+        if all(place(round(price, decimals)) == place(price) for price in known):
+            return decimals
+    return fewest
 
 
 @dataclass(frozen=True)
@@ -76,9 +100,22 @@ class Column:
                 return ", ".join(self.items(value))
             case "points":
                 return f"{value:+z.1f}".replace("-", "−")
+            case "share" if not is_share(value):
+                return UNDEFINED
             case "number":
                 return amount(value, self.decimals)
         return _WORDING[self.kind](value)
+
+
+@dataclass(frozen=True)
+class PercentColumn(Column):
+    """A column of percentages that are no parts of a whole, such as margins, of any size."""
+
+    kind: ColumnKind = "share"
+
+    def text(self, value: Any) -> str:
+        """Write one value, even below 0% or above 100%."""
+        return percent(value) if isinstance(value, int | float) else super().text(value)
 
 
 @dataclass(frozen=True)

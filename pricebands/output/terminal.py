@@ -136,7 +136,7 @@ class Page:
         ]
         drawn = [index for index, column in enumerate(table.columns) if column.drawn == "bars"]
         room = min(self.width - sum(width + GAP for width in widths), WIDEST_BAR)
-        if drawn and room >= NARROWEST_BAR:
+        if drawn and rows and room >= NARROWEST_BAR:
             bars, after = _bars(table, drawn[0], room), drawn[0] + 1
             titles.insert(after, "")
             is_left.insert(after, True)

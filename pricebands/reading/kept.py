@@ -326,6 +326,11 @@ class KeptRows:
         """The columns that have cells such as 20%."""
         return self._scan.values.percentages
 
+    @property
+    def lower_bounds(self) -> frozenset[str]:
+        """The columns that have cells such as 1000+."""
+        return frozenset(planned.name for planned in self._scan.values._lower_bounds)
+
     def names(self, planned: Planned) -> list[str]:
         """List the values of a column of groups by their numbers."""
         is_by = planned.role == "by"

@@ -1,4 +1,4 @@
-"""One sentence says how a file was understood."""
+"""Short sentences say how a file was understood."""
 
 import pytest
 
@@ -22,19 +22,19 @@ def shown(kind, sign, evidence):
         (plan(Meaning()), "catalogue of what is on offer, because no column shows"),
         (
             plan(Meaning("sales", "order", basis="name"), order="O"),
-            '("O"); with no quantity, each row counts as',
+            '("O"). With no quantity, each row counts as',
         ),
         (
             plan(shown("sales", "dated", Evidence("unit", "arithmetic", "T")), qty="Q"),
-            '("T" equals it times the quantity), so revenue is "P" × "Q".',
+            '("T" equals it times the quantity). Revenue is "P" × "Q".',
         ),
         (
             plan(shown("sales", "order", Evidence("line_total", "vote")), qty="Q", divide_by="Q"),
-            'so it is the revenue and the bands are of "P" ÷ "Q".',
+            'It is the revenue. The bands are of "P" ÷ "Q".',
         ),
         (
             plan(shown("listings", "count_sold", Evidence("unit", "layout")), qty="Q"),
-            'revenue is estimated as "P" × "Q".',
+            'Revenue is estimated as "P" × "Q".',
         ),
         (plan(Meaning(snapshots=3, snapshot_column="D")), 'saved on 3 dates ("D")'),
     ],
@@ -46,5 +46,5 @@ def test_the_sentence_says_what_was_decided(made, words):
 
 def test_withheld_revenue_has_a_reason_and_no_formula():
     made = plan(Meaning("sales", "order", doubt=Doubt("unit_or_total")), qty="Q")
-    assert "revenue is" not in understanding(made)
+    assert "Revenue is" not in understanding(made)
     assert why_no_revenue(made)[0].startswith('No revenue is given. Nothing shows whether "P"')

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pricebands.analyses.fit.result import Bands
-from pricebands.analyses.report.result import Finding, share
+from pricebands.analyses.report.result import Finding, Words, share, words_for
 from pricebands.analyses.result import Result
 from pricebands.core.model import NO_DATE, Floats, Ints, Json, Mask, RowCounts
 from pricebands.core.notices import Notice
@@ -247,6 +247,7 @@ class Products(Result):
     # With --by, each value has its own tiers. A product is listed in each group that sells it.
     groups: Mapping[str, Range] = field(default_factory=dict)
     currencies_differ: bool = False
+    lower_bounds: frozenset[str] = frozenset()  # the columns that have cells such as 1000+
     top: int
     findings: Sequence[Finding] = ()
     notices: tuple[Notice, ...] = ()
@@ -263,6 +264,11 @@ class Products(Result):
     def kind(self) -> Kind:
         """The rows are sales, listings with a count sold, or a catalogue."""
         return self.columns.meaning.kind
+
+    @property
+    def words(self) -> Words:
+        """The titles that suit the kind of rows."""
+        return words_for(self.columns, lower_bounds=self.lower_bounds)
 
     @property
     def ranges(self) -> list[Range]:

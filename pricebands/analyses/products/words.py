@@ -10,10 +10,17 @@ import numpy as np
 
 from pricebands.analyses.products.result import Product, Products, Range, Tier
 from pricebands.analyses.report.measures import decimals_of_sums
-from pricebands.analyses.report.result import Finding, Words, share, words_for
+from pricebands.analyses.report.result import Finding, Words, share
 from pricebands.analyses.report.summary import MOST_FILES_NAMED, Summary, skipped_in_words
 from pricebands.analyses.report.words import understanding
-from pricebands.analyses.result import Column, Row, Table, money_column
+from pricebands.analyses.result import (
+    Column,
+    PercentColumn,
+    Row,
+    Table,
+    decimals_within_bands,
+    money_column,
+)
 from pricebands.core.model import NO_DATE, Ints, Json
 from pricebands.core.revenue import why_no_revenue
 from pricebands.core.wording import (
@@ -53,7 +60,7 @@ def unnamed_rows_notice(rows: int) -> str:
 
 def worded(result: Products, code: str, values: Json) -> Finding:
     """Give a finding's figures their sentence."""
-    whole, words = result.whole, words_for(result.columns)
+    whole, words = result.whole, result.words
     if code == "crowded_price":
         message = say(
             "The most crowded price is {price}, with {count} products, or {share} of the range.",
@@ -98,7 +105,18 @@ def price_column(own: Range, title: str = "") -> Column:
     decimals = 0 if (prices == prices.round()).all() else 2
     if len(prices) and (middle := float(np.median(prices))) < 0.1:
         decimals = min(2 - math.floor(math.log10(middle)), 12)
+    # Only the prices on either side of an edge, and the lowest, can be rounded across one.
+    above = prices.searchsorted(own.fit.edges).tolist()
+    places = {0, *above, *(at - 1 for at in above)}
+    nearest = [float(prices[at]) for at in places if 0 <= at < len(prices)]
+    decimals = decimals_within_bands(nearest, own.fit.edges, decimals)
     return money_column(title, decimals, own.fit.reading)
+
+
+def _commonest(own: Range, tier: Tier) -> float | None:
+    """Give a tier's commonest price, if more than one product has it."""
+    is_shared = own.rungs.products[own.rungs.prices == tier.commonest].sum() > 1
+    return tier.commonest if is_shared else None
 
 
 def _margin(of: Tier | Product) -> float | None:
@@ -108,7 +126,7 @@ def _margin(of: Tier | Product) -> float | None:
 def summary_of(result: Products) -> Summary:
     """Sum up the products."""
     files, plan, whole = listed(result.files, MOST_FILES_NAMED), result.columns, result.whole
-    subject, words = subject_of(result.fit.reading), words_for(plan)
+    subject, words = subject_of(result.fit.reading), result.words
     subtitle = say_counted(
         "{count} tier of {subject}", "{count} tiers of {subject}", result.fit.k, subject=subject
     )
@@ -157,7 +175,7 @@ def _sales(own: Range, words: Words, lines: Sequence[Tier | Product]) -> Iterato
         column = _sum_column(own, words.revenue, [one.amount for one in lines])
         yield _Figure(column, lambda one: one.amount)
     if own.has_amounts and own.has_profits:
-        yield _Figure(Column(say("Margin"), "share"), _margin)
+        yield _Figure(PercentColumn(say("Margin")), _margin)
 
 
 def _table(
@@ -185,13 +203,15 @@ def tier_tables(result: Products, own: Range) -> list[Table]:
     """Tabulate what each tier sells, and then its prices and its demand."""
     lines, tier = [*own.bands, own.all], _Figure(Column(say("Tier"), "name"), lambda t: t.label)
     counted = _Figure(Column(say("Products")), lambda tier: tier.products)
-    added = counted, *_sales(own, words_for(result.columns), lines)
+    added = counted, *_sales(own, result.words, lines)
     sums = [tier, *(one for figure in added for one in _with_share(figure, own))]
     prices = [
         _Figure(price_column(own, say("Lowest")), lambda tier: tier.lowest),
-        _Figure(price_column(own, say("Commonest")), lambda tier: tier.commonest),
+        _Figure(price_column(own, say("Commonest")), lambda tier: _commonest(own, tier)),
         _Figure(price_column(own, say("Highest")), lambda tier: tier.highest),
     ]
+    if _commonest(own, own.all) is None:
+        del prices[1]
     what = say("each product is in the tier of its usual price")
     if not own.has_units:
         return [_table(own, say("The tiers"), what, [*sums, *prices], lines)]
@@ -234,15 +254,18 @@ def ladder_table(result: Products, own: Range) -> Table:
         what, (low, high) = say("the price points, in steps"), prices[[0, -1]].tolist()
         cuts = sorted({*_round_prices(low, high), *(e for e in own.fit.edges if low < e <= high)})
         steps = pairwise([0, *prices.searchsorted(cuts).tolist(), len(prices)])
+        has_commonest = products.max() > 1
         for (start, stop), ends in zip(steps, pairwise([None, *cuts, None]), strict=True):
             counts, cells = products[start:stop], list[Any]([band_label(*ends, currency)])
-            crowded = (
-                float(prices[start:stop][counts == counts.max()][-1]) if stop > start else None
-            )
-            lines.append((ends[0] or low, [*cells, int(counts.sum()), crowded], slice(start, stop)))
-        columns.append(price_column(own, say("Commonest")))
+            cells.append(int(counts.sum()))
+            if has_commonest:
+                most = counts.max(initial=0)
+                cells.append(float(prices[start:stop][counts == most][-1]) if most > 1 else None)
+            lines.append((ends[0] or low, cells, slice(start, stop)))
+        if has_commonest:
+            columns.append(price_column(own, say("Commonest")))
     if own.has_units:
-        columns.append(_units_column(words_for(result.columns).units, [own.all.units]))
+        columns.append(_units_column(result.words.units, [own.all.units]))
         for _, cells, rungs in lines:
             cells.append(tidy(units[rungs].sum()))
     bands = band_of(np.array([price for price, *_ in lines]), own.fit.edges).tolist()
@@ -255,7 +278,7 @@ def _product_figures(result: Products, own: Range, lines: Sequence[Product]) -> 
         _Figure(Column(say("Product"), "name"), lambda one: one.name or say("(no name)")),
         _Figure(Column(say("Tier"), "text"), lambda one: one.label),
         _Figure(price_column(own, say("Usual price")), lambda one: one.price),
-        *_sales(own, words_for(result.columns), lines),
+        *_sales(own, result.words, lines),
     ]
 
 

@@ -15,6 +15,7 @@ from pricebands.analyses.report.options import ReportOptions, bands_for
 from pricebands.analyses.report.result import Finding
 from pricebands.analyses.report.words import no_groups_notice
 from pricebands.analyses.report.work import NO_GROUPS, bands_of_group, file_names
+from pricebands.analyses.result import is_share
 from pricebands.core.errors import DataError, flag, require
 from pricebands.core.model import Ints, Json
 from pricebands.core.notices import NoticeKind
@@ -94,6 +95,7 @@ def products(reader: Reader, options: ProductOptions, files: Sequence[str] = ())
         whole=whole,
         groups=dict(sorted(groups.items())),
         currencies_differ=currencies_differ,
+        lower_bounds=kept.lower_bounds,
         top=options.top or DEFAULT_TOP,
         notices=(*kept.notices(), *extremes, *notices),
     )
@@ -163,6 +165,8 @@ def _demand(whole: Range, is_high: bool) -> Json | None:
         return None
     demand, band, share = max(demands) if is_high else min(demands)
     if not (demand >= HIGH_DEMAND if is_high else demand <= tidy(1 / HIGH_DEMAND)):
+        return None
+    if not is_share(demand * share):
         return None
     shares = {"share_of_products": share, "share_of_units": tidy(demand * share)}
     return {"band": band, "demand": demand, **shares}

@@ -17,6 +17,7 @@ from pricebands.analyses.report.result import (
     share,
 )
 from pricebands.analyses.report.words import worded
+from pricebands.analyses.result import is_share
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Json, Mask
 from pricebands.engine.chance import OrderSizes, Share, each_differs, share_differs, standard_errors
@@ -58,8 +59,7 @@ def real_gaps(one: Line, other: Line, orders: OrderSizes, tests: int) -> Iterato
         return
     for band in sorted({*one.by_band, *other.by_band}):
         gap = Gap(band, one.share_in(band) or 0, other.share_in(band) or 0)
-        # Returns can take a share below nothing, or past the whole.
-        if gap.size > WORTH_SAYING and 0 <= gap.one <= 1 and 0 <= gap.other <= 1:
+        if gap.size > WORTH_SAYING and is_share(gap.one) and is_share(gap.other):
             first = Share(gap.one, observations(one.total, orders))
             if share_differs(first, Share(gap.other, observations(other.total, orders)), tests):
                 yield gap
@@ -209,7 +209,7 @@ def _earns_most(report: Report, orders: OrderSizes, among: int) -> Json | None:
         return None
     of_amount = share(band.cell.amount, report.all.amount)
     of_volume = share(band.cell.volume, report.all.volume)
-    if of_amount is None or of_volume is None:
+    if not (is_share(of_amount) and is_share(of_volume)):
         return None
     return {"band": band.band, "share_of_amount": of_amount, "share_of_volume": of_volume}
 
@@ -217,7 +217,9 @@ def _earns_most(report: Report, orders: OrderSizes, among: int) -> Json | None:
 def _largest_band(report: Report, orders: OrderSizes, among: int) -> Json | None:
     band = _leader(report, orders, among, lambda cell: (cell.volume, cell.squared_volume))
     of_volume = share(band.cell.volume, report.all.volume) if band else None
-    return {"band": band.band, "share_of_volume": of_volume} if band and of_volume else None
+    return (
+        {"band": band.band, "share_of_volume": of_volume} if band and is_share(of_volume) else None
+    )
 
 
 def _demand_and_range(report: Report, orders: OrderSizes, among: int) -> Json | None:
@@ -238,7 +240,7 @@ def _demand_and_range(report: Report, orders: OrderSizes, among: int) -> Json | 
         error = math.sqrt(offered * (1 - offered) * (1 / products + 1 / size))
         is_clear = not count / listings <= demand <= count / products and high >= OUTRUNS * low
         needed = max(WORTH_SAYING, standard_errors(among * len(report.bands)) * error, largest)
-        if is_clear and high - low > needed:
+        if is_clear and is_share(demand) and high - low > needed:
             best, largest = band, high - low
     if best is None:
         return None

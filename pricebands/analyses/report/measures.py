@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from pricebands.analyses.fit.tables import price_decimals
-from pricebands.analyses.report.result import Cell, Report, share
+from pricebands.analyses.report.result import Cell, Report, at_least, share
 from pricebands.analyses.report.words import WHOLE_FROM
-from pricebands.analyses.result import Column, ColumnKind, money_column
+from pricebands.analyses.result import Column, PercentColumn, decimals_within_bands, money_column
 from pricebands.core.plan import Planned
 from pricebands.core.wording import decimals_of, say
 
@@ -93,25 +92,35 @@ def _average(report: Report) -> list[Measure]:
     plan, reading = report.columns, report.fit.reading
     if not plan.has_revenue and (report.kind != "catalogue" or report.all.units is not None):
         return []
-    column = partial(money_column, decimals=price_decimals(report.fit.bands), reading=reading)
+
+    def measure(title: str, by_band: Sequence[float | None], total: float | None) -> Measure:
+        fewest = price_decimals(report.fit.bands)
+        decimals = decimals_within_bands([*by_band, total], report.edges, fewest)
+        return Measure("average", money_column(title, decimals, reading), by_band, total)
+
+    def average(cell: Cell) -> float | None:
+        return share(cell.amount, cell.volume)
+
     if (order := plan.name("sum_per")) is not None and order in report.counts:
         by_band = [share(band.cell.amount, band.counts[order]) for band in report.bands]
         total = share(report.all.amount, report.counts[order])
-        return [Measure("average", column(say("Average order")), by_band, total)]
+        return [measure(say("Average order"), by_band, total)]
     is_of_lines = report.all.units is None and plan.of("revenue")
     title = say("Average per row") if is_of_lines else say("Average price")
     if report.row_is == "order" and report.all.units is None:
         title = say("Average order")
-    return [_of_cells(report, "average", column(title), lambda c: share(c.amount, c.volume))]
+    by_band = [average(band.cell) for band in report.bands]
+    return [measure(title, by_band, average(report.all))._replace(of=average)]
 
 
 def _summed(report: Report, planned: Sequence[Planned]) -> list[Measure]:
     """A summed column is also a share of revenue, which for a profit is the margin."""
     name, is_profit = planned[0].name, any(one.named_like == "profit" for one in planned)
-    measures = [_added(report, f"sum:{name}", name, is_money=is_profit)]
+    title = at_least(name) if name in report.lower_bounds else name
+    measures = [_added(report, f"sum:{name}", title, is_money=is_profit)]
     if report.columns.has_revenue:
         title = say("{column} as % of {revenue}", column=name, revenue=report.words.revenue_in_text)
-        column = Column(say("Margin") if is_profit else title, "share")
+        column = PercentColumn(say("Margin") if is_profit else title)
         margin = _of_cells(
             report, f"margin:{name}", column, lambda c: share(c.sums[name], c.amount)
         )
@@ -122,12 +131,10 @@ def _summed(report: Report, planned: Sequence[Planned]) -> list[Measure]:
 def _mean(report: Report, name: str) -> Measure:
     """An average is a percentage where its column was, and otherwise has three digits or more."""
     size = abs(report.all.means[name] or 1)
-    kind: ColumnKind = "share" if name in report.percentages else "number"
-    column = Column(
-        say("Average {column}", column=name),
-        kind,
-        decimals=max(2, 2 - math.floor(math.log10(size))),
-    )
+    title = say("Average {column}", column=name)
+    column = Column(title, decimals=max(2, 2 - math.floor(math.log10(size))))
+    if name in report.percentages:
+        column = PercentColumn(title)
     return _of_cells(report, f"mean:{name}", column, lambda cell: cell.means[name])
 
 

@@ -137,10 +137,12 @@ def every_tier_table(report: Report) -> Table:
 
 
 def asked_tables(group: Report, is_brief: bool = False) -> list[Table]:
-    """Split a group's bands only by the columns that were named, to keep its section short."""
+    """Split a group's bands only by the columns that were named, or that a finding rests on."""
     named = {one.name for one in group.columns.of("across", "date") if not one.is_guess}
-    found = [tables.across_table(group, one, is_brief) for one in group.across if one in named]
-    if group.over_time and (group.over_time.column in named or group.every_was_asked):
+    wanted = {*named, group.found("stands_out").get("column")}
+    found = [tables.across_table(group, one, is_brief) for one in group.across if one in wanted]
+    needs_periods = group.every_was_asked or group.found("change_of_mix")
+    if group.over_time and (group.over_time.column in named or needs_periods):
         found.append(tables.time_table(group, group.over_time, is_brief))
     return found
 
@@ -150,7 +152,7 @@ def _section(group: Report, is_brief: bool) -> list[Table]:
     bands = replace(
         tables.band_table(group, is_brief),
         title=summary.title,
-        lead=[*summary.sentences, *summary.findings],
+        lead=[*summary.findings, *summary.sentences],
     )
     # The notes on counting would be the same under every group.
     notes = bands.notes[: bool(group.fit.names)] if is_brief else bands.notes

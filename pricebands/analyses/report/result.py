@@ -259,7 +259,14 @@ class Words(NamedTuple):
     revenue_in_text: str
 
 
-def words_for(plan: Plan, row_is: str | None = None) -> Words:
+def at_least(title: str) -> str:
+    """Mark the title of a count that adds up cells such as 1000+."""
+    return say("{title} (at least)", title=title)
+
+
+def words_for(
+    plan: Plan, row_is: str | None = None, lower_bounds: frozenset[str] = frozenset()
+) -> Words:
     """Give the words for a kind of rows, each of which may be a whole order or a product."""
     kind = plan.meaning.kind
     rows, units = (say("Rows"), say("rows")), (say("Units"), say("units"))
@@ -275,6 +282,8 @@ def words_for(plan: Plan, row_is: str | None = None) -> Words:
         rows = say("Products"), say("products")
     elif kind == "sales" and plan.of("order"):
         rows = say("Order lines"), say("order lines")
+    if plan.name("qty") in lower_bounds:
+        units = at_least(units[0]), units[1]
     return Words(*rows, *units, *revenue)
 
 
@@ -296,6 +305,7 @@ class Report(Result):
     unread: Mapping[str, int]
     statement: Statement
     percentages: frozenset[str]  # the averaged columns that were written with %
+    lower_bounds: frozenset[str] = frozenset()  # the columns that have cells such as 1000+
     top: int
     every_was_asked: bool = False
     findings: Sequence[Finding] = ()
@@ -347,7 +357,7 @@ class Report(Result):
     @property
     def words(self) -> Words:
         """The figures and tables have the titles that suit the kind of rows."""
-        return words_for(self.columns, self.row_is)
+        return words_for(self.columns, self.row_is, self.lower_bounds)
 
     @property
     def thin(self) -> list[int]:
@@ -370,6 +380,10 @@ class Report(Result):
             name: self.all.added(band.cell for band in bands if band.band == number)
             for number, name in enumerate(self.tier_names, 1)
         }
+
+    def found(self, code: str) -> Json:
+        """Give the figures of the finding with this code, which are empty if there is none."""
+        return next((one.values for one in self.findings if one.code == code), {})
 
     def count_name(self, column: str) -> str:
         """Give the title under which a column's different values are counted."""

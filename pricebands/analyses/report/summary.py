@@ -219,7 +219,7 @@ class Summary(NamedTuple):
 
     def table(self) -> Table:
         """Give the summary as a table, for writers that know only tables."""
-        lead = [*self.sentences, *self.findings]
+        lead = [*self.findings, *self.sentences]
         return Table(self.title, self.subtitle, lead=lead, facts=self.totals)
 
 

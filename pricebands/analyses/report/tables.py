@@ -2,13 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from pricebands.analyses.fit.tables import price_decimals
 from pricebands.analyses.report.measures import Measure, band_measures, decimals_of_sums, volume_key
-from pricebands.analyses.report.result import BandFigures, Line, OverTime, Report, share
+from pricebands.analyses.report.result import BandFigures, Line, OverTime, PricePoint, Report, share
 from pricebands.analyses.report.summary import closing_tables, statement_tables, summary_of
 from pricebands.analyses.report.words import overlap_note
-from pricebands.analyses.result import Column, MoneyColumn, Row, Table, money_column
+from pricebands.analyses.result import (
+    Column,
+    MoneyColumn,
+    Row,
+    Table,
+    decimals_within_bands,
+    is_share,
+    money_column,
+)
 from pricebands.core.wording import group_name, phrase, say, unit_title
 
 LEADERS = phrase("Leader"), phrase("Second"), phrase("Third")
@@ -34,7 +43,7 @@ def split_tables(report: Report) -> list[Table]:
     """These tables split the bands by each column, by period and by price."""
     tables: list[Table] = []
     for column in report.across:
-        tables += across_table(report, column), leader_table(report, column)
+        tables += across_table(report, column), *leader_tables(report, column)
     if report.over_time:
         tables.append(time_table(report, report.over_time))
     return [*tables, price_table(report)]
@@ -99,13 +108,16 @@ def _band_notes(report: Report, measures: Sequence[Measure]) -> list[str]:
     for measure in measures:
         if measure.key in counts and sum(filter(None, measure.by_band)) > (measure.total or 0):
             notes.append(overlap_note(report, counts[measure.key]))
+    shares = (part for one in measures if one.whole is not None for part in one.shares)
+    if any(part is not None and not is_share(part) for part in shares):
+        notes.append(say("A share is left out where negative figures take it outside 0 to 100%."))
     return notes
 
 
 def best_seller_tables(report: Report) -> list[Table]:
     """Name the product that sells most in each band, if the rows are sales of known products."""
     sellers = [(band, band.best_seller) for band in report.bands if band.best_seller]
-    if not sellers:
+    if not any(seller.name for _, seller in sellers):
         return []
     title = report.words.rows if report.all.units is None else report.words.units
     columns = [Column(say("Band"), "name"), Column(say("Product"), "name")]
@@ -113,41 +125,55 @@ def best_seller_tables(report: Report) -> list[Table]:
     columns.append(Column(say("Share"), "share", follows=True))
     rows = []
     for band, seller in sellers:
-        # Returns of other products can leave the band with less than its best seller.
-        part = seller.volume / band.cell.volume if seller.volume <= band.cell.volume else None
+        part = share(seller.volume, band.cell.volume)
         name = seller.name or say("(no name)")
         rows.append(Row([band.label, name, seller.volume, part], band=band.band))
     what = say("the product with the most of each band's {volume}", volume=volume_word(report))
     return [Table(say("Best sellers"), what, columns, rows, bands=report.fit.k)]
 
 
+def _common_prices(band: BandFigures) -> list[PricePoint]:
+    """List a band's commonest prices. One that comes only once is not common."""
+    return list(takewhile(lambda point: max(point.rows, point.weight) > 1, band.top_prices))
+
+
 def price_table(report: Report) -> Table:
     """Give each band's median and commonest prices."""
-    reading, decimals = report.fit.reading, price_decimals(report.fit.bands)
+    common = [_common_prices(band) for band in report.bands]
+    places = max(map(len, common), default=0)
+    prices = [band.median for band in report.bands]
+    prices += (point.price for points in common for point in points)
+    reading = report.fit.reading
+    decimals = decimals_within_bands(prices, report.edges, price_decimals(report.fit.bands))
     counted_in = reading.weight or report.words.rows
     if reading.unit != "row":
         counted_in = unit_title(reading.unit)
     columns = [Column(say("Band"), "name"), money_column(say("Median"), decimals, reading)]
-    for title in say("Commonest"), say("Second"), say("Third"):
+    for title in (say("Commonest"), say("Second"), say("Third"))[:places]:
         price = MoneyColumn(title, decimals=decimals, currency=reading.currency)
         columns += price, Column(counted_in, follows=True)
-
-    def cells(band: BandFigures) -> list[object]:
-        points: list[object] = [
-            cell for point in band.top_prices for cell in (point.price, point.weight)
-        ]
-        return [band.label, band.median, *points, *[None] * (6 - len(points))]
-
-    rows = [Row(cells(band), band=band.band) for band in report.bands]
-    what = say("the median and the three commonest prices in each band")
+    rows = []
+    for band, points in zip(report.bands, common, strict=True):
+        cells: list[object] = [band.label, band.median]
+        cells += (cell for point in points for cell in (point.price, point.weight))
+        rows.append(Row(cells + [None] * (len(columns) - len(cells)), band=band.band))
+    what = say("the median and the commonest prices in each band")
+    if not places:
+        what = say("the median in each band, where no price comes twice")
     return Table(say("Price points"), what, columns, rows, bands=report.fit.k)
 
 
 def shown_lines(report: Report, column: str) -> list[Line]:
-    """Give a line for each of a column's largest values, and one for the rest."""
-    lines = report.across[column]
-    shown = [line._replace(name=group_name(line.name or "")) for line in lines[: report.top]]
-    if rest := lines[report.top :]:
+    """Give a line for each of a column's largest values, any that stands out, and the rest."""
+    shown, rest, found = [], [], report.found("stands_out")
+    for place, line in enumerate(report.across[column]):
+        if place < report.top or (
+            found and (found["column"], found["name"]) == (column, line.name)
+        ):
+            shown.append(line._replace(name=group_name(line.name or "")))
+        else:
+            rest.append(line)
+    if rest:
         numbers = sorted({band for line in rest for band in line.by_band})
         by_band = {
             band: report.all.added(line.by_band[band] for line in rest if band in line.by_band)
@@ -207,6 +233,17 @@ def across_table(report: Report, column: str, is_brief: bool = False) -> Table:
     return _split_table(report, title, Column(column, "name"), lines, is_brief)
 
 
+def _ranked(report: Report, column: str, band: int) -> list[Line]:
+    present = (line for line in report.across[column] if band in line.by_band)
+    return sorted(present, key=lambda line: -line.by_band[band].volume)
+
+
+def leader_tables(report: Report, column: str) -> list[Table]:
+    """Give the table of leaders, unless the leader of every band is blank."""
+    leaders = (line for band in report.bands for line in _ranked(report, column, band.band)[:1])
+    return [leader_table(report, column)] if any(line.name for line in leaders) else []
+
+
 def leader_table(report: Report, column: str) -> Table:
     """Name the values of a column that have the most of each band."""
     places = LEADERS[: len(report.across[column])]
@@ -215,10 +252,8 @@ def leader_table(report: Report, column: str) -> Table:
         columns += Column(say(place), "name"), Column(say("Share"), "share", follows=True)
     rows = []
     for band in report.bands:
-        present = (line for line in report.across[column] if band.band in line.by_band)
-        ranked = sorted(present, key=lambda line: -line.by_band[band.band].volume)
         cells: list[object] = [band.label]
-        for line in ranked[: len(places)]:
+        for line in _ranked(report, column, band.band)[: len(places)]:
             part = share(line.by_band[band.band].volume, band.cell.volume)
             cells += group_name(line.name or ""), part
         rows.append(Row(cells + [None] * (len(columns) - len(cells)), band=band.band))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pricebands.analyses.fit.tables import price_decimals
 from pricebands.analyses.report.result import Finding, Report
+from pricebands.analyses.result import decimals_within_bands
 from pricebands.core.model import Json
 from pricebands.core.plan import Plan
 from pricebands.core.revenue import formula_of
@@ -21,9 +22,9 @@ from pricebands.core.wording import (
 )
 
 _KINDS = {
-    "sales": phrase("{rows} are read as sales, {reason}"),
-    "listings": phrase("{rows} are read as listings, {reason}"),
-    "catalogue": phrase("{rows} are read as a catalogue of what is on offer, {reason}"),
+    "sales": phrase("{rows} are read as sales, {reason}."),
+    "listings": phrase("{rows} are read as listings, {reason}."),
+    "catalogue": phrase("{rows} are read as a catalogue of what is on offer, {reason}."),
 }
 _MONTHS = (
     phrase("January"), phrase("February"), phrase("March"), phrase("April"),
@@ -72,10 +73,8 @@ _LONGEST_NAME = 80
 
 def understanding(plan: Plan, subject: str | None = None) -> str:
     """Say how the rows were read. `subject` is plural, as in `The rows of ours.csv`."""
-    text = say(_KINDS[plan.meaning.kind], rows=subject or say("The rows"), reason=_sign(plan))
-    for clause in filter(None, (_how_revenue_follows(plan), *_cautions(plan))):
-        text = say("{clause}; {next_clause}", clause=text, next_clause=clause)
-    return say("{clauses}.", clauses=text)
+    kind = say(_KINDS[plan.meaning.kind], rows=subject or say("The rows"), reason=_sign(plan))
+    return " ".join([kind, *_how_revenue_follows(plan), *_cautions(plan)])
 
 
 def _name(plan: Plan, role: Role) -> str:
@@ -112,42 +111,36 @@ def _sign(plan: Plan) -> str:
     return say("because no column shows that anything was bought")
 
 
-def _how_revenue_follows(plan: Plan) -> str:
+def _how_revenue_follows(plan: Plan) -> Iterator[str]:
     """Say what the price is for, how that is known, and what revenue is."""
     if not plan.has_revenue:
-        return ""
+        return
     price, proof = _name(plan, "price"), _proof(plan)
     if plan.of(*MONEY):
-        return _revenue_is(plan, formula_of(plan))
-    if plan.meaning.price_is == "line_total":
+        yield _revenue_is(plan, formula_of(plan))
+    elif plan.meaning.price_is == "line_total":
+        yield say("{price} is for the whole line{proof}.", price=price, proof=proof)
+        yield say("It is the revenue.")
         if plan.of("sum_per"):
-            text = phrase("{price} is for the whole line{proof}, so it is the revenue")
-        elif plan.of("divide_by"):
-            text = phrase(
-                "{price} is for the whole line{proof}, so it is the revenue "
-                "and the bands are of {price} ÷ {units}"
-            )
+            return
+        if plan.of("divide_by"):
+            units = _name(plan, "divide_by")
+            yield say("The bands are of {price} ÷ {units}.", price=price, units=units)
         else:
-            text = phrase(
-                "{price} is for the whole line{proof}, so it is the revenue "
-                "and the bands are of line totals"
-            )
-        return say(text, price=price, proof=proof, units=_name(plan, "divide_by"))
-    if not plan.of("qty"):
-        revenue = _revenue_is(plan, say("{price} added up", price=price))
-        return say("with no quantity, each row counts as one sale, and {revenue}", revenue=revenue)
-    revenue = _revenue_is(plan, f"{price} × {_name(plan, 'qty')}")
-    if not proof:
-        return revenue
-    return say(
-        "{price} is for one unit{proof}, so {revenue}", price=price, proof=proof, revenue=revenue
-    )
+            yield say("The bands are of line totals.")
+    elif not plan.of("qty"):
+        yield say("With no quantity, each row counts as one sale.")
+        yield _revenue_is(plan, say("{price} added up", price=price))
+    else:
+        if proof:
+            yield say("{price} is for one unit{proof}.", price=price, proof=proof)
+        yield _revenue_is(plan, f"{price} × {_name(plan, 'qty')}")
 
 
 def _revenue_is(plan: Plan, formula: str) -> str:
     if plan.meaning.kind == "listings":
-        return say("revenue is estimated as {formula}", formula=formula)
-    return say("revenue is {formula}", formula=formula)
+        return say("Revenue is estimated as {formula}.", formula=formula)
+    return say("Revenue is {formula}.", formula=formula)
 
 
 def _proof(plan: Plan) -> str:
@@ -176,18 +169,18 @@ def _cautions(plan: Plan) -> Iterator[str]:
     meaning = plan.meaning
     if plan.has_revenue and meaning.tax_in_price:
         tax = quoted(meaning.tax_in_price)
-        yield say("the tax in {column} is part of the price, and stays in it", column=tax)
+        yield say("The tax in {column} is part of the price, and stays in it.", column=tax)
     if meaning.snapshots:
         yield say(
-            "the rows were saved on {count} dates ({column}), so only each product's "
-            "latest row counts",
+            "The rows were saved on {count} dates ({column}). Only each product's "
+            "latest row counts.",
             count=amount(meaning.snapshots),
             column=quoted(meaning.snapshot_column or ""),
         )
     if meaning.has_variants:
         yield say(
-            "rows with the same {listing} repeat one listing's {units}, "
-            "so that count is shared equally among them",
+            "Rows with the same {listing} repeat one listing's {units}. "
+            "That count is shared equally among them.",
             listing=_name(plan, "listing"),
             units=_name(plan, "qty"),
         )
@@ -364,20 +357,32 @@ def _change_of_mix(report: Report, values: Json) -> str:
 
 
 def _busiest_price(report: Report, values: Json) -> str:
-    reading, decimals = report.fit.reading, max(price_decimals(report.fit.bands), 2)
+    reading, fewest = report.fit.reading, max(price_decimals(report.fit.bands), 2)
+    decimals = decimals_within_bands([values["price"]], report.edges, fewest)
     price = money(round(values["price"], decimals), reading.currency)
+    # The finding looks only at prices above zero, and must say so if another is as common.
+    weight = values["weight"] or values["rows"]
+    points = (point for band in report.bands for point in band.top_prices)
+    zero_leads = any(point.price <= 0 and point.weight >= weight for point in points)
     if values["weight"] is not None:
-        return say(
-            "The price that counts for most is {price}, where {column} adds up to {total}.",
-            price=price,
-            column=quoted(str(reading.weight)),
-            total=amount(values["weight"], 0),
+        text = phrase(
+            "The price that counts for most is {price}, where {column} adds up to {total}."
         )
+        if zero_leads:
+            text = phrase(
+                "The price above zero that counts for most is {price}, where {column} adds up to "
+                "{total}."
+            )
+        return say(text, price=price, column=quoted(str(reading.weight)), total=amount(weight, 0))
     if reading.unit == "order":
-        rows = in_units(values["rows"], reading.unit)
-        return say("The most common order value is {price}, with {rows}.", price=price, rows=rows)
-    rows = _in_rows(report, values["rows"])
-    return say("The most common price is {price}, with {rows}.", price=price, rows=rows)
+        text = phrase("The most common order value is {price}, with {rows}.")
+        if zero_leads:
+            text = phrase("The most common order value above zero is {price}, with {rows}.")
+        return say(text, price=price, rows=in_units(values["rows"], reading.unit))
+    text = phrase("The most common price is {price}, with {rows}.")
+    if zero_leads:
+        text = phrase("The most common price above zero is {price}, with {rows}.")
+    return say(text, price=price, rows=_in_rows(report, values["rows"]))
 
 
 def _one_row(report: Report, values: Json) -> str:

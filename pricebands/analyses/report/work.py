@@ -108,6 +108,7 @@ def _figures_of(
         unread=unread,
         statement=kept.books.statement(total.amount, taken.group),
         percentages=frozenset(kept.percentages),
+        lower_bounds=kept.lower_bounds,
         top=options.top or DEFAULT_TOP,
         every_was_asked=options.every is not None,
         notices=(*notices, *extremes, *_idle_options(options, bool(date), has_values)),
