@@ -139,8 +139,8 @@ BUNS = {"bun": (10, 400)}
         (
             BUNS | {"pie": (20, 100)},
             BUNS | {"tart": (20, 400)},
-            "New products earned 6,000 more than the dropped ones had.",
-            "New products earned 6,000 less than the dropped ones had.",
+            "New products earned 6,000 more than the dropped ones had: 8,000 against 2,000.",
+            "New products earned 6,000 less than the dropped ones had: 2,000 against 8,000.",
         ),
         (
             BUNS,
@@ -160,10 +160,10 @@ def test_products_that_sold_on_other_days_are_not_called_new_or_dropped():
     rise, fall = sold(few, many, before=["tart"]), sold(many, few, after=["tart"])
     sentence = (
         "Products sold in the later period alone earned 6,000 {} than those sold in the earlier "
-        "alone."
+        "alone: {} against {}."
     )
-    assert rise.findings[0].message == sentence.format("more")
-    assert fall.findings[0].message == sentence.format("less")
+    assert rise.findings[0].message == sentence.format("more", "8,000", "2,000")
+    assert fall.findings[0].message == sentence.format("less", "2,000", "8,000")
     assert [step[:2] for one in (rise, fall) for step in waterfall_of(one).steps[4:6]] == [
         ("Later only", "2 products sold in the later period alone (1 new)"),
         ("Dropped", "1 product with no later sale"),

@@ -269,10 +269,10 @@ def test_the_sentences_name_the_furthest_side_each_way():
 def test_the_sentences_of_the_thinnest_and_the_thickest_band():
     us, them = np.repeat([5, 15], [200, 800]), np.repeat([5, 15], [700, 300])
     assert said("sides_differ", [10], us=us, them=them) == [
-        'Beside them, us is thinnest in the band "Under 10": 20% of its rows are there, '
-        "against 70%.",
-        'Beside them, us is thickest in the band "10 and up": 80% of its rows are there, '
-        "against 30%.",
+        'Beside them, us is thinnest in the band "Under 10": 20.0% of its rows are there, '
+        "against 70.0%.",
+        'Beside them, us is thickest in the band "10 and up": 80.0% of its rows are there, '
+        "against 30.0%.",
     ]
 
 
@@ -280,17 +280,17 @@ def test_the_tables_have_quartiles_in_order_and_signed_gaps():
     sides = {"us": [1, 2, 3, 4, 5], "them": [1, 6, 7, 8, 9]}
     shares, _, medians, _ = brief_tables(pricebands.versus(sides, edges=[5.5]))
     assert [row.cells for row in medians.rows] == [["us", 2, 3, 4], ["them", 6, 7, 8]]
-    assert [row.cells[-1] for row in shares.rows[:2]] == pytest.approx([-80, 80])
+    assert [row.cells[-1] for row in shares.rows[:2]] == pytest.approx([80, -80])
 
 
 def test_the_widest_gaps_to_the_average_of_the_others_are_named():
     rows = {"us": [100, 200, 300, 400], "a": [500, 300, 100, 100], "b": [300, 400, 200, 100]}
     sides = {name: np.repeat([5, 15, 25, 35], each) for name, each in rows.items()}
     assert said("sides_differ", [10, 20, 30], **sides) == [
-        'Beside the others\' average, us is thinnest in the band "Under 10": 10% of its rows are '
-        "there, against 40%.",
-        'Beside the others\' average, us is thickest in the band "30 and up": 40% of its rows are '
-        "there, against 10%.",
+        'Beside the others\' average, us is thinnest in the band "Under 10": 10.0% of its rows are '
+        "there, against 40.0%.",
+        'Beside the others\' average, us is thickest in the band "30 and up": 40.0% of its rows '
+        "are there, against 10.0%.",
     ]
 
 

@@ -29,7 +29,7 @@ from pricebands.analyses.report.sums import (
 )
 from pricebands.core.arrow_arrays import distinct, take
 from pricebands.core.group_names import clean
-from pricebands.core.model import NO_ID, Fingerprints, Floats, Ints, Mask
+from pricebands.core.model import NO_ID, Fingerprints, Floats, Ints, Json, Mask
 from pricebands.core.plan import Plan
 from pricebands.core.wording import tidy
 from pricebands.engine.edges import band_of
@@ -252,6 +252,21 @@ class Bridge:
             dropped=settled(-_total(then[comes_or_goes]), size),
             other=settled(other, size),
         )
+
+    def causes(self) -> dict[str, Json]:
+        """Give the figures behind each effect, by the code that a finding on it has."""
+        effects = self.effects(self.everything)
+        causes: dict[str, Json] = {
+            "volume_effect": {"effect": effects.volume, "change": self.units_change}
+        }
+        if effects.price is not None:
+            at_earlier_prices = _total(self.sums.amounts[NOW][self.continues]) - effects.price
+            change = effects.price / at_earlier_prices if at_earlier_prices else 0.0
+            alone = {"new": effects.new, "dropped": effects.dropped}
+            causes["price_effect"] = {"effect": effects.price, "change": change}
+            causes["mix_effect"] = {"effect": effects.mix}
+            causes["range_effect"] = {"effect": effects.new + effects.dropped, **alone}
+        return causes
 
     def counts(self) -> ProductCounts:
         """Count the products that sold in both periods, and those that sold in one."""

@@ -53,16 +53,22 @@ def range_sentences(products: ProductCounts) -> tuple[str, str]:
     """Give the sentence of the finding `range_effect` for a gain, and for a loss."""
     if products.all_are_new and products.all_are_dropped:
         return (
-            phrase("New products earned {amount} more than the dropped ones had."),
-            phrase("New products earned {amount} less than the dropped ones had."),
+            phrase(
+                "New products earned {amount} more than the dropped ones had: {new} against "
+                "{dropped}."
+            ),
+            phrase(
+                "New products earned {amount} less than the dropped ones had: {new} against "
+                "{dropped}."
+            ),
         )
     return (
         phrase(
             "Products sold in the later period alone earned {amount} more than those sold in the "
-            "earlier alone."
+            "earlier alone: {new} against {dropped}."
         ),
         phrase(
             "Products sold in the later period alone earned {amount} less than those sold in the "
-            "earlier alone."
+            "earlier alone: {new} against {dropped}."
         ),
     )

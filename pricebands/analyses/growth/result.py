@@ -1,6 +1,6 @@
 """`Growth` says why revenue moved between two periods."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -18,6 +18,9 @@ Status: TypeAlias = Literal["continuing", "new", "dropped", "unsold"]
 # A status looks at the two periods alone, and a standing at the whole file. A product that sold in
 # one period is `later_only` if it also has an earlier sale, and `earlier_only` if a later one.
 Standing: TypeAlias = Status | Literal["later_only", "earlier_only"]
+
+# A base is tiny if the change is more than so many times as large.
+MOST_TIMES = 10
 
 
 class Effects(NamedTuple):
@@ -109,6 +112,8 @@ class Growth(Result):
     then: Period
     now: Period
     effects: Effects
+    # The figures behind each effect, by the code that a finding on it has.
+    causes: Mapping[str, Json]
     products: ProductCounts
     bands: Sequence[BandGrowth]  # band 0 first, if it has rows
     movers: Sequence[Mover]  # the largest change first
@@ -167,6 +172,16 @@ def settled(difference: float, size: float) -> float:
     """Round a difference of sums of this size to 14 of their digits. The rest is noise."""
     exponent = int(f"{size:e}".partition("e")[2])
     return tidy(round(difference, 13 - exponent)) + 0.0
+
+
+def is_telling(change: float) -> bool:
+    """Say whether a relative change is worth printing: from no tiny base, nor to below zero."""
+    return -1 <= change <= MOST_TIMES
+
+
+def relative_change(then: float, now: float) -> float | None:
+    """Give a change as a part of what there was, or None where only the amounts tell."""
+    return (now - then) / then if then > 0 and is_telling((now - then) / then) else None
 
 
 def change_of(then: Cell, now: Cell) -> float:

@@ -2,9 +2,11 @@
 
 import datetime
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from pricebands.analyses.fit.tables import price_decimals
 from pricebands.analyses.growth.range_words import (
@@ -13,7 +15,14 @@ from pricebands.analyses.growth.range_words import (
     marked_name,
     range_sentences,
 )
-from pricebands.analyses.growth.result import BandGrowth, Growth, Period, change_of
+from pricebands.analyses.growth.result import (
+    BandGrowth,
+    Growth,
+    Period,
+    change_of,
+    is_telling,
+    relative_change,
+)
 from pricebands.analyses.report.measures import decimals_of_sums
 from pricebands.analyses.report.result import Finding, Span, share
 from pricebands.analyses.report.summary import MOST_FILES_NAMED, Summary, skipped_in_words
@@ -32,6 +41,7 @@ from pricebands.core.wording import (
     say_counted,
     subject_of,
 )
+from pricebands.engine.edges import band_of
 
 UNLIKE_LENGTHS = NoticeKind("unlike_lengths", when_quiet=True, in_table=True)
 UNLIKE_TRADING_DAYS = NoticeKind("unlike_trading_days", in_table=True)
@@ -39,27 +49,48 @@ SEASONAL = NoticeKind("seasonal", in_table=True)
 LATER_ROWS = NoticeKind("later_rows", in_table=True)
 STRAY_DATES = NoticeKind("unread_cells", when_quiet=True)
 NO_PRODUCTS = NoticeKind("no_products", when_quiet=True)
-# These change how the figures should be read, so they stand at the top.
+# These change how the figures should be read, so they stand in the summary.
 SAID_FIRST = ("unlike_lengths", "unlike_trading_days", "seasonal", "later_rows", "discount_unused")
 # Each effect's sentence for a gain, and for a loss.
-_EFFECTS = {
-    "price_effect": (
-        phrase("Prices of the same products rose {by} on average, which added {amount}."),
-        phrase("Prices of the same products fell {by} on average, which cost {amount}."),
-    ),
-    "volume_effect": (
-        phrase("Units sold of the same products rose {by}, which added {amount}."),
-        phrase("Units sold of the same products fell {by}, which cost {amount}."),
-    ),
-    "mix_effect": (
-        phrase("Sales shifted to dearer products, which added {amount}."),
-        phrase("Sales shifted to cheaper products, which cost {amount}."),
-    ),
-}
+_PRICE = (
+    phrase("Prices of the same products rose {by} on average, which added {amount}."),
+    phrase("Prices of the same products fell {by} on average, which cost {amount}."),
+)
+_PRICE_AS_AMOUNT = (
+    phrase("Higher prices of the same products added {amount}."),
+    phrase("Lower prices of the same products cost {amount}."),
+)
+_VOLUME = (
+    phrase("Units sold of the same products rose {by}, which added {amount}."),
+    phrase("Units sold of the same products fell {by}, which cost {amount}."),
+)
 _VOLUME_WITHOUT_PRODUCTS = (
     phrase("Units sold rose {by}, which added {amount}."),
     phrase("Units sold fell {by}, which cost {amount}."),
 )
+_VOLUME_AS_AMOUNT = (
+    phrase("The change in units sold added {amount}."),
+    phrase("The change in units sold cost {amount}."),
+)
+_MIX = (
+    phrase("Sales shifted to dearer products, which added {amount}."),
+    phrase("Sales shifted to cheaper products, which cost {amount}."),
+)
+_OTHER = (
+    phrase("Rows that name no product added {amount}."),
+    phrase("Rows that name no product cost {amount}."),
+)
+_OTHER_WITHOUT_PRODUCTS = (
+    phrase("Price, mix and range together added {amount}."),
+    phrase("Price, mix and range together cost {amount}."),
+)
+# The steps of the waterfall that each finding is about.
+_STEPS_OF = {
+    "price_effect": ("price",),
+    "volume_effect": ("volume",),
+    "mix_effect": ("mix",),
+    "range_effect": ("new", "dropped"),
+}
 
 
 @dataclass(frozen=True)
@@ -84,6 +115,11 @@ class ShareChange(Column):
 def _signed_percent(share: float) -> str:
     """Write a relative change, as in `+3.9%`."""
     return f"{'+' * (round(100 * share, 1) > 0)}{amount(100 * share, 1)}%"
+
+
+def _by(change: float) -> str:
+    """Write the size of a relative change for a sentence, which gives its direction."""
+    return percent(abs(change)) if abs(change) < 0.5 else f"{amount(100 * abs(change), 1)}%"
 
 
 def revenue_column(growth: Growth, title: str = "") -> MoneyColumn:
@@ -186,7 +222,7 @@ def waterfall_of(growth: Growth) -> Waterfall:
 
 def headline(growth: Growth) -> str:
     """State the change, whether or not chance could have made it."""
-    part = share(abs(growth.change), growth.then.cell.amount)
+    part = relative_change(growth.then.cell.amount, growth.now.cell.amount)
     if not growth.change:
         text = phrase("Revenue did not change: it was {before} in {then} and {after} in {now}.")
     elif part is None and growth.change > 0:
@@ -199,7 +235,7 @@ def headline(growth: Growth) -> str:
         text = phrase("Revenue fell {by}, from {before} in {then} to {after} in {now}.")
     before, after = (_in_a_sentence(growth, one.cell.amount) for one in (growth.then, growth.now))
     then, now = growth.then.span.name, growth.now.span.name
-    return say(text, by=percent(part or 0), before=before, after=after, then=then, now=now)
+    return say(text, by=_by(part or 0), before=before, after=after, then=then, now=now)
 
 
 def summary_of(growth: Growth) -> Summary:
@@ -215,9 +251,11 @@ def summary_of(growth: Growth) -> Summary:
     ]
     totals.append((say("Change"), change_column(growth).text(growth.change)))
     then, now = (period.cell.volume for period in periods)
-    if then > 0:
-        volume = say("Rows") if growth.then.cell.units is None else say("Units")
-        totals.append((volume, _signed_percent(now / then - 1)))
+    volume = say("Rows") if growth.then.cell.units is None else say("Units")
+    if (part := relative_change(then, now)) is None:
+        totals.append((volume, say("{then} to {now}", then=amount(then), now=amount(now))))
+    else:
+        totals.append((volume, _signed_percent(part)))
     warnings = (notice.message for notice in growth.notices if notice.code in SAID_FIRST)
     return Summary(
         title=say("Why revenue moved in {files}", files=files)
@@ -231,9 +269,54 @@ def summary_of(growth: Growth) -> Summary:
             then=growth.then.span.name,
             subject=subject_of(growth.fit.reading),
         ),
-        sentences=[headline(growth), understanding(growth.columns), *warnings],
-        findings=[finding.message for finding in growth.findings],
+        sentences=[headline(growth), *warnings, understanding(growth.columns)],
+        findings=list(_explanation(growth)),
         totals=tuple(totals),
+    )
+
+
+def _explanation(growth: Growth) -> Iterator[str]:
+    """Name every effect from the largest, so that they add up, and then say which are real."""
+    causes = {**growth.causes, "other": {"effect": growth.effects.other}}
+    decimals = revenue_column(growth).decimals
+    shown = [code for code, cause in causes.items() if round(cause["effect"], decimals)]
+    for code in sorted(shown, key=lambda code: -abs(causes[code]["effect"])):
+        yield _effect_sentence(growth, code, causes[code])
+    names = _effect_names(growth)
+    real = [names[key][0] for one in growth.findings for key in _STEPS_OF.get(one.code, ())]
+    if real:
+        yield say("Chance alone is unlikely to explain these steps: {steps}.", steps=listed(real))
+    elif shown:
+        yield say("These amounts are exact, but no large one is shown to be more than chance.")
+    yield from (one.message for one in growth.findings if one.code not in _STEPS_OF)
+
+
+def _gain_and_loss(growth: Growth, code: str, values: Json) -> tuple[str, str]:
+    """Choose an effect's two sentences, with a percentage only where that is telling."""
+    has_products, change = growth.effects.price is not None, values.get("change", 0)
+    has_percentage = is_telling(change) and change * values["effect"] > 0
+    match code:
+        case "price_effect":
+            return _PRICE if has_percentage else _PRICE_AS_AMOUNT
+        case "volume_effect" if has_percentage:
+            return _VOLUME if has_products else _VOLUME_WITHOUT_PRODUCTS
+        case "volume_effect":
+            return _VOLUME_AS_AMOUNT
+        case "mix_effect":
+            return _MIX
+        case "range_effect":
+            return range_sentences(growth.products)
+    return _OTHER if has_products else _OTHER_WITHOUT_PRODUCTS
+
+
+def _effect_sentence(growth: Growth, code: str, values: Json) -> str:
+    gain, loss = _gain_and_loss(growth, code, values)
+    return say(
+        gain if values["effect"] > 0 else loss,
+        by=_by(values.get("change", 0)),
+        amount=_in_a_sentence(growth, abs(values["effect"])),
+        new=_in_a_sentence(growth, growth.effects.new),
+        dropped=_in_a_sentence(growth, -growth.effects.dropped),
     )
 
 
@@ -244,11 +327,7 @@ def worded(growth: Growth, code: str, values: Json) -> Finding:
         then, now = percent(values["share_then"]), percent(values["share_now"])
         text = phrase("The band {band} went from {then} to {now} of the units sold.")
         return Finding(code, say(text, band=label, then=then, now=now), values)
-    sentences = _EFFECTS | {"range_effect": range_sentences(growth.products)}
-    gain, loss = _VOLUME_WITHOUT_PRODUCTS if growth.effects.price is None else sentences[code]
-    size = _in_a_sentence(growth, abs(values["effect"]))
-    by = f"{amount(100 * abs(values.get('change', 0)), 1)}%"
-    return Finding(code, say(gain if values["effect"] > 0 else loss, by=by, amount=size), values)
+    return Finding(code, _effect_sentence(growth, code, values), values)
 
 
 def _days(count: int) -> str:
@@ -333,14 +412,30 @@ class _StepAmount(MoneyColumn):
 
 def tables_of(growth: Growth) -> list[Table]:
     """List all the tables, in reading order."""
-    summary = summary_of(growth).table()
-    return [summary, step_table(growth), *detail_tables(growth), about_table(growth)]
+    summary = summary_of(growth)
+    change, *how_read = summary.sentences
+    opening = replace(summary.table(), lead=[change, *summary.findings, *how_read])
+    return [opening, step_table(growth), *detail_tables(growth), about_table(growth)]
 
 
 def detail_tables(growth: Growth) -> list[Table]:
     """List the tables that follow the waterfall."""
     movers = [mover_table(growth)] if growth.movers else []
-    return [band_table(growth), effect_table(growth), *movers]
+    return [band_table(growth), effect_table(growth), *unit_tables(growth), *movers]
+
+
+def unit_tables(growth: Growth) -> list[Table]:
+    """Tabulate each band's share of the units, if a finding rests on it."""
+    if all(finding.code != "change_of_mix" for finding in growth.findings):
+        return []
+    periods = growth.then, growth.now
+    columns = [Column(say("Band"), "name"), *(Column(one.span.name, "share") for one in periods)]
+    rows = []
+    for band in _with_all(growth):
+        then = share(band.then.volume, growth.then.cell.volume)
+        now = share(band.now.volume, growth.now.cell.volume)
+        rows.append(_row(band, *(one if 0 <= (one or 0) <= 1 else None for one in (then, now))))
+    return [Table(say("Shares of the units sold"), "", columns, rows, bands=growth.fit.k)]
 
 
 def step_table(growth: Growth) -> Table:
@@ -379,7 +474,7 @@ def band_table(growth: Growth) -> Table:
     rows = []
     for band in _with_all(growth):
         then, now, change = band.then, band.now, change_of(band.then, band.now)
-        parts = share(change, then.amount), share(now.volume - then.volume, then.volume)
+        parts = relative_change(then.amount, now.amount), relative_change(then.volume, now.volume)
         rows.append(_row(band, then.amount, now.amount, change, *parts))
     notes = []
     if growth.effects.price is not None:
@@ -411,12 +506,22 @@ def effect_table(growth: Growth) -> Table:
     return Table(say("What moved each band"), "", columns, rows, notes=[note], bands=growth.fit.k)
 
 
+def _mover_decimals(growth: Growth) -> int:
+    """Give prices their usual decimals, or more if one would be rounded across an edge."""
+    prices = [price for one in growth.movers for price in (one.price_then, one.price_now) if price]
+    decimals = max(price_decimals(growth.fit.bands), 2 * (growth.now.cell.amount % 1 != 0))
+    bands = band_of(np.array(prices), growth.edges)
+    while any(bands != band_of(np.array([round(one, decimals) for one in prices]), growth.edges)):
+        decimals = max(decimals + 1, 2)
+    return decimals
+
+
 def mover_table(growth: Growth) -> Table:
     """Tabulate the products that moved most, from the largest gain to the largest loss."""
     movers = sorted(growth.movers, key=lambda one: -one.change)
     has_units = growth.then.cell.units is not None
     units = decimals_of_sums([cell.volume for one in movers for cell in (one.then, one.now)])
-    cents = max(price_decimals(growth.fit.bands), 2 * (growth.now.cell.amount % 1 != 0))
+    cents = _mover_decimals(growth)
     columns = [
         Column(say("Product"), "name"),
         change_column(growth),

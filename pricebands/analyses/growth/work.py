@@ -42,12 +42,18 @@ def _findings_of(growth: Growth, bridge: Bridge, orders: OrderSizes) -> list[Fin
     if min(growth.then.cell.rows, growth.now.cell.rows) < TRUSTED_ROWS:
         return []
     trial = _Trial(growth, bridge, orders)
-    found = {"volume_effect": trial.volume()}
-    if bridge.has_products:
-        found |= {"price_effect": trial.price(), "mix_effect": trial.mix()}
-        found["range_effect"] = trial.range()
+    tests = {
+        "volume_effect": trial.volume,
+        "price_effect": trial.price,
+        "mix_effect": trial.mix,
+        "range_effect": trial.range,
+    }
     least = WORTH_SAYING * abs(growth.then.cell.amount)
-    real = [(code, one) for code, one in found.items() if one and abs(one["effect"]) >= least]
+    real = [
+        (code, cause)
+        for code, cause in growth.causes.items()
+        if abs(cause["effect"]) >= least and tests[code]()
+    ]
     real.sort(key=lambda pair: -abs(pair[1]["effect"]))
     if mix := trial.change_of_mix():
         real.append(("change_of_mix", mix))
@@ -80,21 +86,18 @@ class _Trial:
             and self._is_real(daily, daily_variance, items)
         )
 
-    def volume(self) -> Json | None:
+    def volume(self) -> bool:
         """Test whether more or fewer units were sold."""
         effect, change = self._growth.effects.volume, self._bridge.units_change
         is_real = self._totals_differ(self._sums.units, self._sums.squared_units, self._bridge.base)
-        return {"effect": effect, "change": change} if is_real and effect * change > 0 else None
+        return is_real and effect * change > 0
 
-    def range(self) -> Json | None:
+    def range(self) -> bool:
         """Test whether the products of one period alone earn more than those of the other."""
-        items, effects = self._bridge.is_product & ~self._bridge.continues, self._growth.effects
-        if not self._totals_differ(self._sums.amounts, self._sums.squared_amounts, items):
-            return None
-        net = effects.new + effects.dropped
-        return {"effect": net, "new": effects.new, "dropped": effects.dropped}
+        items = self._bridge.is_product & ~self._bridge.continues
+        return self._totals_differ(self._sums.amounts, self._sums.squared_amounts, items)
 
-    def price(self) -> Json | None:
+    def price(self) -> bool:
         """Test whether prices moved by more than one product's rows differ anyway."""
         items, sums, effect = self._bridge.continues, self._sums, self._growth.effects.price or 0
         units, amounts = sums.units[:, items], sums.amounts[:, items]
@@ -105,21 +108,19 @@ class _Trial:
         odds, rows = units[NOW] / units[THEN], sums.rows[:, items].sum(axis=0)
         apart, pooled = scatter[NOW] + odds**2 * scatter[THEN], odds * scatter.sum(axis=0)
         variance = (np.maximum(apart, pooled) * ratio(rows, rows - 1)).sum()
-        if not self._is_real(effect, variance, items):
-            return None
-        return {"effect": effect, "change": effect / (float(amounts[NOW].sum()) - effect)}
+        return self._is_real(effect, variance, items)
 
-    def mix(self) -> Json | None:
+    def mix(self) -> bool:
         """Test whether, at the earlier prices, the average unit sold is dearer or cheaper."""
         items, effect = self._bridge.continues, self._growth.effects.mix or 0
         if not effect:
-            return None
+            return False
         then, now = self._sums.units[:, items].sum(axis=1)
         gaps = self._bridge.prices[THEN][items] - self._sums.amounts[THEN][items].sum() / then
         scatter = (self._sums.squared_units[:, items] * gaps**2).sum(axis=1)
         odds = now / then
         variance = max(scatter[NOW] + odds**2 * scatter[THEN], odds * scatter.sum())
-        return {"effect": effect} if self._is_real(effect, variance, items) else None
+        return self._is_real(effect, variance, items)
 
     def change_of_mix(self) -> Json | None:
         """Find the band whose share of the units moved most."""
@@ -155,6 +156,7 @@ def growth(reader: Reader, options: GrowthOptions, reading: ReadOptions, named: 
         then=then,
         now=now,
         effects=bridge.effects(bridge.everything),
+        causes=bridge.causes(),
         products=bridge.counts(),
         bands=list(_bands(bridge, fit)),
         movers=list(map(bridge.mover, largest, names_of(kept, bridge.sums.ids[largest]))),

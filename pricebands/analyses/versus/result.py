@@ -117,8 +117,14 @@ class Versus(Result):
         """The number of bands, not counting band 0."""
         return len(self.edges) + 1
 
+    @property
+    def shares_of_others(self) -> list[float]:
+        """The average share of the sides after the first, in each band."""
+        each = zip(*(side.shares for side in self.sides[1:]), strict=True)
+        return [math.fsum(shares) / len(shares) for shares in each]
+
     def gaps(self, side: Side) -> list[float]:
-        """Give the side's share less that of the first side, in each band."""
+        """Give the side's share less that of the first side, in each band, for JSON and CSV."""
         return [own - first for own, first in zip(side.shares, self.sides[0].shares, strict=True)]
 
     def to_dict(self) -> Json:

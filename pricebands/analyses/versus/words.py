@@ -9,9 +9,9 @@ import numpy as np
 from pricebands.analyses.report.measures import decimals_of_sums
 from pricebands.analyses.report.result import Finding, words_for
 from pricebands.analyses.report.summary import Summary, skipped_in_words
-from pricebands.analyses.report.words import understanding, whole_percent
+from pricebands.analyses.report.words import understanding
 from pricebands.analyses.result import Column, MoneyColumn, Row, Table
-from pricebands.analyses.versus.result import Counted, Side, Split, Versus
+from pricebands.analyses.versus.result import CommonBand, Counted, Side, Split, Versus
 from pricebands.core.model import Currency, Json
 from pricebands.core.notices import Notice
 from pricebands.core.revenue import why_no_revenue
@@ -20,6 +20,7 @@ from pricebands.core.wording import (
     decimals_of,
     listed,
     money,
+    percent,
     phrase,
     quoted,
     say,
@@ -28,6 +29,9 @@ from pricebands.core.wording import (
 )
 from pricebands.engine.edges import band_of
 from pricebands.engine.scores import quantiles
+
+# A smaller gap is written as 0.0 points.
+SMALLEST_GAP = 0.0005
 
 
 class _Words(NamedTuple):
@@ -126,12 +130,45 @@ def summary_of(versus: Versus) -> Summary:
             *(_left_out(side) for side in versus.sides if side.input.used < side.input.rows),
             say(words.compared),
         ],
-        findings=[finding.message for finding in versus.findings],
+        findings=[
+            *_largest_gaps(versus),
+            *(one.message for one in versus.findings if one.code != "sides_differ"),
+        ],
         totals=tuple(
             (say("Median of {side}", side=side.name), _price(versus, side.median))
             for side in versus.sides
         ),
     )
+
+
+def _shown(share: float) -> float | None:
+    """Withhold a share that returns have taken below nothing, or past the whole."""
+    return share if 0 <= share <= 1 else None
+
+
+def _gap(first: float, other: float) -> float | None:
+    """Give the first side's share less another, if both are shown."""
+    return None if _shown(first) is None or _shown(other) is None else first - other
+
+
+def _largest_gaps(versus: Versus) -> Iterator[str]:
+    """Name the largest gap each way, and then the bands whose gaps are findings."""
+    shares = list(zip(versus.sides[0].shares, versus.shares_of_others, strict=True))
+    gaps = [_gap(*pair) or 0 for pair in shares]
+    for direction, gap in ("thinnest", min(0, *gaps)), ("thickest", max(0, *gaps)):
+        if abs(gap) >= SMALLEST_GAP:
+            at = gaps.index(gap)
+            yield _gap_sentence(versus, direction, versus.bands[at], *shares[at])
+    real = {one.values["band"] for one in versus.findings if one.code == "sides_differ"}
+    if real:
+        yield say_counted(
+            "Chance alone is unlikely to explain the gap in {bands}.",
+            "Chance alone is unlikely to explain the gaps in {bands}.",
+            len(real),
+            bands=listed(quoted(band.label, 200) for band in versus.bands if band.band in real),
+        )
+    elif max(map(abs, gaps)) >= SMALLEST_GAP:
+        yield say("These shares are exact, but no large gap is shown to be more than chance.")
 
 
 def _understood(versus: Versus) -> Iterator[str]:
@@ -190,18 +227,25 @@ def _price(versus: Versus, price: float) -> str:
     return money(_rounded(versus, price), versus.currency)
 
 
-def sides_differ(versus: Versus, values: Json) -> Finding:
-    """Word the band in which the first side is thinnest, or thickest."""
-    band = next(band for band in versus.bands if band.band == values["band"])
+def _gap_sentence(
+    versus: Versus, direction: str, band: CommonBand, share: float, share_of_others: float
+) -> str:
     where = band.label if band.label == band.range else f"{band.label} ({band.range})"
-    message = say(
-        _DIFFERS[values["direction"], versus.measure],
+    return say(
+        _DIFFERS[direction, versus.measure],
         others=versus.sides[1].name if len(versus.sides) == 2 else say("the others' average"),
-        side=values["side"],
+        side=versus.sides[0].name,
         band=quoted(where, 200),
-        share=whole_percent(values["share"]),
-        theirs=whole_percent(values["share_of_others"]),
+        share=percent(share),
+        theirs=percent(share_of_others),
     )
+
+
+def sides_differ(versus: Versus, values: Json) -> Finding:
+    """Word the band in which the first side is thinnest, or thickest, beyond chance."""
+    band = next(band for band in versus.bands if band.band == values["band"])
+    shares = values["share"], values["share_of_others"]
+    message = _gap_sentence(versus, values["direction"], band, *shares)
     return Finding("sides_differ", message, values)
 
 
@@ -279,12 +323,18 @@ def tables_of(versus: Versus) -> list[Table]:
 
 def brief_tables(versus: Versus) -> list[Table]:
     """List the tables that a terminal shows under the summary."""
-    return [share_table(versus), _count_table(versus), *_price_tables(versus)]
+    return [
+        share_table(versus),
+        *_average_tables(versus),
+        _count_table(versus),
+        *_price_tables(versus),
+    ]
 
 
 def detail_tables(versus: Versus) -> list[Table]:
     """List the tables that follow the shares."""
-    return [_count_table(versus), *_price_tables(versus), *_other_figures(versus)]
+    counts, prices = _count_table(versus), _price_tables(versus)
+    return [*_average_tables(versus), counts, *prices, *_other_figures(versus)]
 
 
 def _by_band(
@@ -304,21 +354,44 @@ def _by_band(
     return Table(title, what, titles, rows, notes=notes, bands=versus.k)
 
 
+def _share_column(title: str, shares: Sequence[float]) -> tuple[Column, Sequence[object]]:
+    return Column(title, "share"), [*map(_shown, shares), 1.0]
+
+
+def _gap_column(first: Side, shares: Sequence[float]) -> tuple[Column, Sequence[object]]:
+    points = [gap and 100 * gap for gap in map(_gap, first.shares, shares)]
+    return Column(say("Gap"), "points", follows=True), [*points, ""]
+
+
+def _average_tables(versus: Versus) -> list[Table]:
+    """Tabulate the others' average, on which the sentences rest if there are several others."""
+    if len(versus.sides) == 2:
+        return []
+    first, average = versus.sides[0], versus.shares_of_others
+    columns = [
+        _share_column(first.name, first.shares),
+        _share_column(say("Others' average"), average),
+        _gap_column(first, average),
+    ]
+    return [_by_band(versus, say("Beside the others' average"), "", columns)]
+
+
 def share_table(versus: Versus) -> Table:
     """Tabulate each side's shares, and their gaps to the first side's."""
     first = versus.sides[0]
     columns: list[tuple[Column, Sequence[object]]] = []
     for side in versus.sides:
-        columns.append((Column(side.name, "share"), [*side.shares, 1.0]))
+        columns.append(_share_column(side.name, side.shares))
         if side is not first:
-            points = [100 * gap for gap in versus.gaps(side)]
-            columns.append((Column(say("Gap"), "points", follows=True), [*points, ""]))
+            columns.append(_gap_column(first, side.shares))
     ranges = " ".join(
         say("{band}: {range}.", band=one.label, range=one.range)
         for one in versus.bands
         if one.label != one.range
     )
-    gap = say("A gap is a side's share less that of {side}, in percentage points.", side=first.name)
+    gap = say(
+        "A gap is in percentage points, and is positive where {side} has more.", side=first.name
+    )
     what = say(_WORDS[versus.measure].shares)
     return _by_band(versus, say("Shares by band"), what, columns, [*filter(None, [ranges]), gap])
 
