@@ -66,6 +66,14 @@ def assert_as_its_command(cli, page, group=None):
     assert page.evaluate(straddling) == 0
 
 
+def refusals_on(page):
+    return page.locator("#bands .refusal").all_text_contents()
+
+
+def boxes_on(page):
+    return [box.input_value() for box in page.locator("#bands input").all()]
+
+
 def grip(page, index):
     box = page.locator("[role=slider] b").nth(index).bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -97,7 +105,7 @@ def test_every_way_to_change_an_edge_gives_the_figures_of_the_command(cli, opene
     page.locator("[role=slider]").nth(1).press("ArrowRight")
     assert edges_on(page)[1] > fitted[1]
     assert_as_its_command(cli, page)
-    type_edge(page, 0, "33,3337")
+    type_edge(page, 0, "33.3337")
     assert (33.3337 in edges_on(page)) == (rows == 900) == (not page.text_content("#message"))
     page.click("#add")
     assert len(edges_on(page)) == 3
@@ -118,7 +126,7 @@ def test_a_finger_moves_an_edge_and_a_typed_one_may_be_negative(cli, opened):
     assert edges_on(page)[1] > fitted[1]
     type_edge(page, 1, "-2.5")
     type_edge(page, 1, "junk")
-    assert edges_on(page) == [-2.5, fitted[0]] and page.text_content("#message")
+    assert edges_on(page) == [-2.5, fitted[0]] and refusals_on(page)[1]
     assert_as_its_command(cli, page)
 
 
@@ -136,3 +144,103 @@ def test_the_page_reads_without_scripts(opened):
     assert page.is_visible("#still svg") and page.is_visible("footer table")
     assert not page.is_visible("#live")
     assert page.text_content("#command") == opened("jenks", "-k", 3).text_content("#command")
+
+
+@pytest.mark.parametrize(
+    ("cells", "read", "refused"),
+    [
+        ("1.299,50 € | 3,25 €", {"1.000": 1000, "12,5": 12.5, "80 €": 80}, ["12.5", "$80"]),
+        ("$1,299.50 | $3.25", {"1,000": 1000, "1.000": 1, "$80": 80}, ["12,5", "1 5", "€8", ""]),
+        ("1299 | 3", {"1,000": 1000, "12,5": 12.5, "$80": 80, "1,00,000": 1e5}, ["8x"]),
+    ],
+)
+def test_a_typed_price_is_read_as_the_file_writes_it(browser, file, saved, cells, read, refused):
+    path = file("price;id\n" + "".join(f"{cell};a\n" for cell in cells.split(" | ")))
+    with browser.new_page() as page:
+        page.goto(saved("fixed", path, "--edges", 7.5, name="a.html").as_uri())
+        assert boxes_on(page) == ["7,5" if "€" in cells else "7.5"]
+        for text, edge in read.items():
+            type_edge(page, 0, text)
+            assert (edges_on(page), refusals_on(page)) == ([edge], [""])
+        for text in refused:
+            type_edge(page, 0, text)
+            assert (edges_on(page), boxes_on(page)) == ([edge], [text]) and refusals_on(page)[0]
+
+
+@pytest.mark.parametrize("first", [60, 50])
+def test_boxes_keep_their_places_while_edges_are_typed(opened, first):
+    page = opened("fixed", "--edges", "10,50")
+    type_edge(page, 0, str(first))
+    type_edge(page, 1, "200")
+    assert edges_on(page) == [first, 200]
+    type_edge(page, 0, "300")
+    assert boxes_on(page) == ["300", "200"]
+    page.click("h1")
+    assert boxes_on(page) == ["200", "300"]
+
+
+def test_back_returns_to_the_group_its_edges_and_its_heading(cli, opened):
+    page = opened("jenks", "-k", 3, "--by", "g")
+    page.select_option("#group", label=HOSTILE[1])
+    assert page.text_content("#heading") == f"price for g = {HOSTILE[1]}: 3 bands by jenks"
+    type_edge(page, 0, "33")
+    page.click("#add")
+    edges = edges_on(page)
+    page.goto("about:blank")
+    page.go_back()
+    assert page.input_value("#group") == HOSTILE[1]
+    assert edges_on(page) == edges == [float(box) for box in boxes_on(page)]
+    assert page.text_content("#heading").endswith("$b=c: 4 bands, changed on this page")
+    assert_as_its_command(cli, page)
+
+
+def test_copy_works_right_after_typing(opened):
+    page = opened("fixed", "--edges", "10,50", permissions=["clipboard-read", "clipboard-write"])
+    page.locator("#bands input").first.fill("49.5")
+    page.click("#copy")
+    page.get_by_text("The command is copied.").wait_for(timeout=5000)
+    assert page.evaluate("navigator.clipboard.readText()").endswith("--edges 49.5,50")
+
+
+def test_a_double_click_removes_one_edge_and_each_change_can_be_undone(opened):
+    page = opened("fixed", "--edges", "30,90,150")
+    assert page.is_disabled("#undo")
+    page.locator("#bands button").first.dblclick()
+    assert edges_on(page) == [90, 150]
+    x, y = grip(page, 0)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - 60, y, steps=4)
+    page.mouse.up()
+    for before in [90, 150], [30, 90, 150]:
+        page.click("#undo")
+        assert edges_on(page) == before
+    assert page.is_disabled("#undo")
+
+
+def test_a_moved_edge_says_that_its_firmness_was_not_measured(opened):
+    page = opened("quantile", "-k", 3, "--firmness")
+    type_edge(page, 0, "12")
+    moved, fitted = page.locator("#bands .firmness").all_text_contents()
+    assert moved == "This edge's firmness was not measured." and "it came back in" in fitted
+
+
+def test_long_figures_are_neither_cut_nor_overlapping(checked_page, file, saved):
+    rows = [(f"Rp{1_250_000 * at:,}.50", 12_345) for at in range(1, 200)]
+    edges = ",".join(str(10_000_000 * at) for at in range(1, 12))
+    path = file(table_text(["price", "qty"], rows))
+    page = checked_page(saved("fixed", path, "--weight", "qty", "--edges", edges, name="a.html"))
+    assert page.eval_on_selector("#live .scroll", "box => box.scrollWidth <= box.clientWidth")
+    overlapping = """all => all.map(one => one.getBoundingClientRect()).filter((a, at, boxes) =>
+        boxes.slice(0, at).some(b => a.left < b.right && b.left < a.right
+            && a.top < b.bottom && b.top < a.bottom)).length"""
+    assert page.eval_on_selector_all("#axis span, .edge:not(.crowded) b", overlapping) == 0
+
+
+def test_moved_edges_are_in_cents_in_the_command_if_the_file_is(browser, file, saved):
+    rows = [(500 + 137 * at, 0, "true", "usd") for at in range(90)]
+    path = file(table_text(["amount", "amount_refunded", "livemode", "currency"], rows))
+    with browser.new_page() as page:
+        page.goto(saved("auto", path, "-k", 2, name="a.html").as_uri())
+        type_edge(page, 0, "19.99")
+        assert page.text_content("#command").endswith("--edges 1999")

@@ -96,3 +96,42 @@ def test_very_many_groups_with_long_names_stay_small(file):
     groups = {f"{at}{'<家' * 300}": fit.groups["a"] for at in range(10_000)}
     page = to_fit_page(replace(fit, groups=groups), None)
     assert len(page.encode()) < 1e6 and data_of(page)["groups"] == 10_000 and "no room" in page
+
+
+def charges(file, currency, failed=0):
+    header = ["amount", "amount_refunded", "livemode", "currency", "status"]
+    statuses = ["succeeded"] * 90 + ["failed"] * failed
+    rows = [(500 + 137 * at, 0, "true", currency, one) for at, one in enumerate(statuses)]
+    return file(table_text(header, rows))
+
+
+@pytest.mark.parametrize("currency", ["usd", "jpy"])
+def test_the_command_cuts_cents_where_the_page_does(cli, file, tmp_path, monkeypatch, currency):
+    path = charges(file, currency)
+    monkeypatch.chdir(tmp_path)
+    page = cli.out("auto", path, "-f", "html")
+    fitted, made = cli.json("auto", path), cli.json(*command_in(page)[1:])
+    assert [one["count"] for one in made["bands"]] == [one["count"] for one in fitted["bands"]]
+    assert ("in cents too" in page) == (currency == "usd")
+
+
+def test_cents_of_no_one_currency_have_no_command(file):
+    fit = pricebands.auto(charges(file, "usd"))
+    page = to_fit_page(replace(fit, reading=replace(fit.reading, currency_code=None)), None)
+    assert '<pre id="command">' not in page and "No command is shown" in page
+
+
+def test_the_page_says_when_the_command_counts_other_rows(cli, file, ten):
+    page = cli.out("auto", charges(file, "usd", failed=7), "-f", "html")
+    assert "also counts 7 cancelled, refunded or unpaid rows" in page
+    assert "This command" not in cli.out("jenks", ten, "-f", "html")
+
+
+@pytest.mark.parametrize(
+    ("returns", "verdict"),
+    [(0.9, "Firm: it came back in 90%"), (0.899, "Not firm: it came back in 89%")],
+)
+def test_each_edge_says_whether_it_is_firm(returns, verdict):
+    fit = pricebands.jenks([1, 2, 3, 20, 21, 22], 2, firmness=True)
+    fit.details["firmness"]["edges"][0]["returns"] = returns
+    assert data_of(to_fit_page(fit, None))["views"][0]["firmness"][0]["verdict"].startswith(verdict)

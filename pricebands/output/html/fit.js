@@ -4,8 +4,9 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const chart = byId("chart"), handles = byId("handles"), table = byId("bands");
 const REACH = 3; // An edge is drawn to the roundest price within so many pixels of the pointer.
-const MOST_LANES = 4;
-let view, edges;
+const MOST_LANES = 6;
+let view, edges, isDragging = false, isBuilding = false;
+let boxed; // These are the edges in the order of their boxes, which is not sorted during typing.
 
 // Every text comes from fit.py, some with {placeholders} to fill in.
 const words = data.words;
@@ -114,6 +115,14 @@ function element(tag, text = "", attributes = {}, space = "http://www.w3.org/199
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   return made;
 }
+// A button takes the focus only once it is clicked, since leaving a box may shift the page under the pointer.
+function onPress(button, action) {
+  button.onmousedown = (event) => event.preventDefault();
+  button.onclick = (event) => {
+    button.focus({ preventScroll: true });
+    action(event);
+  };
+}
 const tell = (sentence) => { byId("message").textContent = sentence; };
 
 // An edge cuts a bar in two. Each part is as tall as its own prices are dense, up to the whole.
@@ -149,8 +158,9 @@ function drawHandles() {
     handle.setAttribute("aria-valuemax", edges[index + 1] ?? Math.max(view.limits.at(-1), edge));
     const half = handle.firstChild.offsetWidth / 2, x = width * shownAt(edge), centre = clamp(x, half, width - half);
     let lane = taken.findIndex((right) => right + 3 <= centre - half);
-    if (lane < 0) lane = taken.length < MOST_LANES ? taken.length : index % MOST_LANES;
-    taken[lane] = centre + half;
+    if (lane < 0) lane = taken.length;
+    handle.classList.toggle("crowded", lane === MOST_LANES);
+    if (lane < MOST_LANES) taken[lane] = centre + half; else lane = 0;
     handle.style.cssText = `left:${100 * shownAt(edge)}%;--at:${lane};--shift:${centre - x}px`;
   });
   chart.style.setProperty("--lanes", taken.length || 1);
@@ -169,26 +179,92 @@ function drawFigures() {
     cell("share").textContent = index < 0 ? "–" : percent(band.weight / whole);
     const share = index < 0 ? 0 : band.weight / Math.max(...bands.map((one) => one.weight));
     cell("meter i").style.width = `${100 * share}%`;
-    if (index < 1) return;
-    const firmness = view.firmness?.find((one) => one.edge === edges[index - 1]);
-    cell("from input").value = edges[index - 1];
-    cell("from small").textContent = firmness ? fillIn(words.cameBack, { share: `${amount(100 * firmness.returns, 0)}%` }) : "";
   });
-  table.style.setProperty("--digits", `${Math.max(0, ...edges.map((edge) => String(edge).length))}ch`);
   const isFitted = String(edges) === String(view.fitted);
+  drawHeading(isFitted);
   byId("k").textContent = bands.length;
   byId("gvf").textContent = fraction(gvfOf(bands));
   byId("gvf-name").textContent = isFitted ? words.gvf : fillIn(words.movedGvf, { gvf: fraction(gvfOf(bandsOf(view.fitted))) });
   byId("rows").textContent = amount(sum(view.counts), 0);
   byId("reset").disabled = isFitted;
   byId("add").disabled = bands.length >= data.mostBands;
-  const cut = edges.length ? `--edges${edges[0] < 0 ? "=" : " "}${edges}` : "-k 1";
-  const command = [data.command, view.options, cut, names.length && data.namesOption].filter(Boolean).join(" ");
-  // A line breaks between options, and not after one of their dashes.
-  const options = command.split(/( )(?=-)/);
-  byId("command").replaceChildren(...options.map((part) => part === " " ? part : element("span", part)));
+  byId("undo").disabled = view.history.length < 2;
+  if (data.writtenPerUnit) drawCommand(names);
 }
-function draw() { drawBars(); drawHandles(); drawFigures(); }
+function drawHeading(isFitted) {
+  const isWhole = view === data.views[0];
+  const subject = isWhole ? data.subject : fillIn(words.ofGroup, { subject: data.subject, column: data.by, group: view.name });
+  const what = isFitted ? view.what : edges.length ? fillIn(words.moved, { number: edges.length + 1 }) : words.movedToOne;
+  byId("heading").textContent = isWhole && isFitted ? fittedHeading : fillIn(words.heading, { subject, what });
+}
+function drawCommand(names) {
+  const written = data.writtenPerUnit === 1 ? edges : edges.map((edge) => tidy(edge * data.writtenPerUnit));
+  const cut = edges.length ? `--edges${edges[0] < 0 ? "=" : " "}${written}` : "-k 1";
+  const command = [data.command, view.options, cut, names.length && data.namesOption].filter(Boolean).join(" ");
+  // A line breaks between options or after a comma, and not after a dash or inside a figure.
+  function unbroken(option) {
+    const span = element("span");
+    span.append(...option.split(/(?<=,)/).flatMap((piece) => [piece, element("wbr")]));
+    return span;
+  }
+  byId("command").replaceChildren(...command.split(/( )(?=-)/).map((part) => part === " " ? part : unbroken(part)));
+  byId("copied").textContent = "";
+}
+const boxAt = (index) => table.querySelectorAll("input")[index];
+const asTyped = (price) => String(price).replace(".", data.decimal ?? ".");
+// A box that was refused keeps its text, so that it can be put right.
+function drawBoxes() {
+  table.querySelectorAll("input").forEach((box, index) => {
+    if (!box.hasAttribute("aria-invalid")) box.value = asTyped(boxed[index]);
+    const measured = view.firmness?.find((one) => one.edge === boxed[index]);
+    box.parentNode.querySelector(".firmness").textContent = view.firmness ? measured?.verdict ?? words.notMeasured : "";
+  });
+  table.style.setProperty("--digits", `${Math.max(0, ...edges.map((edge) => String(edge).length))}ch`);
+}
+function setRefusal(box, reason) {
+  if (reason) box.setAttribute("aria-invalid", "true"); else box.removeAttribute("aria-invalid");
+  box.parentNode.querySelector(".refusal").textContent = reason;
+}
+function sortBoxes() {
+  boxed = [...edges];
+  for (const box of table.querySelectorAll("input")) setRefusal(box, "");
+  drawBoxes();
+}
+function drawEdges() {
+  if (!isDragging) remember();
+  drawBars();
+  drawHandles();
+  drawFigures();
+}
+function draw() { sortBoxes(); drawEdges(); }
+
+// The edges are kept for Undo, and in the browser's history for Back.
+function remember() {
+  if (String(view.history.at(-1)) !== String(edges)) view.history.push([...edges]);
+  try {
+    history.replaceState({ stamp, shown: data.views.indexOf(view), edges: data.views.map((one) => one.edges) }, "");
+  } catch {} // A browser may refuse, and then Back gives the fitted edges.
+}
+function recall() {
+  const isBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (!isBack || history.state?.stamp !== stamp) return 0;
+  data.views.forEach((one, index) => { one.edges = history.state.edges[index]; });
+  return history.state.shown;
+}
+function replaceEdges(others, message) {
+  edges = view.edges = [...others];
+  build();
+  tell(message);
+}
+function undo() {
+  view.history.pop();
+  replaceEdges(view.history.at(-1), words.undone);
+}
+async function copy() {
+  getSelection().selectAllChildren(byId("command"));
+  const isCopied = await navigator.clipboard?.writeText(byId("command").textContent).then(() => true, () => false);
+  byId("copied").textContent = isCopied || document.execCommand("copy") ? words.copied : words.notCopied;
+}
 
 function move(index, price) {
   if (!isAllowed(price) || price <= edges[index - 1] || price >= edges[index + 1]) return false;
@@ -232,22 +308,37 @@ function addToFullest() {
   }
   tell(words.noRoom);
 }
-// A comma is a thousands separator before three digits, and otherwise a decimal mark.
-function parsed(text) {
-  const bare = text.replace(data.currency.prefix, "").replace(data.currency.suffix.trim(), "").replace("−", "-").replace(/\s/g, "");
-  const plain = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(bare) ? bare.replaceAll(",", "") : bare.replace(",", ".");
-  return /^-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/.test(plain) ? Number(plain) : NaN;
+// A sign is dropped unless it is of another currency than the file's.
+function withoutCurrency(text) {
+  const signs = [data.currency.prefix.trim(), data.currency.suffix.trim()], own = signs.join("").match(/\p{Sc}/u);
+  return text.replace(signs[0], " ").replace(signs[1], " ").replace(own?.[0] ?? /\p{Sc}/u, " ").trim();
 }
-function type(index, text) {
-  const typed = parsed(text), price = snapped(typed);
-  if (!isAllowed(typed)) tell(fillIn(words.notAPrice, { price: edges[index] }));
-  else if (edges.includes(price) && price !== edges[index]) tell(fillIn(words.taken, { price: money(price) }));
-  else {
-    edges[index] = price;
-    edges.sort((one, other) => one - other);
-    tell(price === typed ? "" : fillIn(words.snapped, { price: money(price) }));
+// A price is read with the file's decimal mark. If the file shows none, a point is tried first.
+function parsed(text) {
+  const bare = withoutCurrency(text).normalize("NFKC").replace(/^[-−]\s*/, "-");
+  for (const mark of data.decimal ?? ".,") {
+    const gap = `[${mark === "." ? "," : "."} '’]`, grouped = `[1-9]\\d{0,2}(${gap}\\d{2,3})*${gap}\\d{3}`;
+    if (!new RegExp(`^-?((${grouped}|\\d+)([${mark}]\\d*)?|[${mark}]\\d+)(e[-+]?\\d+)?$`).test(bare)) continue;
+    return Number(bare.replace(new RegExp(gap, "g"), "").replace(",", "."));
   }
-  draw();
+  return NaN;
+}
+function readBox(index) {
+  const box = boxAt(index), typed = parsed(box.value), price = snapped(typed);
+  if (!isAllowed(typed)) return setRefusal(box, fillIn(words.notAPrice, { price: asTyped(1234.5) }));
+  if (boxed.includes(price) && price !== boxed[index]) return setRefusal(box, fillIn(words.taken, { price: money(price) }));
+  setRefusal(box, "");
+  boxed[index] = price;
+  if (price !== typed) tell(fillIn(words.snapped, { price: money(price) }));
+}
+function type(index) {
+  tell("");
+  readBox(index);
+  // This edge may have made way for a price that another box was refused.
+  for (const other of boxed.keys()) if (boxAt(other).hasAttribute("aria-invalid")) readBox(other);
+  edges = view.edges = [...boxed].sort((one, other) => one - other);
+  drawBoxes();
+  drawEdges();
 }
 
 const placeUnder = (event) => (event.clientX - chart.getBoundingClientRect().left) / chart.clientWidth;
@@ -257,6 +348,7 @@ function handleOf(index) {
   let grip, from;
   handle.onpointerdown = (event) => {
     handle.setPointerCapture(event.pointerId);
+    isDragging = true;
     from = event.clientX;
     grip = placeUnder(event) - shownAt(edges[index]);
   };
@@ -265,6 +357,10 @@ function handleOf(index) {
     if (!handle.hasPointerCapture(event.pointerId) || Math.abs(event.clientX - from) < REACH) return;
     from = Infinity;
     slide(index, placeUnder(event) - grip);
+  };
+  handle.onlostpointercapture = () => {
+    isDragging = false;
+    drawEdges();
   };
   handle.onkeydown = (event) => {
     const steps = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 }[event.key];
@@ -285,11 +381,12 @@ function rowOf(index) {
   const paint = `background:${index < 0 ? data.grey : colourOf(index, edges.length + 1)}`;
   name.append(element("i", "", { class: "swatch", style: paint }), String(index + 1));
   if (index > 0) {
-    const box = element("input", "", { "aria-label": fillIn(words.startsAt, { number: index + 1 }), inputmode: view.limits[0] < 0 ? "text" : "decimal" });
+    const box = element("input", "", { autocomplete: "off", "aria-label": fillIn(words.startsAt, { number: index + 1 }), inputmode: view.limits[0] < 0 ? "text" : "decimal" });
     const button = element("button", "×", { type: "button", title: words.removeThis, "aria-label": fillIn(words.remove, { number: index }) });
-    box.onchange = () => type(index - 1, box.value);
-    button.onclick = () => remove(index - 1);
-    from.append(box, button, element("small"));
+    box.onchange = () => { if (!isBuilding) type(index - 1); };
+    // The second click of a double click would land on the next edge's button.
+    onPress(button, (event) => { if (event.detail < 2) remove(edges.indexOf(boxed[index - 1])); });
+    from.append(box, button, element("small", "", { class: "refusal", role: "alert" }), element("small", "", { class: "firmness" }));
   }
   meter.append(element("i", "", { style: paint }));
   share.append(element("span", "", { class: "share" }), meter);
@@ -299,8 +396,11 @@ function rowOf(index) {
   return row;
 }
 function build() {
+  isDragging = false;
+  isBuilding = true; // A box reports a change as it is taken away.
   handles.replaceChildren(...edges.map((_, index) => handleOf(index)));
   table.tBodies[0].replaceChildren(...(view.aside ? [rowOf(-1)] : []), rowOf(0), ...edges.map((_, index) => rowOf(index + 1)));
+  isBuilding = false;
   draw();
 }
 
@@ -314,6 +414,11 @@ function drawAxis() {
     const place = 100 * shownAt(price);
     return element("span", money(price), place > 96 ? { style: "right:0" } : place < 2 ? {} : { class: "mid", style: `left:${place}%` });
   }));
+  let free = byId("axis").getBoundingClientRect().left;
+  for (const label of [...byId("axis").children]) {
+    const { left, right } = label.getBoundingClientRect();
+    if (left < free || right > byId("axis").getBoundingClientRect().right + 1) label.remove(); else free = right + 6;
+  }
 }
 function remarks() {
   const isCut = sum(view.counts.slice(cellAt(view.limits[0]), cellAt(view.limits.at(-1)))) < sum(view.counts);
@@ -332,6 +437,8 @@ function show(index) {
   view.weights ??= view.counts;
   view.points ??= view.means ?? view.starts.map(toScale);
   edges = view.edges ??= [...view.fitted];
+  view.history ??= [[...view.fitted]];
+  byId("group").selectedIndex = index;
   const head = element("tr");
   const titles = [[words.band, "text short"], [words.from, "from text"], [words.range, "text"], [words.count, ""], [words.share, "text short shares-of"]];
   if (view.weights !== view.counts) titles.splice(4, 0, [words.weight, ""]);
@@ -348,22 +455,27 @@ function show(index) {
   build();
 }
 
+const fittedHeading = byId("heading").textContent;
+const stamp = `${byId("data").textContent.length} ${data.views[0].fitted}`; // The file may be written anew.
 byId("still").hidden = true;
-byId("live").hidden = byId("copy").hidden = false;
+byId("live").hidden = false;
 byId("picker").hidden = !data.groups;
 byId("group").append(...data.views.map((one) => new Option(one.name)));
 if (data.views.length <= data.groups) byId("left-out").textContent = words.leftOut;
 byId("group").onchange = (event) => show(event.target.selectedIndex);
-byId("add").onclick = addToFullest;
+onPress(byId("add"), addToFullest);
 byId("bars").ondblclick = (event) => add(roundNear(placeUnder(event), REACH / chart.clientWidth));
-byId("reset").onclick = () => {
-  edges = view.edges = [...view.fitted];
-  build();
-  tell("");
-};
-byId("copy").onclick = () => {
-  getSelection().selectAllChildren(byId("command"));
-  navigator.clipboard?.writeText(byId("command").textContent).catch(() => {}); // it stays selected
-};
-addEventListener("resize", () => { drawAxis(); drawHandles(); });
-show(0);
+onPress(byId("undo"), undo);
+onPress(byId("reset"), () => replaceEdges(view.fitted, ""));
+if (data.writtenPerUnit) {
+  byId("copy").hidden = false;
+  onPress(byId("copy"), copy);
+}
+table.addEventListener("focusout", (event) => {
+  if (!isBuilding && !table.contains(event.relatedTarget) && String(boxed) !== String(edges)) sortBoxes();
+});
+const fitWidth = () => { drawAxis(); drawHandles(); };
+addEventListener("resize", fitWidth);
+matchMedia("print").addEventListener("change", fitWidth);
+// The fields have autocomplete off, or Back would put old values in them after this first drawing.
+show(recall());

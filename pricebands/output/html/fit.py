@@ -14,10 +14,10 @@ import numpy as np
 from jinja2.utils import htmlsafe_json_dumps
 
 from pricebands.analyses.fit.result import Bands
-from pricebands.analyses.fit.tables import tables_of
+from pricebands.analyses.fit.tables import firm_edges, in_bands, tables_of
 from pricebands.analyses.result import Table
 from pricebands.core.errors import MAX_K
-from pricebands.core.model import Floats, Json, Prices, Scale, from_scale, to_scale
+from pricebands.core.model import Floats, Json, Prices, ReadSettings, Scale, from_scale, to_scale
 from pricebands.core.wording import (
     amount,
     fraction,
@@ -26,6 +26,7 @@ from pricebands.core.wording import (
     printable,
     say,
     say_counted,
+    subject_of,
     unit_title,
 )
 from pricebands.engine.edges import grids, roundest
@@ -96,8 +97,44 @@ def command_of(fit: Bands, group: str | None = None) -> KeepingCommand:
     )
 
 
-def _in_full(command: KeepingCommand, edges: list[float]) -> str:
-    """Write the command for some edges, as the script does once they have moved."""
+def _written_per_unit(reading: ReadSettings) -> int | None:
+    """Give what the file writes for a price of 1, or None if its rows may differ in that."""
+    if reading.cents_except is None or reading.currency_code in reading.cents_except:
+        return 1
+    return None if reading.currency_code is None else 100
+
+
+def _caveats(fit: Bands) -> list[str]:
+    """Say where `fixed` reads the file in another way than the fit did."""
+    caveats = []
+    if _written_per_unit(fit.reading) == 100:
+        caveats.append(say("The file has its amounts in cents, so these edges are in cents too."))
+    if not_sold := fit.input.skipped.not_sold:
+        caveats.append(
+            say_counted(
+                "This command also counts {count} cancelled, refunded or unpaid row, which this "
+                "page leaves out.",
+                "This command also counts {count} cancelled, refunded or unpaid rows, which this "
+                "page leaves out.",
+                not_sold,
+            )
+        )
+    elif fit.reading.layout is not None:
+        caveats.append(
+            say(
+                "This command does not read the rows as a report does, so it may count other "
+                "rows than this page."
+            )
+        )
+    return caveats
+
+
+def _in_full(fit: Bands) -> str | None:
+    """Write the command for the fitted edges, as the script does once they have moved."""
+    if (factor := _written_per_unit(fit.reading)) is None:
+        return None
+    command = command_of(fit)
+    edges = fit.edges if factor == 1 else [float(f"{edge * factor:.15g}") for edge in fit.edges]
     listed = ",".join(repr(float(edge)).removesuffix(".0") for edge in edges)
     cut = _option("--edges", listed, longest=len(listed)) if edges else "-k 1"
     return " ".join(filter(None, (command.start, command.rows, cut, command.names)))
@@ -184,9 +221,10 @@ def to_fit_page(fit: Bands, title: str | None) -> str:
     """Write the page, with as many of the groups and bands as its size allows."""
     script = files(__package__).joinpath("fit.js").read_text(encoding="utf-8")
     tables, can_move = tables_of(fit), _can_move(fit)
+    subtitle = say("{subject}: {what}", subject=_cut(tables[0].title), what=tables[0].subtitle)
     shared: Json = {
         "title": _cut(title or say("Price bands")),
-        "subtitle": f"{_cut(tables[0].title)}: {tables[0].subtitle}",
+        "subtitle": subtitle,
         "is_too_fine": fit.prices is not None and fit.k > MAX_K,
         "most_bands": MAX_K,
     }
@@ -196,7 +234,8 @@ def to_fit_page(fit: Bands, title: str | None) -> str:
             "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             "distribution": charts.distribution_of(_briefly_named(fit), palette.unit_noun("row")),
             "key": [(_cut(one.label), palette.colour_of(one.band, fit.k)) for one in fit.bands],
-            "command": _in_full(command_of(fit), fit.edges),
+            "command": _in_full(fit),
+            "caveats": _caveats(fit),
             "lacks_file": not _names_files(fit.source.files),
             "by": _cut(fit.reading.by or ""),
         }
@@ -235,6 +274,10 @@ def _data(fit: Bands, room: int) -> Json:
         ],
         "groups": len(fit.groups),
         "command": command.start,
+        "writtenPerUnit": _written_per_unit(reading),
+        "decimal": reading.decimal,
+        "subject": _cut(subject_of(reading)),
+        "by": _cut(reading.by or ""),
         "namesOption": command.names,
         "names": [_cut(name) for name in fit.names or ()],
         "currency": {side: _cut(sign) for side, sign in asdict(reading.currency).items()},
@@ -265,7 +308,19 @@ def _words(fit: Bands, groups_shown: int) -> dict[str, str]:
         "share": say("Share"),
         "gvf": say("GVF"),
         "movedGvf": say("GVF (fitted: {gvf})", gvf="{gvf}"),
-        "cameBack": say("came back {share}", share="{share}"),
+        "heading": say("{subject}: {what}", subject="{subject}", what="{what}"),
+        "ofGroup": say(
+            "{subject} for {column} = {group}",
+            subject="{subject}",
+            column="{column}",
+            group="{group}",
+        ),
+        "movedToOne": say("1 band, changed on this page"),
+        "moved": say("{number} bands, changed on this page", number=number),
+        "notMeasured": say("This edge's firmness was not measured."),
+        "undone": say("The last change is undone."),
+        "copied": say("The command is copied."),
+        "notCopied": say("The browser would not copy the command, so it is selected for you."),
         "edge": say("Edge {number}", number=number),
         "startsAt": say("Band {number} starts at", number=number),
         "removeThis": say("Remove this edge"),
@@ -308,6 +363,7 @@ def _view(fit: Bands, group: str | None, cells: int) -> Json:
     whole = say("All orders") if fit.reading.unit == "order" else say("All rows")
     view = {
         "name": whole if group is None else _cut(group_name(group)),
+        "what": say("{bands} by {method}", bands=in_bands(part.k), method=part.method),
         "scale": command.scale,
         "options": command.rows,
         "fitted": part.edges,
@@ -317,7 +373,10 @@ def _view(fit: Bands, group: str | None, cells: int) -> Json:
     if part.band_0:
         view["aside"] = {"count": part.band_0.count, "weight": part.band_0.weight}
     if "firmness" in part.details:
-        view["firmness"] = part.details["firmness"]["edges"]
+        view["firmness"] = [
+            {**one, "verdict": _verdict(part, one["edge"], one["returns"])}
+            for one in part.details["firmness"]["edges"]
+        ]
     if command.scale != part.scale:
         view["remark"] = say(
             "This GVF is on the log scale, on which the command sets aside band 0."
@@ -329,6 +388,16 @@ def _view(fit: Bands, group: str | None, cells: int) -> Json:
             gvf=fraction(part.fitted_gvf),
         )
     return view
+
+
+def _verdict(fit: Bands, edge: float, returns: float) -> str:
+    """Say whether an edge is firm. The share is rounded down, so that it agrees with the word."""
+    if fit.method == "fixed" and fit.options.keys() & {"edges", "step"}:
+        return say("You set this edge, so no sample can move it.")
+    share = f"{math.floor(round(100 * returns, 6))}%"
+    if edge in firm_edges(fit):
+        return say("Firm: it came back in {share} of resamples.", share=share)
+    return say("Not firm: it came back in {share} of resamples.", share=share)
 
 
 def _briefly_named(fit: Bands) -> Bands:
