@@ -17,7 +17,7 @@ from pricebands.core.wording import amount, group_name, printable, say
 from pricebands.engine.edges import band_of
 from pricebands.output.binning import Bins
 from pricebands.output.html import templates
-from pricebands.output.html.charts import axis_labels, axis_remarks
+from pricebands.output.html.charts import axis_labels, axis_remarks, spaced
 from pricebands.output.report import in_brief, summary_sheet
 from pricebands.output.style import colour_of
 from pricebands.output.xlsx import WIDEST_COLUMN, Book, Sheet, number_format
@@ -83,11 +83,13 @@ def _drawn(own: Range, axis: Bins) -> dict[str, object]:
     heights, depths = 100 * stems.products / most_products, 100 * units / (most_units or 1)
     lines = zip(axis.places(stems.prices, 100), heights, depths, stems.colours, strict=True)
     drawn, price = list(lines), words.price_column(own)
+    marks = spaced([(drawn[at][0], price.text(stems.prices[at])) for at in stems.marked])
+    height_at = {place: height for place, height, *_ in drawn}
     return {
         "name": None if own.group is None else group_name(own.group),
         "key": [(tier.label, colour_of(tier.band, own.fit.k)) for tier in own.bands if tier.band],
         "stems": drawn,
-        "marks": [(*drawn[at][:2], price.text(stems.prices[at])) for at in stems.marked],
+        "marks": [(place, height_at[place], text) for place, text in marks],
         "edges": axis.places(axis.inside(own.fit.edges), 100).tolist(),
         "labels": axis_labels(axis, own.fit.edges, currency, len(own.rungs.prices) > 1),
         "most_products": amount(most_products),

@@ -16,6 +16,8 @@ def test_the_page_loads_nothing_fits_and_has_one_axis(checked_page, file, saved)
         page = checked_page(path)
         boxes = [strip.bounding_box() for strip in page.locator(".strip:visible").all()]
         assert len({(box["x"], box["width"]) for box in boxes}) == 1
-    assert page.locator(".line:visible").count() == 32 and not page.locator("script, img").count()
+    assert not page.locator("script, img").count()
+    page.emulate_media(media="screen")
+    assert page.locator(".line:visible").count() == 32
     page.click("summary")
     assert all(name in page.inner_text(".overview") for name in names)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from pricebands.analyses.result import MoneyColumn, Table
+from rich.cells import cell_len
+
+from pricebands.analyses.result import Table
 from pricebands.core.version import __version__
 from pricebands.core.wording import amount, printable, say, say_counted
 from pricebands.output import style as palette
@@ -13,8 +15,14 @@ from pricebands.output.style import panels
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-# More columns than this would not fit across a sheet of A4. Text and money count as two.
-MOST_COLUMNS = 13
+# So many bold digits of a wide font fit across a sheet of A4.
+SHEET_WIDTH = 85
+# These are in digits too: the space between columns, a swatch, and a bar beside its figure.
+PADDING, SWATCH, METER = 1, 2, 15
+# A name of more characters than this wraps, in a column that is about so wide.
+WORDY = 22
+# A column's title of at most so many characters stays on one line.
+SHORT_TITLE = 11
 
 
 def _language() -> str:
@@ -22,11 +30,21 @@ def _language() -> str:
     return say("en")
 
 
+def _width(table: Table, at: int) -> int:
+    """Estimate the least room that a column needs with its words whole, in digits."""
+    column = table.columns[at]
+    texts = [column.text(row.cells[at]) for row in table.rows]
+    # A comma or a point is half as wide as a digit.
+    widths = (cell_len(text) - (text.count(",") + text.count(".")) // 2 for text in texts)
+    cells = max(widths, default=0)
+    words = [column.title] if len(column.title) <= SHORT_TITLE else column.title.split()
+    title = max(map(cell_len, words), default=0)
+    least = max(min(cells, WORDY) if column.is_text else cells, min(title, WORDY))
+    return least + PADDING + SWATCH * (at == 0) + METER * (column.drawn == "bars")
+
+
 def _panels(table: Table) -> list[Table]:
-    widths = [
-        2 if column.is_text or isinstance(column, MoneyColumn) else 1 for column in table.columns
-    ]
-    return panels(table, widths, MOST_COLUMNS + 1)
+    return panels(table, [_width(table, at) for at in range(len(table.columns))], SHEET_WIDTH)
 
 
 def _largest(table: Table, column: int) -> float:
@@ -53,6 +71,9 @@ def templates() -> "Environment":
         "language": _language,
         "palette": palette,
         "panels": _panels,
+        "width_of": _width,
+        "short_title": SHORT_TITLE,
+        "wordy": WORDY,
         "largest": _largest,
         "version": __version__,
     }

@@ -32,8 +32,8 @@ TAIL = 0.005
 # Whatever its prices, the first or last tier reaches this many times past its edge.
 LEAST_REACH = 1.25
 MOST_AXIS_TICKS = 6
-# A stretch needs this percentage of the axis to hold its share.
-LABELLED_WIDTH = 9
+# Of a label's character, as a percentage of the narrowest strip, which is on paper.
+CHARACTER_IN_A_STRIP = 2.8
 
 
 class Box(NamedTuple):
@@ -101,7 +101,7 @@ def ticks_of(periods: Sequence[str]) -> list[tuple[float, str]]:
     step = math.ceil(len(periods) / MOST_TICKS) or 1
     first = (len(periods) - 1) % step // 2
     places = range(first, len(periods), step)
-    return [(100 * (at + 0.5) / len(periods), periods[at]) for at in places]
+    return spaced([(100 * (at + 0.5) / len(periods), periods[at]) for at in places])
 
 
 def distribution_of(fit: Bands, rows: str) -> Distribution | None:
@@ -136,7 +136,7 @@ def axis_labels(
     if with_ends:
         marked += (0, _end(limits[0], bins.more_below)), (100, _end(limits[-1], bins.more_above))
     marks = [(place, money(price, currency)) for place, price in marked]
-    return _spaced(marks, NARROWER_CHARACTER if is_wide else CHARACTER_WIDTH)
+    return spaced(marks, NARROWER_CHARACTER if is_wide else CHARACTER_WIDTH)
 
 
 def height_remark(things: str) -> str:
@@ -160,7 +160,9 @@ def _end(limit: float, is_cut: bool) -> float:
     return rough if is_cut else round(float(limit), 2) or rough
 
 
-def _spaced(marks: list[tuple[float, str]], character: float) -> list[tuple[float, str]]:
+def spaced(
+    marks: list[tuple[float, str]], character: float = CHARACTER_WIDTH
+) -> list[tuple[float, str]]:
     """Drop each label that would collide with an earlier one in the list."""
     kept: list[tuple[float, str]] = []
     taken: list[tuple[float, float]] = []
@@ -179,7 +181,8 @@ class Stretch(NamedTuple):
     left: float
     width: float
     colour: str
-    text: str
+    label: str
+    share: str
     hint: str
     is_thin: bool
 
@@ -188,6 +191,7 @@ class Chart(NamedTuple):
     """A strip for each group, the largest first."""
 
     strips: list[list[Stretch]]
+    key: Key
     ticks: list[tuple[float, str]]
     remark: str
 
@@ -232,20 +236,26 @@ def chart_of(report: Report) -> Chart:
         remarks.append(say("A thin tier is hatched."))
     if report.currencies_differ:
         remarks.append(say("Each group's prices are in its own currency."))
-    return Chart(strips, _spaced(ticks, CHARACTER_WIDTH), " ".join(remarks))
+    return Chart(strips, _tier_key(report), spaced(ticks, CHARACTER_IN_A_STRIP), " ".join(remarks))
+
+
+def _tier_key(report: Report) -> Key:
+    """Name the tiers' colours. Without names, only the two ends are alike in every group."""
+    names = report.tier_names or (say("Cheapest tier"), say("Dearest tier"))
+    return [(name, colour_of(band, len(names))) for band, name in enumerate(names, 1)]
 
 
 def _strip(group: Report, places: list[float]) -> list[Stretch]:
     tiers, thin, stretches = [band for band in group.bands if band.band], group.thin, []
     for band, (left, right) in zip(tiers, pairwise(places), strict=False):
         part = share(band.cell.volume, group.all.volume)
-        has_room = part is not None and right - left >= LABELLED_WIDTH
         stretches.append(
             Stretch(
                 left=left,
                 width=right - left,
                 colour=colour_of(band.band, group.fit.k),
-                text=f"{part:.0%}" if has_room else "",
+                label=band.label,
+                share="" if part is None else percent(part),
                 hint=_hint(band, part, group.volume_name),
                 is_thin=band.band in thin,
             )
