@@ -58,7 +58,7 @@ def test_the_commonest_price_allows_for_zero(file, free, words):
 
 def test_a_value_that_stands_out_is_not_hidden_in_other(file):
     usual = "".join(f"{brand},5\n{brand},50\n" * 200 for brand in "ABC")
-    report = pricebands.report(file("brand,price\n" + usual + "Z,50\n" * 60), edges=[10], top=1)
+    report = pricebands.report(file("brand,price\n" + usual + "Z,50\n" * 60), edges=[10], top=2)
     assert report.found("stands_out")["name"] == "Z"
     assert texts(tables.across_table(report, "brand"), "brand") == ["A", "Z", "Other (2)", "All"]
 
@@ -75,6 +75,13 @@ def test_leaders_that_are_all_blank_are_left_out(file, named, count):
 def test_lower_bounds_are_marked_in_the_title(cli, file, command, sold, is_marked):
     path = file(f"title,price,sold\na,10,{sold}\nb,20,1\n")
     assert ("| Units sold (at least) |" in cli.out(command, path, "-f", "markdown")) == is_marked
+
+
+@pytest.mark.parametrize(("price", "average"), [(20, "0.00"), (21, "–")])
+def test_a_band_that_nets_below_zero_has_no_average(file, price, average):
+    path = file(f"order id,unit price,qty\n1,1,50\n2,10,2\n3,{price},-1\n")
+    table = tables.band_table(pricebands.report(path, edges=[5]))
+    assert texts(table, "Average price")[1] == average
 
 
 def test_a_table_of_bars_may_have_no_rows():

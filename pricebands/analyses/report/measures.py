@@ -109,7 +109,11 @@ def _average(report: Report) -> list[Measure]:
     title = say("Average per row") if is_of_lines else say("Average price")
     if report.row_is == "order" and report.all.units is None:
         title = say("Average order")
-    by_band = [average(band.cell) for band in report.bands]
+    # Where credits outweigh a band's sales, what is left is no price.
+    by_band = [
+        None if band.cell.amount < 0 < (band.median or 0) else average(band.cell)
+        for band in report.bands
+    ]
     return [measure(title, by_band, average(report.all))._replace(of=average)]
 
 

@@ -164,16 +164,20 @@ def price_table(report: Report) -> Table:
 
 
 def shown_lines(report: Report, column: str) -> list[Line]:
-    """Give a line for each of a column's largest values, any that stands out, and the rest."""
-    shown, rest, found = [], [], report.found("stands_out")
-    for place, line in enumerate(report.across[column]):
-        if place < report.top or (
-            found and (found["column"], found["name"]) == (column, line.name)
-        ):
-            shown.append(line._replace(name=group_name(line.name or "")))
-        else:
-            rest.append(line)
-    if rest:
+    """Give a line for each of a column's largest values, and one for the rest.
+
+    A smaller value that a finding names takes the place of the last.
+    """
+    found = report.found("stands_out")
+    named = found["name"] if found.get("column") == column else None
+    lines = sorted(report.across[column], key=lambda line: line.name != named)
+    chosen = {line.name for line in lines[: report.top]}
+    shown = [
+        line._replace(name=group_name(line.name or ""))
+        for line in report.across[column]
+        if line.name in chosen
+    ]
+    if rest := lines[report.top :]:
         numbers = sorted({band for line in rest for band in line.by_band})
         by_band = {
             band: report.all.added(line.by_band[band] for line in rest if band in line.by_band)
