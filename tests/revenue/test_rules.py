@@ -627,3 +627,9 @@ def test_fifty_unknown_statuses_are_listed(report, words, lines):
     found = report(f"{LINES},Status", [[at, "Mug", 10, 1, f"step{at}"] for at in range(words)])
     assert len(found["kept"]) == lines
     assert sum(one["rows"] for one in found["kept"]) == words
+
+
+@pytest.mark.parametrize(("state", "statuses"), [("New York", []), ("New", ["State"])])
+def test_a_place_is_no_status(report, state, statuses):
+    found = report("Order,Price,State", [[1, 5, state], [2, 9, "Texas"]])
+    assert found["columns"]["status"] == statuses

@@ -52,8 +52,14 @@ def guessed_statuses(source: Source, kind: Kind) -> list[Planned]:
 def is_a_status(planned: Planned, values: Iterable[tuple[str, Fate | None]]) -> bool:
     """Tell whether a guessed column has a known value, or a name that leaves no doubt."""
     is_plain = planned.role == "status" and not says(planned.name, words("place_or_status"))
-    # OK may be Oklahoma.
-    known = (fate for value, fate in values if planned.role != "status" or value.upper() != "OK")
+    # OK may be Oklahoma, and New York is no new order.
+    known = (
+        fate
+        for value, fate in values
+        if planned.role != "status"
+        or fate != "sold"
+        or (value.upper() != "OK" and " " not in value)
+    )
     return planned.reason != "name" or is_plain or any(known)
 
 
