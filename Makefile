@@ -11,7 +11,7 @@ demo: .venv/has-pricebands
 test: .venv/has-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
-# Needs Chromium.
+# Needs Chromium, pdftotext and the font DejaVu Sans.
 test-browser: .venv/has-test .venv/has-browser
 	$(BIN)/pytest -q tests/browser
 

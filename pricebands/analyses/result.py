@@ -49,6 +49,11 @@ def is_share(part: float | None) -> bool:
     return part is not None and 0 <= tidy(part) <= 1
 
 
+def share_in_words(part: float) -> str:
+    """Write a share, or a dash for one that is none."""
+    return percent(part) if is_share(part) else UNDEFINED
+
+
 def decimals_within_bands(
     prices: Iterable[float | None], edges: Sequence[float], fewest: int
 ) -> int:

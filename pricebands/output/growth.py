@@ -53,7 +53,8 @@ def to_growth_xlsx(growth: Growth, title: str | None) -> bytes:
         first = summary_sheet(book, summary_of(growth).titled(title))
         bands = book.sheet(say("Bands"))
         bands.table(tables.band_table(growth))
-        bands.table(tables.effect_table(growth))
+        for table in tables.effect_table(growth), *tables.unit_tables(growth):
+            bands.table(table)
         if growth.movers:
             book.sheet(say("Products")).table(tables.mover_table(growth))
         book.sheet(say("About")).table(tables.about_table(growth))

@@ -44,11 +44,14 @@ def in_brief(summary: Summary, tables: Sequence[Table], stream: TextIO | None) -
     """Show a summary and the main tables, and say where the rest is."""
     page = Page(stream)
     page.heading(summary.title, summary.subtitle)
-    for sentence in summary.sentences:
+    for sentence in summary.headline:
         page.paragraph(sentence)
     page.gap()
     for finding in summary.findings:
         page.bullet(finding)
+    page.gap()
+    for sentence in summary.sentences:
+        page.paragraph(sentence)
     with_tables(page, tables).gap()
     page.paragraph(say("For the whole report, add -o report.html or -o report.xlsx."), "dim")
     return page.text()
@@ -101,7 +104,10 @@ def _body_of(report: Report) -> dict[str, object]:
         "across": [
             table
             for column in report.across
-            for table in (tables.across_table(report, column), tables.leader_table(report, column))
+            for table in (
+                tables.across_table(report, column),
+                *tables.leader_tables(report, column),
+            )
         ],
         "over_time": tables.time_table(report, over_time) if over_time else None,
         "periods": [_period(report, key, line) for line in lines] if len(lines) > 1 else [],
@@ -149,7 +155,8 @@ def to_report_xlsx(report: Report, title: str | None) -> bytes:
             )
             split = tables.across_table(report, column)
             _split(sheet, report, split, lines, "bar")
-            sheet.table(tables.leader_table(report, column))
+            for table in tables.leader_tables(report, column):
+                sheet.table(table)
             _in_numbers(sheet, report, split, lines)
         if report.over_time:
             sheet, lines = book.sheet(say("Over time")), list(report.over_time.periods)
@@ -194,12 +201,12 @@ def _open_with(sheet: Sheet, summary: Summary) -> Sheet:
     sheet.line(summary.title, bold=True, font_size=16)
     sheet.line(summary.subtitle, font_color="#5b6673")
     sheet.row += 1
+    for sentence in *summary.headline, *(f"• {finding}" for finding in summary.findings):
+        sheet.paragraph(sentence, bold=True)
+    sheet.row += bool(summary.findings)
     for sentence in summary.sentences:
         sheet.paragraph(sentence)
     sheet.row += 1
-    for finding in summary.findings:
-        sheet.paragraph(f"• {finding}", bold=True)
-    sheet.row += bool(summary.findings)
     return sheet
 
 

@@ -6,11 +6,12 @@ from typing import TextIO
 
 import numpy as np
 
+from pricebands.analyses.result import share_in_words
 from pricebands.analyses.versus import words as tables
 from pricebands.analyses.versus.result import Versus
 from pricebands.analyses.versus.words import brief_tables, summary_of
 from pricebands.core.model import Floats
-from pricebands.core.wording import percent, say
+from pricebands.core.wording import say
 from pricebands.engine.edges import band_of
 from pricebands.output.binning import overlay_of, side_colours
 from pricebands.output.html import charts, templates
@@ -31,7 +32,7 @@ def to_versus_page(versus: Versus, title: str | None) -> str:
     """Write the comparison as one page, with its charts."""
     largest = max(part for side in versus.sides for part in side.shares)
     bars = [
-        [(100 * max(part, 0) / largest, percent(part)) for part in side.shares]
+        [(100 * max(part, 0) / largest, share_in_words(part)) for part in side.shares]
         for side in versus.sides
     ]
     return (

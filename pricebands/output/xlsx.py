@@ -142,7 +142,7 @@ class Sheet:
         for index, (column, value) in enumerate(zip(table.columns, row.cells, strict=True)):
             style: dict[str, object] = {"bold": row.stands_out}
             text = column.text(value)
-            if not isinstance(value, int | float):
+            if not isinstance(value, int | float) or text == UNDEFINED:
                 self._write(index, text, text, style | _alignment(column, index))
                 continue
             if column.drawn == "heat" and column.band is not None and not row.stands_out:

@@ -329,7 +329,7 @@ class KeptRows:
     @property
     def lower_bounds(self) -> frozenset[str]:
         """The columns that have cells such as 1000+."""
-        return frozenset(planned.name for planned in self._scan.values._lower_bounds)
+        return frozenset(planned.name for planned in self._scan.values.lower_bounds)
 
     def names(self, planned: Planned) -> list[str]:
         """List the values of a column of groups by their numbers."""

@@ -69,7 +69,7 @@ class Values:
         self.signed: set[str] = set()  # the columns of money that have currency signs
         self._has_plain_numbers: set[str] = set()
         self._unread: Counter[Planned] = Counter()
-        self._lower_bounds: Counter[Planned] = Counter()
+        self.lower_bounds: Counter[Planned] = Counter()
 
     @contextmanager
     def dropping_a_bad_guess(self, planned: Planned) -> Iterator[None]:
@@ -171,7 +171,7 @@ class Values:
         amounts = batch.as_written.amounts(columns.at[planned], "count")
         for money, alike in amounts.shapes_among(usable):
             if money.unit == AT_LEAST:
-                self._lower_bounds[planned] += batch.count(alike)
+                self.lower_bounds[planned] += batch.count(alike)
             if money.unit == PERCENT:
                 self.percentages.add(planned.name)
         return columns.numbers(planned, batch, usable)
@@ -202,7 +202,7 @@ class Values:
 
         A job may have no use for a row without a date, and may count a blank quantity as one.
         """
-        for name, rows in {one.name: rows for one, rows in self._lower_bounds.items()}.items():
+        for name, rows in {one.name: rows for one, rows in self.lower_bounds.items()}.items():
             where = {"rows": in_units(rows, "row"), "column": quoted(name)}
             yield LOWER_BOUNDS.says(
                 say("A + is a lower bound: in {rows} of {column}, 500+ is 500.", **where)

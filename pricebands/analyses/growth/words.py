@@ -3,7 +3,7 @@
 import datetime
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -269,7 +269,8 @@ def summary_of(growth: Growth) -> Summary:
             then=growth.then.span.name,
             subject=subject_of(growth.fit.reading),
         ),
-        sentences=[headline(growth), *warnings, understanding(growth.columns)],
+        headline=[headline(growth)],
+        sentences=[*warnings, understanding(growth.columns)],
         findings=list(_explanation(growth)),
         totals=tuple(totals),
     )
@@ -412,9 +413,7 @@ class _StepAmount(MoneyColumn):
 
 def tables_of(growth: Growth) -> list[Table]:
     """List all the tables, in reading order."""
-    summary = summary_of(growth)
-    change, *how_read = summary.sentences
-    opening = replace(summary.table(), lead=[change, *summary.findings, *how_read])
+    opening = summary_of(growth).table()
     return [opening, step_table(growth), *detail_tables(growth), about_table(growth)]
 
 

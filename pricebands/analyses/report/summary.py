@@ -212,6 +212,7 @@ class Summary(NamedTuple):
     sentences: Sequence[str]  # how the rows were understood, and what was left out
     findings: Sequence[str]
     totals: Facts
+    headline: Sequence[str] = ()  # it stands before the findings
 
     def titled(self, title: str | None) -> "Summary":
         """The user's own title replaces the usual one."""
@@ -219,7 +220,7 @@ class Summary(NamedTuple):
 
     def table(self) -> Table:
         """Give the summary as a table, for writers that know only tables."""
-        lead = [*self.findings, *self.sentences]
+        lead = [*self.headline, *self.findings, *self.sentences]
         return Table(self.title, self.subtitle, lead=lead, facts=self.totals)
 
 

@@ -10,8 +10,9 @@ import numpy as np
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.report.overview import largest
 from pricebands.analyses.report.result import BandFigures, Report, share
+from pricebands.analyses.result import share_in_words
 from pricebands.core.model import Currency
-from pricebands.core.wording import NO_CURRENCY, in_units, money, percent, say
+from pricebands.core.wording import NO_CURRENCY, in_units, money, say
 from pricebands.output.binning import Bins
 from pricebands.output.style import colour_of, unit_noun
 
@@ -86,7 +87,10 @@ def stack_of(name: str, key: Key, values: Sequence[float], whole: float) -> Stac
             colour=colour,
             text=f"{value / whole:.0%}" if value / drawn >= LABELLED_SHARE else "",
             hint=say(
-                "{name}, {band}: {share}", name=name, band=label, share=percent(value / whole)
+                "{name}, {band}: {share}",
+                name=name,
+                band=label,
+                share=share_in_words(value / whole),
             ),
             is_small=value / drawn < LABELLED_ON_A_PHONE,
         )
@@ -255,7 +259,7 @@ def _strip(group: Report, places: list[float]) -> list[Stretch]:
                 width=right - left,
                 colour=colour_of(band.band, group.fit.k),
                 label=band.label,
-                share="" if part is None else percent(part),
+                share="" if part is None else share_in_words(part),
                 hint=_hint(band, part, group.volume_name),
                 is_thin=band.band in thin,
             )
@@ -271,7 +275,7 @@ def _hint(band: BandFigures, part: float | None, volume: str) -> str:
         "{band}: {rows}, {share} of {volume}",
         band=band.label,
         rows=rows,
-        share=percent(part),
+        share=share_in_words(part),
         volume=volume,
     )
 
