@@ -342,3 +342,13 @@ def test_a_split_that_cannot_be_made_gets_its_cause(cli, file, files, options, s
     more = "EUR" if "currency" in options else "USD"
     done = cli("versus", *[file(f"brand,price,currency\na,1,USD\nb,2,{more}\n")] * files, *options)
     assert done.status == status and cause in done.err
+
+
+@pytest.mark.parametrize(("rows", "is_named"), [(29, True), (30, False)])
+def test_a_side_of_few_rows_is_named(cli, file, rows, is_named):
+    ours, theirs = (
+        file("price\n" + "5\n50\n" * 40, "us.csv"),
+        file("price\n" + "5\n" * rows, "them.csv"),
+    )
+    text = cli.out("versus", ours, theirs, "--edges", 10, "-f", "markdown")
+    assert ("The shares of them rest on under 30 rows" in text) == is_named

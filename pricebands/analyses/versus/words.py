@@ -12,6 +12,7 @@ from pricebands.analyses.report.summary import Summary, skipped_in_words
 from pricebands.analyses.report.words import understanding
 from pricebands.analyses.result import Column, MoneyColumn, Row, Table
 from pricebands.analyses.versus.result import CommonBand, Counted, Side, Split, Versus
+from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Currency, Json
 from pricebands.core.notices import Notice
 from pricebands.core.revenue import why_no_revenue
@@ -169,6 +170,12 @@ def _largest_gaps(versus: Versus) -> Iterator[str]:
         )
     elif max(map(abs, gaps)) >= SMALLEST_GAP:
         yield say("These shares are exact, but no large gap is shown to be more than chance.")
+    if thin := [side.name for side in versus.sides if side.all.rows < TRUSTED_ROWS]:
+        yield say(
+            "The shares of {sides} rest on under {least} rows, and weigh as much as any others.",
+            sides=_and(thin[:-1], thin[-1]),
+            least=TRUSTED_ROWS,
+        )
 
 
 def _understood(versus: Versus) -> Iterator[str]:

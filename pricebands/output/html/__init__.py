@@ -1,5 +1,6 @@
 """Write tables as one HTML file that loads nothing. Every value is escaped."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -52,6 +53,14 @@ def _largest(table: Table, column: int) -> float:
     return float(max((value for value in values if isinstance(value, int | float)), default=0) or 1)
 
 
+def _with_whole_dates(text: str) -> str:
+    """Escape a text, and keep a browser from breaking a date at one of its hyphens."""
+    from markupsafe import Markup, escape
+
+    whole = r'<span style="white-space: nowrap">\g<0></span>'
+    return Markup(re.sub(r"\d{4}-\d\d(-\d\d)?", whole, str(escape(printable(text)))))
+
+
 @cache
 def templates() -> "Environment":
     """Load the templates, which escape every value that they are given."""
@@ -77,7 +86,7 @@ def templates() -> "Environment":
         "largest": _largest,
         "version": __version__,
     }
-    environment.filters["printable"] = printable
+    environment.filters |= {"printable": printable, "whole_dates": _with_whole_dates}
     return environment
 
 
