@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-browser test-engines lint bench try-wheel
+.PHONY: demo test test-browser test-engines lint bench try-wheel catalogues
 # Without this, make would delete the marks below as intermediate files.
 .PRECIOUS: .venv/has-%
 
@@ -24,6 +24,10 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# Brings each language's catalogue up to date with the code's sentences, and compiles it.
+catalogues: .venv/has-pricebands
+	$(BIN)/python -m tests.catalogues
 
 bench: .venv/has-bench
 	$(BIN)/python -m compileall -q pricebands

@@ -6,13 +6,14 @@ import signal
 import sys
 from collections.abc import Sequence
 from functools import wraps
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from pricebands.cli.commands import Handler, commands
 from pricebands.cli.delivery import tell
 from pricebands.core.errors import DataError, UsageError
+from pricebands.core.language import speaking
 from pricebands.core.version import __version__
 
 BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
@@ -44,9 +45,10 @@ def _main_options(
 def _guarded(handler: Handler) -> Handler:
     """Catch a closed pipe and Ctrl-C, to which Typer would give other exit codes."""
 
-    def guarded(**given: object) -> int | None:
+    def guarded(**given: Any) -> int | None:
         try:
-            return handler(**given)
+            with speaking(given.get("lang")):
+                return handler(**given)
         except BrokenPipeError:
             return 0
         except KeyboardInterrupt:

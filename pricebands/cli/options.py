@@ -191,6 +191,15 @@ class Output:
         str | None,
         _output("--title", help="Give a plot, a page or a workbook this title.", metavar="TEXT"),
     ] = None
+    lang: Annotated[
+        str | None,
+        _output(
+            "--lang",
+            help="Word the result in this language: en or zh. The default is PRICEBANDS_LANG, or "
+            "else English.",
+            metavar="CODE",
+        ),
+    ] = None
     quiet: Annotated[
         bool,
         _output("--quiet", "-q", help="Print only the notices that matter, and with -o no table."),

@@ -119,7 +119,7 @@ def check(
     return DRIFTED if result.drifted else 0
 
 
-@command(USE, without=("format", "plot", "title", "quiet"))
+@command(USE, without=("format", "plot", "title", "lang", "quiet"))
 def export(
     bands: Annotated[
         Path,

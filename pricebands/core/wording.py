@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
+from pricebands.core.language import ENGLISH, catalogue, language
 from pricebands.core.model import Currency, ReadSettings, Unit
 
 NO_CURRENCY = Currency()
@@ -33,12 +34,17 @@ def say(sentence: str, /, **values: object) -> str:
 
     The text must be written out whole where this is called, since a catalogue finds it there.
     """
+    if sentence and (code := language()) != ENGLISH:  # the empty text is a catalogue's header
+        sentence = catalogue(code).gettext(sentence)
     return sentence.format(**values)
 
 
 def say_counted(one: str, many: str, count: float, /, **values: object) -> str:
     """Fill in the sentence that suits a count, which it may show as `{count}`."""
-    return (one if count == 1 else many).format(count=amount(tidy(count)), **values)
+    sentence = one if count == 1 else many
+    if (code := language()) != ENGLISH:
+        sentence = catalogue(code).ngettext(one, many, math.ceil(abs(count)))
+    return sentence.format(count=amount(tidy(count)), **values)
 
 
 def phrase(text: str) -> str:
@@ -95,9 +101,13 @@ class Label(str):
         return label
 
 
-@lru_cache(maxsize=4096)  # groups share most of their round edges
 def band_label(low: float | None, high: float | None, currency: Currency) -> Label:
     """Label a band by its range, as in `Under $20`, `$20–$50` or `$50 and up`."""
+    return _band_label(low, high, currency, language())
+
+
+@lru_cache(maxsize=4096)  # groups share most of their round edges
+def _band_label(low: float | None, high: float | None, currency: Currency, _: str) -> Label:
     if low is None:
         if high is None:
             return Label.of(say("All prices"), say("All prices"))
