@@ -33,6 +33,7 @@ LINES = (
     "inspect shop.csv",
     "report shop.csv -o report.html --plot report.png",
     "report shop.csv -o report.xlsx",
+    "report shop_zh.csv --lang zh -o zh.html",
     "report shop.csv --by Category -o groups.html",
     "products shop.csv -o products.html --plot products.png",
     "products shop.csv --by Category -o products.xlsx",

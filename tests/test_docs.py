@@ -18,7 +18,7 @@ from pricebands.core.roles import ROLES
 from pricebands.methods import METHODS
 from pricebands.reading.layouts import Layout, shipped_names
 
-PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+PAGES = {path.name: path for path in (*ROOT.glob("README*.md"), *sorted((ROOT / "docs").glob("*.md")))}
 TOP = typer.main.get_command(build())
 
 
@@ -138,7 +138,7 @@ def test_links_and_make_targets_exist(page):
 
 
 def test_the_readme_links_to_every_page():
-    others = [page for page in PAGES if page != "README.md"]
+    others = [page for page in PAGES if not page.startswith("README")]
     assert [page for page in others if f"(docs/{page})" not in text("README.md")] == []
 
 
@@ -147,11 +147,11 @@ def test_the_changelog_starts_with_this_version():
     assert next(one for one in releases if one != "Unreleased") == pricebands.__version__
 
 
-@pytest.mark.parametrize("name", ["orders", "rival", "shop", "shop_2025"])
+@pytest.mark.parametrize("name", ["orders", "rival", "shop", "shop_2025", "shop_zh"])
 def test_the_examples_come_from_their_scripts(run, name):
-    script, *arguments = name.split("_")
+    script, *arguments = name.split("_") if name[-1].isdigit() else [name]
     written = run(sys.executable, f"examples/make_{script}.py", *arguments).stdout
-    assert written == (ROOT / "examples" / f"{name}.csv").read_text()
+    assert written == (ROOT / "examples" / f"{name}.csv").read_text("utf-8")
 
 
 def test_the_pipeline_prints_each_category_s_dearest_tier(run, cli):

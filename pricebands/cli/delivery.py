@@ -14,6 +14,7 @@ from pricebands.analyses.result import Result
 from pricebands.cli.options import Output
 from pricebands.core import atomic
 from pricebands.core.errors import DataError, require
+from pricebands.core.language import ENGLISH, language
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import in_units, printable, say
 from pricebands.output.formats import BY_SUFFIX, ONLY_INSPECT, Format, format_of, rendered
@@ -155,6 +156,11 @@ def deliver(result: Result, output: Output) -> None:
 
         image_format = output.plot.suffix.lower().removeprefix(".")
         files[output.plot], lacks_font = picture(result, image_format, output.title)
+        if lacks_font and language() != ENGLISH:  # all of its words would be empty boxes
+            raise DataError(
+                f"no installed font can write {output.plot} in this language. Install one, such as "
+                "Noto Sans CJK, or draw an .svg plot, which needs none."
+            )
         if lacks_font:
             message = say(
                 "No installed font has some characters of the plot. An .svg plot keeps them."

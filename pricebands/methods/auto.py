@@ -206,7 +206,9 @@ class Auto(Exact):
             )
         notes = (
             self._verdict(verdict, gaps),
-            say(why, scale=cut.scale, skew=f"{skew:z.1f}"),
+            say(
+                why, scale=say("log") if cut.scale == "log" else say("linear"), skew=f"{skew:z.1f}"
+            ),
         )
         cut = replace(cut.noting(*notes), findings={"verdict": verdict})
         return self._with_extremes(cut, prices)

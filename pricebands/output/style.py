@@ -1,9 +1,11 @@
 """What all writers share: colours, nouns, and how a table that is too wide is split."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from rich.cells import cell_len
 
 from pricebands.analyses.result import Table
 from pricebands.core.model import Unit
@@ -76,3 +78,16 @@ def panels(table: Table, widths: Sequence[int], most: int) -> list[Table]:
         )
         for part in parts
     ]
+
+
+# A word or an amount, or else one character, with the marks that may not start or end a line.
+_UNBROKEN = re.compile(r"[（“]*(?:[^\s\u2e80-\uffff]+[万亿元年月日]*|\S)[，。：；、）”]*\s*")
+
+
+def breaks_without_spaces(text: str, width: int) -> list[int]:
+    """List where the lines start in a text whose script has no spaces between its words."""
+    starts, start = [], 0
+    for piece in _UNBROKEN.finditer(text):
+        if piece.start() > start and cell_len(text[start : piece.end()].rstrip()) > width:
+            starts.append(start := piece.start())
+    return starts

@@ -13,10 +13,11 @@ from rich.text import Text
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.fit.tables import tables_of
 from pricebands.analyses.result import Column, Facts, Row, Table
+from pricebands.core.language import ENGLISH, language
 from pricebands.core.model import Prices
 from pricebands.core.wording import Label, amount, money, printable, say
 from pricebands.output.binning import Bins
-from pricebands.output.style import ACCENT, colour_of, panels
+from pricebands.output.style import ACCENT, breaks_without_spaces, colour_of, panels
 
 PIPED_WIDTH, LEAST_WIDTH, MOST_WIDTH = 80, 40, 110
 MOST_ROWS = 1_000
@@ -162,7 +163,9 @@ class Page:
 
 
 def _wrapped(text: Text, width: int) -> list[Text]:
-    lines = list(text.wrap(_WRAPPER, width))
+    starts = [] if language() == ENGLISH else breaks_without_spaces(text.plain, width)
+    parts = text.divide(starts) if starts else [text]
+    lines = [line for part in parts for line in part.wrap(_WRAPPER, width)]
     for line in lines:
         line.rstrip()
     return lines
@@ -265,9 +268,10 @@ def _labels(marks: list[tuple[int, str]], width: int) -> str:
     """Centre each label on its place. Where two collide, the earlier in the list stays."""
     line = [" "] * width
     for at, text in marks:
-        start = max(min(at - len(text) // 2, width - len(text)), 0)
-        if not "".join(line[max(start - 1, 0) : start + len(text) + 1]).strip():
-            line[start : start + len(text)] = text
+        size = cell_len(text)
+        start = max(min(at - size // 2, width - size), 0)
+        if set(line[max(start - 1, 0) : start + size + 1]) <= {" "}:
+            line[start : start + size] = [text] + [""] * (size - 1)
     return "".join(line)
 
 

@@ -6,13 +6,15 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import pairwise
 from typing import IO, Any, NamedTuple
 
 from rich.cells import cell_len
 
 from pricebands.analyses.result import Column, MoneyColumn, Row, Table
+from pricebands.core.language import ENGLISH, language
 from pricebands.core.wording import UNDEFINED, printable, say
-from pricebands.output.style import colour_of, heat
+from pricebands.output.style import breaks_without_spaces, colour_of, heat
 
 _NUMBER_FORMATS = {
     "share": "0.0%",
@@ -99,9 +101,12 @@ class Sheet:
 
     def paragraph(self, text: str, **style: object) -> None:
         """Write a long sentence over several rows, so that it can be read and printed."""
-        for line in textwrap.wrap(
-            text, LINE_LENGTH, break_long_words=False, break_on_hyphens=False
-        ):
+        if language() == ENGLISH:
+            lines = textwrap.wrap(text, LINE_LENGTH, break_long_words=False, break_on_hyphens=False)
+        else:
+            starts = [0, *breaks_without_spaces(text, LINE_LENGTH), len(text)]
+            lines = [text[start:stop] for start, stop in pairwise(starts)]
+        for line in lines:
             self.line(line, **style)
 
     def table(self, table: Table) -> Placed:

@@ -15,6 +15,7 @@ from matplotlib.ticker import (
     NullFormatter,
     PercentFormatter,
 )
+from rich.cells import cell_len
 
 from pricebands.analyses.fit.result import Bands
 from pricebands.core.model import Prices, from_scale, to_scale
@@ -95,7 +96,7 @@ def draw_strips(axes: Axes, strips: Sequence[Strip], bins: Bins) -> None:
         for text, colour, start, stop in zip(
             strip.texts, colours, places, places[1:], strict=False
         ):
-            if stop - start > CHARACTER_WIDTH * (len(text) + 1):
+            if stop - start > CHARACTER_WIDTH * (cell_len(text) + 1):
                 look = {"color": ink_on(colour), "size": 9, "ha": "center", "va": "center"}
                 axes.text((start + stop) / 2, line, text, look, transform=across)
         axes.text(1.01, line, strip.remark, transform=across, va="center", size=9)
@@ -228,7 +229,7 @@ def _edges(axes: Axes, bands: Bands, bins: Bins) -> None:
     for edge in bins.inside(bands.edges):
         text = money(edge, bands.reading.currency)
         at = float(bins.places(edge))
-        half_width = 0.6 * CHARACTER_WIDTH * len(text)
+        half_width = 0.6 * CHARACTER_WIDTH * cell_len(text)
         has_room = at - half_width > taken_until
         if has_room or bands.k <= MOST_LABELS:
             axes.axvline(edge, color=INK, linewidth=0.8, linestyle="--")
