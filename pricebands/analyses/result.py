@@ -12,6 +12,7 @@ from pricebands.core.wording import (
     NO_CURRENCY,
     UNDEFINED,
     amount,
+    decimals_of,
     figure,
     fraction,
     in_units,
@@ -21,7 +22,9 @@ from pricebands.core.wording import (
     rough,
     say,
     say_counted,
+    sum_of_money,
     tidy,
+    with_commas,
 )
 from pricebands.engine.scores import Scores
 
@@ -102,7 +105,7 @@ class Column:
             case "prices":
                 return " / ".join(self.items(value)) or UNDEFINED
             case "words":
-                return ", ".join(self.items(value))
+                return with_commas(self.items(value))
             case "points":
                 return f"{value:+z.1f}".replace("-", "−")
             case "share" if not is_share(value):
@@ -150,7 +153,9 @@ class Table:
     @property
     def heading(self) -> str:
         """The title and the subtitle on one line."""
-        return printable(f"{self.title}: {self.subtitle}" if self.subtitle else self.title)
+        if not self.subtitle:
+            return printable(self.title)
+        return printable(say("{title}: {subtitle}", title=self.title, subtitle=self.subtitle))
 
 
 def subtitle(what: str, taken: RowCounts, scale: Scale = "linear") -> str:
@@ -182,21 +187,23 @@ class MoneyColumn(Column):
     """A column whose figures carry the sign that the file's prices had."""
 
     currency: Currency = NO_CURRENCY
+    is_sum: bool = False  # and not a price, so large units may round it
 
     def text(self, value: Any) -> str:
         """Write one value, with any minus before the currency's sign."""
         if not isinstance(value, int | float):
             return super().text(value)
-        digits = amount(value, self.decimals)
-        size = digits.removeprefix("−")
-        return f"{digits.removesuffix(size)}{self.currency.prefix}{size}{self.currency.suffix}"
+        decimals = decimals_of(value) if self.decimals is None else self.decimals
+        return (sum_of_money if self.is_sum else money)(value, self.currency, decimals)
 
 
-def money_column(title: str, decimals: int | None, reading: ReadSettings) -> MoneyColumn:
+def money_column(
+    title: str, decimals: int | None, reading: ReadSettings, *, is_sum: bool = False
+) -> MoneyColumn:
     """Make a column of money. A currency known only by its code stands in the title."""
     if reading.currency == NO_CURRENCY and reading.currency_code:
         title = say("{title} ({currency})", title=title, currency=reading.currency_code)
-    return MoneyColumn(title, decimals=decimals, currency=reading.currency)
+    return MoneyColumn(title, decimals=decimals, currency=reading.currency, is_sum=is_sum)
 
 
 class Result(ABC):

@@ -15,7 +15,16 @@ from pricebands.analyses.result import Column, Row, SmallResult, Table, rows_by_
 from pricebands.core.errors import DataError, check_choice, check_k, check_share, flag
 from pricebands.core.model import Dataset, Json, Prices, RowCounts, Scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import fraction, group_name, money, percent, phrase, say, subject_of
+from pricebands.core.wording import (
+    fraction,
+    group_name,
+    joined,
+    money,
+    percent,
+    phrase,
+    say,
+    subject_of,
+)
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import Scores, band_weights, bic, measure
 from pricebands.methods import METHODS
@@ -345,7 +354,7 @@ class Compare:
             for name, rule in rules.items()
             if name in entries
         ]
-        return Comparison(list(entries.values()), " ".join(verdicts), notices=tuple(notices))
+        return Comparison(list(entries.values()), joined(verdicts), notices=tuple(notices))
 
 
 def _default_step(prices: Prices) -> float:

@@ -31,6 +31,7 @@ from pricebands.cli.options import (
 from pricebands.core import atomic
 from pricebands.core.documents import to_json
 from pricebands.core.errors import require
+from pricebands.core.language import ENGLISH, speaking
 from pricebands.core.wording import subject_of
 from pricebands.output.formats import NOT_TEXT
 from pricebands.reading import ReportRequest
@@ -166,9 +167,11 @@ def export(
     saved, price, group = load_bands(bands), one_column(column, "--column"), one_column(by, "--by")
     has_groups = bool(saved.groups)
     require(group is None or has_groups, "--by renames the group column, and there is none.")
+    with speaking(ENGLISH):
+        subject = subject_of(saved.reading)
     require(
         price is not None or not saved.reading.is_derived,
-        f"these bands are of {subject_of(saved.reading)}. Name the --column that holds that there.",
+        f"these bands are of {subject}. Name the --column that holds that there.",
     )
     require(
         all(path.suffix.lower() not in NOT_TEXT for path in output.files),

@@ -1,16 +1,19 @@
 """Word sentences, numbers, labels and other people's text as a reader should see them."""
 
+import datetime
 import math
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from pricebands.core.language import ENGLISH, catalogue, language
 from pricebands.core.model import Currency, ReadSettings, Unit
 
 NO_CURRENCY = Currency()
 UNDEFINED = "–"
+# In any language but English, money of this size may be written in large units, as in 150万.
+LARGE_FROM, LARGE_BELOW, LARGE_DECIMALS = 10_000, 1e16, 2
 _CONTROL = re.compile(
     "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]+"
 )
@@ -81,11 +84,64 @@ def rough(number: float, digits: int = 4) -> str:
     return amount(round(number, max(0, digits - 1 - magnitude)))
 
 
-def money(number: float, currency: Currency = NO_CURRENCY) -> str:
-    """Write a price in full with its currency, and 9.5 as 9.50."""
-    decimals = decimals_of(number)
-    digits = amount(abs(number), 2 if decimals == 1 else decimals)
-    return f"{'−' if number < 0 else ''}{currency.prefix}{digits}{currency.suffix}"
+def _in_large_units(size: float, decimals: int = LARGE_DECIMALS) -> str | None:
+    """Write a size as in `123.46万`, or give None if it is small or the language is English."""
+    if not LARGE_FROM <= size < LARGE_BELOW or (code := language()) == ENGLISH:
+        return None
+    from babel.numbers import format_compact_decimal
+
+    return format_compact_decimal(Decimal(repr(float(size))), locale=code, fraction_digits=decimals)
+
+
+def money(number: float, currency: Currency = NO_CURRENCY, decimals: int | None = None) -> str:
+    """Write a price with its currency, and 9.5 as 9.50. Large units never round it."""
+    if decimals is None:
+        decimals = 2 if decimals_of(number) == 1 else decimals_of(number)
+    shown = round(float(number), decimals)
+    digits = _in_large_units(abs(shown))
+    if digits is None or digits != _in_large_units(abs(shown), 20):
+        digits = amount(abs(number), decimals)
+    return f"{'−' if shown < 0 else ''}{currency.prefix}{digits}{currency.suffix}"
+
+
+def sum_of_money(number: float, currency: Currency, decimals: int | None = None) -> str:
+    """Write a sum such as revenue, which large units may round, as in `123.46万元`."""
+    if digits := _in_large_units(abs(number)):
+        return f"{'−' if number < 0 else ''}{currency.prefix}{digits}{currency.suffix}"
+    return money(number, currency, decimals)
+
+
+def shown_period(period: str | datetime.date) -> str:
+    """Show a day, or a period with a name such as `2022-01`. English keeps the ISO form."""
+    if (code := language()) == ENGLISH:
+        return str(period)
+    from babel.dates import format_skeleton
+
+    year, *parts = str(period).split("-")
+    match parts:
+        case [week] if week.startswith("W"):
+            return say("week {week} of {year}", week=int(week[1:]), year=year)
+        case [quarter] if quarter.startswith("Q"):
+            skeleton, start = "yQQQ", (3 * int(quarter[1:]), 1)
+        case [month, day]:
+            skeleton, start = "yMMMd", (int(month), int(day))
+        case [month]:
+            skeleton, start = "yMMM", (int(month), 1)
+        case _:
+            skeleton, start = "y", (1, 1)
+    return format_skeleton(skeleton, datetime.datetime(int(year), *start), locale=code)
+
+
+def shown_place(place: str) -> str:
+    """Word a place such as `"n/a" on line 5 of a.csv`, which errors need in English."""
+    found = re.fullmatch(r'(?:(".*") on )?(line|row) (\d+)(?: of (.+))?', place)
+    if not found:
+        return place
+    cell, kind, number, file = found.groups()
+    row = say(phrase("line {number}") if kind == "line" else phrase("row {number}"), number=number)
+    if file:
+        row = say("{row} of {file}", row=row, file=file)
+    return say("{cell} on {place}", cell=cell, place=row) if cell else row
 
 
 class Label(str):
@@ -180,10 +236,28 @@ def quoted(text: str, most: int = 40) -> str:
     return f'"{text if len(text) <= most else text[: most - 1] + "…"}"'
 
 
+def joined(sentences: Iterable[str]) -> str:
+    """Run sentences together, with a space between them if the language has one."""
+    first, *others = list(sentences) or [""]
+    return reduce(lambda text, more: say("{text} {more}", text=text, more=more), others, first)
+
+
+def with_commas(items: Iterable[str]) -> str:
+    """List all the items, with the language's comma between them."""
+    return say(", ").join(items)
+
+
+def listed_in_english(items: Iterable[str], most: int = 5) -> str:
+    """List the first `most` items and count the rest, for an error, which is never translated."""
+    texts = list(items)
+    shown = ", ".join(texts[:most])
+    return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
+
+
 def listed(items: Iterable[str], most: int = 5) -> str:
     """List the first `most` items with commas, and count the rest."""
     texts = list(items)
-    shown = ", ".join(texts[:most])
+    shown = with_commas(texts[:most])
     if len(texts) <= most:
         return shown
     return say("{items} and {count} more", items=shown, count=f"{len(texts) - most:,}")

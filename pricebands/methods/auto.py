@@ -10,7 +10,7 @@ import numpy as np
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Floats, Json, Prices, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import money, percent, phrase, say, say_counted
+from pricebands.core.wording import joined, money, percent, phrase, say, say_counted
 from pricebands.engine.edges import bounds_of, grids, is_publishable, roundest
 from pricebands.engine.gaps import Gaps, find_gaps
 from pricebands.engine.scores import fences, gvf, quantiles, skewness
@@ -333,7 +333,7 @@ class _TierChooser:
             cost = (unrounded.best(k) or tiers).gvf - tiers.gvf
             cost = cost if cost > 1e-12 else 0.0
             cut = cut.noting(rounding_note(cost), rounding_cost=cost)
-        return cut.noting(" ".join([say("Each band holds {floor} or more.", floor=floor), why]))
+        return cut.noting(joined([say("Each band holds {floor} or more.", floor=floor), why]))
 
     def _rounded(self, costs: PrefixCosts, ideal: Tiers, why: str) -> tuple[Tiers | None, str]:
         """Edges go on the ladder, unless it is too coarse for narrow prices or the k asked for."""

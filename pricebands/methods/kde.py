@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from pricebands.core.errors import MAX_BANDS, DataError, check_positive, check_share, flag, require
 from pricebands.core.model import Prices, Scale, from_scale, to_scale
 from pricebands.core.notices import NoticeKind
-from pricebands.core.wording import listed, phrase, rough, say
+from pricebands.core.wording import joined, listed, phrase, rough, say
 from pricebands.engine.density import estimate
 from pricebands.engine.edges import bounds_of, edges_of
 from pricebands.engine.scores import robust_deviation
@@ -71,6 +71,6 @@ class Kde(Method):
             edges_of(prices.values, bounds),
             scale,
             findings={"bandwidth": bandwidth, "peaks": tops, "valleys": bottoms},
-            notes=(" ".join(sentences),),
+            notes=(joined(sentences),),
             notices=() if bottoms else (ONE_MODE.says(one_mode),),
         )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pricebands.core.errors import TRUSTED_ROWS
-from pricebands.core.wording import say
+from pricebands.core.wording import joined, say
 from pricebands.engine.gaps import find_gaps, plainly_separate
 from pricebands.methods.base import Cut
 from pricebands.methods.exact import DEFAULT_GVF, Search, gvf_by_k, reaches
@@ -46,4 +46,4 @@ def cut_at_given_or_recommended_k(k: int | None, search: Search, cut: Callable[[
     if k is not None:
         return cut(k)
     k, reason = recommend(search)
-    return cut(k).noting(" ".join([say("Chose k = {k}.", k=k), reason]))
+    return cut(k).noting(joined([say("Chose k = {k}.", k=k), reason]))

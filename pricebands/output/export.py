@@ -17,7 +17,6 @@ from pricebands.core.documents import plain
 from pricebands.core.errors import UsageError, flag
 from pricebands.core.group_names import folded, typed_spellings
 from pricebands.core.model import Json
-from pricebands.core.wording import not_positive_label
 from pricebands.engine.edges import float32_edge
 from pricebands.reading import iso_days
 
@@ -203,7 +202,7 @@ def to_sql(bands: Bands, column: str, by: str | None, dialect: str | None, label
         lines.append(f"WHEN {written} <> {price} AND {written} GLOB '*[0-9]*' THEN {failure}")
 
     def outcome(of: Bands, band: int) -> str:
-        return sql.text(of.labels[band]) if labels else str(band)
+        return sql.text((of if band else bands).labels[band]) if labels else str(band)
 
     def tests(of: Bands) -> list[str]:
         below = (_is_below(price, edge, has_float32=sql.name != "sqlite") for edge in of.edges)
@@ -283,7 +282,7 @@ def _ranges(bands: Bands, column: str) -> Json:
     """Build the ranges. `from` is included and `to` is not, as with `low` and `high`."""
     ranges: list[Json] = []
     if bands.positive_only:
-        ranges.append({"key": not_positive_label(), "to": _ABOVE_ZERO})
+        ranges.append({"key": bands.labels[0], "to": _ABOVE_ZERO})
     for band in bands.bands:
         low = max(band.low or 0, _ABOVE_ZERO) if bands.positive_only else band.low
         limits = {"key": band.label, "from": low, "to": band.high}

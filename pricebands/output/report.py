@@ -19,7 +19,7 @@ from pricebands.analyses.report.summary import (
 )
 from pricebands.analyses.report.tables import brief_tables
 from pricebands.analyses.result import Column, Row, Table
-from pricebands.core.wording import group_name, say
+from pricebands.core.wording import group_name, say, shown_period
 from pricebands.output.html import charts, templates
 from pricebands.output.html.charts import chart_of
 from pricebands.output.style import colour_of
@@ -111,7 +111,7 @@ def _body_of(report: Report) -> dict[str, object]:
         ],
         "over_time": tables.time_table(report, over_time) if over_time else None,
         "periods": [_period(report, key, line) for line in lines] if len(lines) > 1 else [],
-        "ticks": charts.ticks_of([str(line.name) for line in lines]),
+        "ticks": charts.ticks_of([shown_period(str(line.name)) for line in lines]),
         "prices": tables.price_table(report),
     }
 

@@ -11,7 +11,7 @@ from pricebands.analyses.versus import words as tables
 from pricebands.analyses.versus.result import Versus
 from pricebands.analyses.versus.words import brief_tables, summary_of
 from pricebands.core.model import Floats
-from pricebands.core.wording import say
+from pricebands.core.wording import joined, say
 from pricebands.engine.edges import band_of
 from pricebands.output.binning import overlay_of, side_colours
 from pricebands.output.html import charts, templates
@@ -81,7 +81,7 @@ def _overlay(versus: Versus) -> dict[str, object]:
             )
             for screen in ("phone", "wide")
         },
-        "remark": " ".join([remark, *charts.axis_remarks(bins, versus.bands[0].band == 0)]),
+        "remark": joined([remark, *charts.axis_remarks(bins, versus.bands[0].band == 0)]),
     }
 
 

@@ -14,6 +14,7 @@ from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Plan, Planned, Possible
 from pricebands.core.revenue import why_no_revenue
 from pricebands.core.roles import MONEY
+from pricebands.core.wording import joined
 from pricebands.reading.books import Books, PlacedSums
 from pricebands.reading.formats.source import Source
 from pricebands.reading.lines import Collector, Lines
@@ -341,7 +342,7 @@ class KeptRows:
         plan = self.plan
         notices = self._scan.notices(needs_dates=needs_dates, blank_is_one=plan.counts_blank_as_one)
         if sentences := why_no_revenue(plan):
-            notices.append(NO_REVENUE.says(" ".join(sentences)))
+            notices.append(NO_REVENUE.says(joined(sentences)))
         return notices
 
     def added_up(

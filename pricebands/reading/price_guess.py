@@ -1,7 +1,7 @@
 """Guess the price from the names of the columns, or else from their cells."""
 
 from pricebands.core.errors import DataError, flag
-from pricebands.core.wording import listed, quoted
+from pricebands.core.wording import listed_in_english, quoted
 from pricebands.reading.cells.money import parse
 from pricebands.reading.cells.names import (
     NAMES,
@@ -153,7 +153,8 @@ def _without_a_header(source: Source) -> int:
     numbered = (f"{at} ({quoted(cells[0], 16)})" for at, cells in enumerate(samples, 1) if cells)
     raise DataError(
         f"{source.name} has no header to say which column is the price. Give "
-        f"{flag('--no-header')}, and {flag('--column')} with its number: {listed(numbered, 30)}."
+        f"{flag('--no-header')}, and {flag('--column')} with its number: "
+        f"{listed_in_english(numbered, 30)}."
     )
 
 
@@ -190,7 +191,7 @@ def _no_amounts(source: Source) -> str:
     header = source.header
     if not any(source.sample(at) for at in range(source.own_width)):
         return f"{source.name} has no rows under the header. Check the export that made the file."
-    names = listed(map(quoted, filter(str.strip, header.names)))
+    names = listed_in_english(map(quoted, filter(str.strip, header.names)))
     cure = f"Name the price with {flag('--column')}: {names}."
     encoding = source.detected_encoding()
     if encoding and not encoding.lower().startswith("utf"):
@@ -217,6 +218,5 @@ def _no_one_price(source: Source, tied: list[int]) -> str:
         )
     samples = (f"{quoted(header.title(at))} ({quoted(source.sample(at)[0], 16)})" for at in columns)
     trouble = "several columns that could be the price" if tied else "no column named like a price"
-    return (
-        f"{source.name} has {trouble}. Choose one with {flag('--column')}: {listed(samples, 12)}."
-    )
+    choices = listed_in_english(samples, 12)
+    return f"{source.name} has {trouble}. Choose one with {flag('--column')}: {choices}."

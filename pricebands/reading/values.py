@@ -13,7 +13,7 @@ from pricebands.core.model import NO_DATE, Floats, Mask
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Planned
 from pricebands.core.roles import MONEY, ROLES
-from pricebands.core.wording import in_units, phrase, quoted, say
+from pricebands.core.wording import in_units, joined, phrase, quoted, say
 from pricebands.reading.cells.money import AT_LEAST, PERCENT, CellKind
 from pricebands.reading.columns import Columns
 from pricebands.reading.formats.source import Batch
@@ -221,4 +221,4 @@ class Values:
                 fate = phrase("Such a row counts as one unit, because its total is in the revenue.")
             where = {"rows": in_units(rows, "row"), "column": quoted(planned.name)}
             found = say("{column} is blank or unreadable in {rows}.", **where)
-            yield UNREAD_CELLS.says(f"{found} {say(fate)}")
+            yield UNREAD_CELLS.says(joined([found, say(fate)]))

@@ -9,7 +9,7 @@ from pricebands.analyses.result import Column, Row, SmallResult, Table, subtitle
 from pricebands.core.documents import FORMAT, known_fields
 from pricebands.core.model import Floats, Ints, Json, Mark, RowCounts
 from pricebands.core.notices import Notice
-from pricebands.core.wording import figure, fraction, say, say_counted
+from pricebands.core.wording import figure, fraction, say, say_counted, with_commas
 from pricebands.engine.points import FeatureSpace
 
 
@@ -85,7 +85,7 @@ class Clusters(SmallResult):
                 rows=f"{self.scores.silhouette_sample:,}",
             )
         table = Table(
-            ", ".join(self.columns),
+            with_commas(self.columns),
             subtitle(what, self.input, self.scaling.scale),
             columns=[*columns, *(Column(name, "rough") for name in self.columns)],
             rows=[Row(list(row.values()), band=row["cluster"]) for row in self.rows()],

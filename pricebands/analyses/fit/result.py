@@ -290,7 +290,8 @@ class Bands(Result):
     @property
     def labels(self) -> list[str]:
         """List the labels by band number, so the first is that of band 0."""
-        return [not_positive_label(), *(band.label for band in self.bands)]
+        saved = (fit.band_0.label for fit in self._all_fits if fit.band_0)
+        return [next(saved, not_positive_label()), *(band.label for band in self.bands)]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Bands) and self.to_dict() == other.to_dict()
@@ -305,7 +306,8 @@ class Bands(Result):
     @cached_property
     def choices(self) -> list[tuple[int, str]]:
         """List every band number and label that a row can get, overall and in each group."""
-        return [pair for bands in self._all_fits for pair in enumerate(bands.labels)]
+        band_0 = self.labels[0]  # a group may have saved none
+        return [pair for fit in self._all_fits for pair in enumerate([band_0, *fit.labels[1:]])]
 
     @cached_property
     def first_choice(self) -> dict[str, int]:

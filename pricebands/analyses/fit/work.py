@@ -24,7 +24,9 @@ from pricebands.core.wording import (
     quoted,
     say,
     say_counted,
+    shown_place,
     subject_of,
+    with_commas,
 )
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.firmness import NEAR, POOLED_ABOVE, Ruler, pooled, resamples
@@ -92,12 +94,12 @@ def _crowding_notices(prices: Prices, cut: Cut, method: Method) -> tuple[Notice,
 def _with_places(notice: Notice, places: Mapping[float, str]) -> Notice:
     """A notice about particular prices also says where in the file they are."""
     found = [
-        say("{price} on {place}", price=money(price), place=places[price])
+        say("{price} on {place}", price=money(price), place=shown_place(places[price]))
         for price in notice.prices
         if price in places
     ]
     return (
-        replace(notice, detail=say("See {places}.", places=", ".join(found))) if found else notice
+        replace(notice, detail=say("See {places}.", places=with_commas(found))) if found else notice
     )
 
 
@@ -250,7 +252,7 @@ class _Fit:
             notice = BORROWED.says(str(error))
             decision = Decision(Cut(overall.edges, overall.scale, notices=(notice,)))
         if self._groups_need_names:
-            self._require_one_name_each(decision.cut, f"the prices of {quoted(group_name(name))}")
+            self._require_one_name_each(decision.cut, f"the prices of {quoted(name or '(blank)')}")
         earlier = saved.details.get("spellings", ()) if saved else ()
         if spellings := sorted({*earlier, *dataset.spellings.get(name, ())}):
             decision = decision._replace(cut=decision.cut.noting(spellings=spellings))

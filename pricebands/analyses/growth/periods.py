@@ -14,6 +14,7 @@ from pricebands.analyses.report.options import ReportOptions
 from pricebands.analyses.report.periods import Calendar
 from pricebands.analyses.report.result import EPOCH, Span, month_end
 from pricebands.core.errors import DataError, UsageError, flag, require
+from pricebands.core.language import ENGLISH, speaking
 from pricebands.core.model import DAY_SECONDS, DateOrder, Ints
 from pricebands.core.notices import Notice
 from pricebands.core.wording import quoted
@@ -30,14 +31,21 @@ def spans_asked_for(
     later = later or (earlier and _a_year_away(earlier, str(then), 1))
     if earlier is None or later is None:
         return None
+    one, other = _in_english(earlier), _in_english(later)
     require(
         earlier.last < later.first or later.last < earlier.first,
-        f"the periods {earlier.name} and {later.name} overlap. Give {flag('--then')} and "
+        f"the periods {one} and {other} overlap. Give {flag('--then')} and "
         f"{flag('--now')} with no day in common.",
     )
-    message = f"{flag('--then')} ({earlier.name}) must come before {flag('--now')} ({later.name})."
+    message = f"{flag('--then')} ({one}) must come before {flag('--now')} ({other})."
     require(earlier.last < later.first, message)
     return earlier, later
+
+
+def _in_english(span: Span) -> str:
+    """Name a span for an error, which is never translated."""
+    with speaking(ENGLISH):
+        return span.name
 
 
 def _a_year_away(span: Span, written: str, years: int) -> Span:
@@ -97,7 +105,7 @@ def spans_in(calendar: Calendar, asked: tuple[Span, Span] | None) -> tuple[Span,
             f"the rows cover too short a time to have two whole weeks. {dates} To compare days, "
             f"name them with {flag('--then')} and {flag('--now')}."
         )
-    if empty := [span.name for span in spans if not trading_days(calendar.days, span)]:
+    if empty := [_in_english(span) for span in spans if not trading_days(calendar.days, span)]:
         raise DataError(f"there are no sales in {' or in '.join(empty)}. {dates}")
     return spans
 

@@ -33,13 +33,16 @@ from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import (
     amount,
     in_units,
+    joined,
     listed,
     percent,
     phrase,
     quoted,
     say,
     say_counted,
+    shown_period,
     subject_of,
+    with_commas,
 )
 from pricebands.engine.edges import band_of
 
@@ -127,7 +130,7 @@ def revenue_column(growth: Growth, title: str = "") -> MoneyColumn:
     sums = [growth.then.cell.amount, growth.now.cell.amount]
     effects = [round(effect or 0, 2) for effect in growth.effects]
     return money_column(
-        title or say("Revenue"), decimals_of_sums(sums + effects), growth.fit.reading
+        title or say("Revenue"), decimals_of_sums(sums + effects), growth.fit.reading, is_sum=True
     )
 
 
@@ -352,7 +355,8 @@ def unlike_trading_days(then: Period, now: Period, cut_to: Span | None) -> Notic
         now=now.span.name,
     )
     if cut_to:
-        message += " " + say("The rows only run from {first} to {last}.", **cut_to._asdict())
+        cut = say("The rows only run from {first} to {last}.", **cut_to.shown_ends)
+        message = joined([message, cut])
     return UNLIKE_TRADING_DAYS.says(message)
 
 
@@ -371,7 +375,7 @@ def later_rows(last: datetime.date, now: Span) -> Notice:
         "The rows run to {last}, but only whole periods are compared, so those after {end} are "
         "left out. --now picks another period."
     )
-    return LATER_ROWS.says(say(text, last=last, end=now.last))
+    return LATER_ROWS.says(say(text, last=shown_period(last), end=shown_period(now.last)))
 
 
 def stray_dates(rows: int, dates: Iterable[str]) -> Notice:
@@ -380,7 +384,9 @@ def stray_dates(rows: int, dates: Iterable[str]) -> Notice:
         "The date is a placeholder, or far from all the rest, in {rows} ({dates}). The periods "
         "take no account of such dates."
     )
-    return STRAY_DATES.says(say(text, rows=in_units(rows, "row"), dates=listed(dates, 3)))
+    return STRAY_DATES.says(
+        say(text, rows=in_units(rows, "row"), dates=listed(map(shown_period, dates), 3))
+    )
 
 
 def no_products() -> Notice:
@@ -541,13 +547,13 @@ def mover_table(growth: Growth) -> Table:
 def about_table(growth: Growth) -> Table:
     """Say which rows and columns the figures rest on."""
     plan, reading = growth.columns, growth.fit.reading
-    files = ", ".join(growth.files)
+    files = with_commas(growth.files)
     lead = [say("The rows come from {files}.", files=files)] if files else []
     for span, cell, trading_days in growth.then, growth.now:
         text = phrase("{period} runs from {first} to {last}, and has {rows} on {days}.")
         rows, days = in_units(cell.rows, "row"), _days(trading_days)
-        lead.append(say(text, period=span.name, rows=rows, days=days, **span._asdict()))
-    if skipped := "; ".join(skipped_in_words(growth.input).values()):
+        lead.append(say(text, period=span.name, rows=rows, days=days, **span.shown_ends))
+    if skipped := say("; ").join(skipped_in_words(growth.input).values()):
         lead.append(say("Left out of the whole input: {rows}.", rows=skipped))
     if where := say(" and ").join(reading.where):
         lead.append(say("Only the rows where {conditions} are kept.", conditions=where))

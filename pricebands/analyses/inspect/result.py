@@ -20,7 +20,7 @@ from pricebands.core.notices import Notice
 from pricebands.core.plan import Kind, Plan, Planned, PriceIs
 from pricebands.core.revenue import ByStatus, Statement, revenue_to_dict, why_no_revenue
 from pricebands.core.roles import DEDUCTIONS, ROLES, STATUSES, TAKINGS, Role
-from pricebands.core.wording import in_units, listed, phrase, quoted, say
+from pricebands.core.wording import in_units, joined, listed, phrase, quoted, say
 
 _BY_EVIDENCE: dict[Role, str] = {
     "qty": phrase("The price times it makes a total."),
@@ -242,9 +242,7 @@ class Inspection(SmallResult):
             roles, reasons = self._described(one)
             cells = [quoted(cell, LONGEST_CELL) for cell in one.cells]
             if roles:
-                used.append(
-                    Row([one.name, cells[:1], listed(roles, len(roles)), " ".join(reasons)])
-                )
+                used.append(Row([one.name, cells[:1], listed(roles, len(roles)), joined(reasons)]))
             else:
                 others.append(Row([one.name, cells]))
         named = [Column(say("Column"), "name"), Column(say("Sample"), "words")]

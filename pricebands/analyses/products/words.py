@@ -92,7 +92,9 @@ def worded(result: Products, code: str, values: Json) -> Finding:
 
 
 def _sum_column(own: Range, title: str, sums: Sequence[float | None]) -> Column:
-    return money_column(title, decimals_of_sums([one or 0 for one in sums]), own.fit.reading)
+    return money_column(
+        title, decimals_of_sums([one or 0 for one in sums]), own.fit.reading, is_sum=True
+    )
 
 
 def _units_column(title: str, units: Sequence[float | None]) -> Column:

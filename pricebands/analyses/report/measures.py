@@ -82,7 +82,7 @@ def _added(report: Report, key: str, title: str, is_money: bool = False) -> Meas
     decimals = decimals_of_sums([cell.measures[key] for cell in cells])
     column = Column(title, decimals=decimals)
     if is_money:
-        column = money_column(title, decimals, report.fit.reading)
+        column = money_column(title, decimals, report.fit.reading, is_sum=True)
     measure = _of_cells(report, key, column, lambda cell: cell.measures[key])
     return measure._replace(whole=measure.total)
 

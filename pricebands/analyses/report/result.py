@@ -14,7 +14,7 @@ from pricebands.core.model import Json, RowCounts
 from pricebands.core.notices import Notice
 from pricebands.core.plan import Kind, Plan
 from pricebands.core.revenue import ByStatus, Statement, revenue_to_dict
-from pricebands.core.wording import phrase, say, tidy
+from pricebands.core.wording import phrase, say, shown_period, tidy
 
 Every: TypeAlias = Literal["day", "week", "month", "quarter", "year"]
 
@@ -124,6 +124,11 @@ class Span(NamedTuple):
     def numbers(self) -> tuple[int, int]:
         """The first and last day, in days since 1970."""
         return (self.first - EPOCH).days, (self.last - EPOCH).days
+
+    @property
+    def shown_ends(self) -> dict[str, str]:
+        """The days `first` and `last`, as people read them."""
+        return {"first": shown_period(self.first), "last": shown_period(self.last)}
 
     @property
     def _is_whole_months(self) -> bool:

@@ -24,6 +24,7 @@ from pricebands.core.wording import (
     quoted,
     say,
     say_counted,
+    shown_period,
     subject_of,
 )
 
@@ -248,7 +249,7 @@ def _title(report: Report) -> str:
 def _dated(bands: str, report: Report) -> str:
     if not report.over_time:
         return bands
-    first, last = report.over_time.first_day, report.over_time.last_day
+    first, last = map(shown_period, (report.over_time.first_day, report.over_time.last_day))
     if first == last:
         return say("{bands}, {day}", bands=bands, day=first)
     return say("{bands}, {first} to {last}", bands=bands, first=first, last=last)

@@ -18,7 +18,7 @@ from pricebands.analyses.result import (
     is_share,
     money_column,
 )
-from pricebands.core.wording import group_name, phrase, say, unit_title
+from pricebands.core.wording import group_name, joined, phrase, say, shown_period, unit_title
 
 LEADERS = phrase("Leader"), phrase("Second"), phrase("Third")
 # Each period as a title, and inside a sentence.
@@ -103,7 +103,7 @@ def _band_notes(report: Report, measures: Sequence[Measure]) -> list[str]:
         for band in report.bands
         if band.label != band.range
     ]
-    notes = [" ".join(ranges)] if ranges else []
+    notes = [joined(ranges)] if ranges else []
     counts = {f"count:{name}": name for name in report.counts}
     for measure in measures:
         if measure.key in counts and sum(filter(None, measure.by_band)) > (measure.total or 0):
@@ -270,9 +270,10 @@ def period_name(line: Line) -> str:
     """A period's name says so if the data covers only part of it, or none."""
     if line.name is None:
         return say("No date")
+    name = shown_period(line.name)
     if not line.total.rows:
-        return say("{period} (no rows)", period=line.name)
-    return say("{period} (part)", period=line.name) if line.is_part else line.name
+        return say("{period} (no rows)", period=name)
+    return say("{period} (part)", period=name) if line.is_part else name
 
 
 def time_table(report: Report, over_time: OverTime, is_brief: bool = False) -> Table:

@@ -13,12 +13,15 @@ from pricebands.core.roles import MONEY, Role
 from pricebands.core.wording import (
     amount,
     in_units,
+    joined,
     listed,
     money,
     phrase,
     quoted,
     say,
     say_counted,
+    shown_period,
+    sum_of_money,
 )
 
 _KINDS = {
@@ -74,7 +77,7 @@ _LONGEST_NAME = 80
 def understanding(plan: Plan, subject: str | None = None) -> str:
     """Say how the rows were read. `subject` is plural, as in `The rows of ours.csv`."""
     kind = say(_KINDS[plan.meaning.kind], rows=subject or say("The rows"), reason=_sign(plan))
-    return " ".join([kind, *_how_revenue_follows(plan), *_cautions(plan)])
+    return joined([kind, *_how_revenue_follows(plan), *_cautions(plan)])
 
 
 def _name(plan: Plan, role: Role) -> str:
@@ -274,7 +277,9 @@ def _volume(report: Report, after_its: bool = False) -> str:
 
 
 def _money(report: Report, number: float) -> str:
-    return money(round(number, 0 if abs(number) >= WHOLE_FROM else 2), report.fit.reading.currency)
+    return sum_of_money(
+        round(number, 0 if abs(number) >= WHOLE_FROM else 2), report.fit.reading.currency
+    )
 
 
 def _earns_most(report: Report, values: Json) -> str:
@@ -441,7 +446,7 @@ def stray_dates_notice(column: str, rows: int, dates: Sequence[str]) -> str:
         "rows are taken to have no date, and count in all else.",
         column=quoted(column),
         rows=in_units(rows, "row"),
-        dates=listed(dates, 3),
+        dates=listed(map(shown_period, dates), 3),
     )
 
 

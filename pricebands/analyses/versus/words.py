@@ -19,6 +19,7 @@ from pricebands.core.revenue import why_no_revenue
 from pricebands.core.wording import (
     amount,
     decimals_of,
+    joined,
     listed,
     money,
     percent,
@@ -27,6 +28,7 @@ from pricebands.core.wording import (
     say,
     say_counted,
     subject_of,
+    with_commas,
 )
 from pricebands.engine.edges import band_of
 from pricebands.engine.scores import quantiles
@@ -215,7 +217,7 @@ def _how_split(versus: Versus, split: Split) -> Iterator[str]:
 
 
 def _and(others: Sequence[str], last: str) -> str:
-    return say("{items} and {last}", items=", ".join(others), last=last) if others else last
+    return say("{items} and {last}", items=with_commas(others), last=last) if others else last
 
 
 def _left_out(side: Side) -> str:
@@ -391,7 +393,7 @@ def share_table(versus: Versus) -> Table:
         columns.append(_share_column(side.name, side.shares))
         if side is not first:
             columns.append(_gap_column(first, side.shares))
-    ranges = " ".join(
+    ranges = joined(
         say("{band}: {range}.", band=one.label, range=one.range)
         for one in versus.bands
         if one.label != one.range
@@ -459,7 +461,7 @@ def _other_figures(versus: Versus) -> Iterator[Table]:
         decimals = decimals_of_sums([one or 0 for figures in each for one in figures[title]])
         columns = [
             (
-                MoneyColumn(side.name, decimals=decimals, currency=versus.currency)
+                MoneyColumn(side.name, decimals=decimals, currency=versus.currency, is_sum=True)
                 if figures[title] is figures.get(_revenue_title(side))
                 else Column(side.name, decimals=decimals),
                 figures[title],

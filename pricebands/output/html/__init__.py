@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from pricebands.analyses.result import Table
 from pricebands.core.version import __version__
-from pricebands.core.wording import amount, printable, say, say_counted
+from pricebands.core.wording import amount, joined, printable, say, say_counted
 from pricebands.output import style as palette
 from pricebands.output.style import panels
 
@@ -86,7 +86,11 @@ def templates() -> "Environment":
         "largest": _largest,
         "version": __version__,
     }
-    environment.filters |= {"printable": printable, "whole_dates": _with_whole_dates}
+    environment.filters |= {
+        "joined": joined,
+        "printable": printable,
+        "whole_dates": _with_whole_dates,
+    }
     return environment
 
 

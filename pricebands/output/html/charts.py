@@ -12,7 +12,7 @@ from pricebands.analyses.report.overview import largest
 from pricebands.analyses.report.result import BandFigures, Report, share
 from pricebands.analyses.result import share_in_words
 from pricebands.core.model import Currency
-from pricebands.core.wording import NO_CURRENCY, in_units, money, say
+from pricebands.core.wording import NO_CURRENCY, in_units, joined, money, say
 from pricebands.output.binning import Bins
 from pricebands.output.style import colour_of, unit_noun
 
@@ -128,7 +128,7 @@ def distribution_of(fit: Bands, rows: str) -> Distribution | None:
     things = unit_noun("order") if fit.reading.unit == "order" else weight or rows
     remarks = [height_remark(things), *axis_remarks(bins, bool(fit.band_0))]
     labels = axis_labels(bins, fit.edges, fit.reading.currency, len(prices) > 1)
-    return Distribution(boxes, places, labels, " ".join(remarks))
+    return Distribution(boxes, places, labels, joined(remarks))
 
 
 def axis_labels(
@@ -240,7 +240,7 @@ def chart_of(report: Report) -> Chart:
         remarks.append(say("A thin tier is hatched."))
     if report.currencies_differ:
         remarks.append(say("Each group's prices are in its own currency."))
-    return Chart(strips, _tier_key(report), spaced(ticks, CHARACTER_IN_A_STRIP), " ".join(remarks))
+    return Chart(strips, _tier_key(report), spaced(ticks, CHARACTER_IN_A_STRIP), joined(remarks))
 
 
 def _tier_key(report: Report) -> Key:

@@ -19,10 +19,16 @@ function amount(number, decimals) {
   const rounded = isHalf ? number : Number(number.toFixed(decimals));
   return rounded.toLocaleString("en-US", { ...digits, roundingMode: "halfEven" });
 }
+// Any language but English writes a large price in its large units, as in 150万, if that is exact.
+const language = document.documentElement.lang, LARGE_FROM = 10000;
+const inLargeUnits = (size, maximumFractionDigits) =>
+  size.toLocaleString(language, { notation: "compact", useGrouping: false, maximumFractionDigits });
+const hasLargeUnits = (size) => language !== "en" && size >= LARGE_FROM && inLargeUnits(size, 2) === inLargeUnits(size, 20);
 function money(price, suffix = data.currency.suffix) {
   const [digits, power] = Math.abs(price).toExponential().split("e");
   const decimals = Math.max(digits.replace(".", "").length - 1 - power, 0);
-  const text = decimals > 18 ? Math.abs(price) : amount(Math.abs(price), decimals === 1 ? 2 : decimals);
+  const size = Math.abs(price), inFull = decimals > 18 ? size : amount(size, decimals === 1 ? 2 : decimals);
+  const text = hasLargeUnits(size) ? inLargeUnits(size, 2) : inFull;
   return (price < 0 ? "−" : "") + data.currency.prefix + text + suffix;
 }
 function rangeOf(low, high) {
@@ -323,8 +329,17 @@ function parsed(text) {
   }
   return NaN;
 }
+// A price may end in one of the language's large units.
+function parsedWithUnit(text) {
+  const bare = withoutCurrency(text);
+  for (const size of [1e12, 1e8, 1e4].filter(hasLargeUnits)) {
+    const unit = inLargeUnits(size, 0).match(/^1(\D+)$/)?.[1];
+    if (unit && bare.endsWith(unit)) return tidy(parsed(bare.slice(0, -unit.length)) * size);
+  }
+  return parsed(text);
+}
 function readBox(index) {
-  const box = boxAt(index), typed = parsed(box.value), price = snapped(typed);
+  const box = boxAt(index), typed = parsedWithUnit(box.value), price = snapped(typed);
   if (!isAllowed(typed)) return setRefusal(box, fillIn(words.notAPrice, { price: asTyped(1234.5) }));
   if (boxed.includes(price) && price !== boxed[index]) return setRefusal(box, fillIn(words.taken, { price: money(price) }));
   setRefusal(box, "");
@@ -429,7 +444,7 @@ function remarks() {
     view.means && words.grid,
     view.firmness && words.firmness,
     view.remark,
-  ].filter(Boolean).join(" ");
+  ].filter(Boolean).reduce((text, more) => fillIn(words.joined, { text, more }));
 }
 // Each group keeps its own moved edges while another is shown.
 function show(index) {

@@ -22,6 +22,7 @@ from pricebands.core.wording import (
     amount,
     fraction,
     group_name,
+    joined,
     not_positive_label,
     printable,
     say,
@@ -294,6 +295,7 @@ def _words(fit: Bands, groups_shown: int) -> dict[str, str]:
     low, high, price, number = "{low}", "{high}", "{price}", "{number}"
     unit, weight = fit.reading.unit, _cut(fit.reading.weight or say("Weight"))
     return {
+        "joined": joined(["{text}", "{more}"]),
         "allPrices": say("All prices"),
         "under": say("Under {high}", high=high),
         "andUp": say("{low} and up", low=low),

@@ -11,7 +11,7 @@ import numpy as np
 from pricebands.core.errors import ColumnError, flag
 from pricebands.core.model import Currency, Mask, ReadSettings
 from pricebands.core.roles import CellType
-from pricebands.core.wording import listed, quoted
+from pricebands.core.wording import listed_in_english, quoted
 from pricebands.reading.cells.currencies import (
     Sign,
     sign_in_header,
@@ -95,7 +95,8 @@ class Currencies:
             counts = (f"{sign.text} {rows:,}" for sign, rows in self._named.most_common())
             raise ColumnError(
                 f"column {quoted(self._column)} names several currencies, in so many rows: "
-                f"{listed(counts, 8)}. Pick one with {flag('--where')}, or band each with "
+                f"{listed_in_english(counts, 8)}. "
+                f"Pick one with {flag('--where')}, or band each with "
                 f"{flag('--by')} {quoted(self._column)}. If the prices are all in one, name it "
                 f"with {flag('--currency')}."
             )

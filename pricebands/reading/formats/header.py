@@ -9,7 +9,7 @@ from typing import TypeAlias
 from pricebands.core.errors import DataError, flag
 from pricebands.core.group_names import clean, squeezed
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import listed, quoted, say
+from pricebands.core.wording import listed_in_english, quoted, say
 from pricebands.reading.cells.money import is_price
 from pricebands.reading.cells.names import NAMES, OTHER_PRICE
 
@@ -85,7 +85,8 @@ class Header:
         if len(found) > 1:
             raise DataError(
                 f"{file} has {len(found)} columns called {quoted(self.names[found[0]])}. "
-                f"Give the number of the one you mean: {listed(str(at + 1) for at in found)}."
+                f"Give the number of the one you mean: "
+                f"{listed_in_english(str(at + 1) for at in found)}."
             )
         if found:
             return found[0]
@@ -104,7 +105,9 @@ class Header:
             name = clean(name).casefold()[:200]
             return target not in name, -SequenceMatcher(None, target, name).ratio()
 
-        closest = listed(map(quoted, sorted(filter(str.strip, self.names), key=unlikeness)))
+        closest = listed_in_english(
+            map(quoted, sorted(filter(str.strip, self.names), key=unlikeness))
+        )
         garbled = f" If these look garbled, name the file's {flag('--encoding')}."
         cure = "" if wanted.isascii() else garbled
         return f"{file} has no column {quoted(wanted)}. The closest are {closest}.{cure}"

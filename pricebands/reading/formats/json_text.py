@@ -20,7 +20,7 @@ from pricebands.core.atomic import scratch_file
 from pricebands.core.errors import MAX_ROW_BYTES, DataError, flag
 from pricebands.core.model import Json
 from pricebands.core.typed_cells import cell_text
-from pricebands.core.wording import listed, quoted
+from pricebands.core.wording import listed_in_english, quoted
 from pricebands.reading.cells.names import NAMES, TOTAL, words_of
 from pricebands.reading.formats.header import EmptyFileError, Header, Row
 from pricebands.reading.formats.json_tables import (
@@ -297,7 +297,8 @@ def _table_key(outer: Json, is_alone: bool, wanted: str | None, file: str) -> st
         is_page = bool(tables) or not own
     if is_page and len(tables) > 1:
         raise DataError(
-            f"{file} holds several arrays that could be the table: {listed(map(quoted, tables))}. "
+            f"{file} holds several arrays that could be the table: "
+            f"{listed_in_english(map(quoted, tables))}. "
             "Save the one that you mean as a file of its own."
         )
     return next(iter(tables or arrays)) if is_page else None

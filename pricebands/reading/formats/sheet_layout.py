@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, iterparse
 
 from pricebands.core.errors import MAX_CELLS_PER_FILLED, MAX_SPARSE_CELLS, DataError
-from pricebands.core.wording import listed
+from pricebands.core.wording import listed_in_english
 from pricebands.reading.cells.currencies import Sign, sign_named
 from pricebands.reading.cells.money import parse
 
@@ -161,7 +161,7 @@ def require_one_currency_in_xlsb(book: zipfile.ZipFile, name: str) -> None:
         if not is_local and (sign := sign_in_format(code.decode("utf-16-le", "replace"))):
             signs.append(sign)
     if signs and not frozenset.intersection(*(sign.codes for sign in signs)):
-        shown = listed(sorted({sign.text for sign in signs}))
+        shown = listed_in_english(sorted({sign.text for sign in signs}))
         raise DataError(
             f"the number formats of {name} show several currencies: {shown}. Save it as xlsx, "
             "in which each cell's currency can be read."

@@ -14,7 +14,7 @@ from pricebands.core.model import Ints
 from pricebands.core.notices import NoticeKind
 from pricebands.core.roles import CellType
 from pricebands.core.typed_cells import cell_text, is_number
-from pricebands.core.wording import listed, quoted, say
+from pricebands.core.wording import listed, listed_in_english, quoted, say
 from pricebands.reading.cells.amounts import Amounts
 from pricebands.reading.cells.currencies import Sign
 from pricebands.reading.cells.money import CellKind, Money
@@ -292,7 +292,7 @@ class WorkbookSource(Source):
         if name not in names:
             raise DataError(
                 f"{self.name} has no sheet of cells {quoted(wanted)}. "
-                f"It has {listed(map(quoted, names))}."
+                f"It has {listed_in_english(map(quoted, names))}."
             )
         return [str(name)]
 

@@ -9,7 +9,16 @@ import numpy as np
 from pricebands.core.errors import DataError, flag
 from pricebands.core.model import Mask, RowCounts, Skipped
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import in_units, percent, phrase, plural, quoted, say
+from pricebands.core.wording import (
+    in_units,
+    percent,
+    phrase,
+    plural,
+    quoted,
+    say,
+    shown_place,
+    with_commas,
+)
 from pricebands.reading.cells.money import CellKind
 from pricebands.reading.formats.source import Batch
 
@@ -169,7 +178,7 @@ class Ledger:
         for reason in reasons:
             if reason.kind and self._skipped[reason]:
                 rows = say(reason.rows, rows=in_units(self._skipped[reason], "row"))
-                places = ", ".join(self._examples[reason])
+                places = with_commas(map(shown_place, self._examples[reason]))
                 message = say(fate or phrase("Skipped {rows}."), rows=rows)
                 yield reason.kind.says(
                     message, say("See {places}.", places=places) if places else ""

@@ -15,7 +15,7 @@ from pricebands.core.errors import DataError, flag
 from pricebands.core.group_names import folded
 from pricebands.core.model import Floats, Ints, Mask
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import say
+from pricebands.core.wording import say, shown_place
 from pricebands.reading.formats.header import filled
 from pricebands.reading.formats.source import Batch
 from pricebands.reading.rows.total_rule import (
@@ -340,7 +340,9 @@ class Totals:
         if not self._doubts:
             return []
         message = say("A row is called a total but is not the sum of the others, so it was used.")
-        return [TOTAL_MISMATCH.says(message, say("See {places}.", places=self._doubts[0]))]
+        return [
+            TOTAL_MISMATCH.says(message, say("See {places}.", places=shown_place(self._doubts[0])))
+        ]
 
     def _stands_alone_as_a_total(self, row: _Row) -> bool:
         label = self._label(row.batch, row.at)

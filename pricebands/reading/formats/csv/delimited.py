@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from pricebands.core.errors import MAX_ROW_BYTES, DataError
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import say, say_counted
+from pricebands.core.wording import say, say_counted, shown_place
 from pricebands.reading.formats.csv.chunks import Chunk, TextBatch, parse_chunk, row_limit, rows_of
 from pricebands.reading.formats.csv.dialect import sniff
 from pricebands.reading.formats.csv.records import (
@@ -209,7 +209,7 @@ class DelimitedSource(Source):
             "{count} rows had fewer fields than the header. The missing ones were read as blank.",
             self._short_rows,
         )
-        detail = say("First on {place}.", place=self._first_short)
+        detail = say("First on {place}.", place=shown_place(self._first_short))
         return [*super().notices(), SHORT_ROWS.says(message, detail)]
 
 
