@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from pricebands.core.model import Currency, Json, ReadSettings, RowCounts, Scale
 from pricebands.core.notices import Notice
 from pricebands.core.wording import (
+    LARGE_FROM,
     NO_CURRENCY,
     UNDEFINED,
     amount,
@@ -70,6 +71,13 @@ def decimals_within_bands(
         if all(place(round(price, decimals)) == place(price) for price in known):
             return decimals
     return fewest
+
+
+def rounds_within_bands(averages: Sequence[float | None], edges: Sequence[float]) -> bool:
+    """Tell whether large units, which keep hundreds or millions, leave each average in its band."""
+    decimals = -6 if any(abs(one or 0) >= 1e8 for one in averages) else -2
+    large = [one for one in averages if abs(one or 0) >= LARGE_FROM]
+    return decimals_within_bands(large, edges, decimals) == decimals
 
 
 @dataclass(frozen=True)
@@ -187,23 +195,23 @@ class MoneyColumn(Column):
     """A column whose figures carry the sign that the file's prices had."""
 
     currency: Currency = NO_CURRENCY
-    is_sum: bool = False  # and not a price, so large units may round it
+    may_round: bool = False  # to large units, which suits sums and averages but no real price
 
     def text(self, value: Any) -> str:
         """Write one value, with any minus before the currency's sign."""
         if not isinstance(value, int | float):
             return super().text(value)
         decimals = decimals_of(value) if self.decimals is None else self.decimals
-        return (sum_of_money if self.is_sum else money)(value, self.currency, decimals)
+        return (sum_of_money if self.may_round else money)(value, self.currency, decimals)
 
 
 def money_column(
-    title: str, decimals: int | None, reading: ReadSettings, *, is_sum: bool = False
+    title: str, decimals: int | None, reading: ReadSettings, *, may_round: bool = False
 ) -> MoneyColumn:
     """Make a column of money. A currency known only by its code stands in the title."""
     if reading.currency == NO_CURRENCY and reading.currency_code:
         title = say("{title} ({currency})", title=title, currency=reading.currency_code)
-    return MoneyColumn(title, decimals=decimals, currency=reading.currency, is_sum=is_sum)
+    return MoneyColumn(title, decimals=decimals, currency=reading.currency, may_round=may_round)
 
 
 class Result(ABC):

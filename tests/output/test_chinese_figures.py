@@ -6,7 +6,7 @@ import pytest
 
 import pricebands
 from pricebands.analyses.fit.band_file import load_bands
-from pricebands.analyses.result import MoneyColumn, Table
+from pricebands.analyses.result import MoneyColumn, Table, rounds_within_bands
 from pricebands.core import wording
 from pricebands.core.language import speaking
 from pricebands.core.model import Currency
@@ -47,7 +47,7 @@ def test_a_label_has_large_units_only_where_they_are_exact(low, high, label):
     ],
 )
 def test_a_sum_is_rounded_and_a_price_is_not(value, as_sum, as_price):
-    assert MoneyColumn("", currency=YUAN, is_sum=True).text(value) == as_sum
+    assert MoneyColumn("", currency=YUAN, may_round=True).text(value) == as_sum
     assert MoneyColumn("", currency=YUAN).text(value) == as_price
 
 
@@ -65,6 +65,14 @@ def test_periods(period, shown):
     assert wording.shown_period(period) == shown
     with speaking("en"):
         assert wording.shown_period(period) == str(period)
+
+
+@pytest.mark.parametrize(
+    ("average", "edge", "may_round"),
+    [(12_949, 13_000, True), (12_999, 13_000, False), (99, 100, True), (199_900_000, 2e8, False)],
+)
+def test_no_average_is_rounded_into_the_next_band(average, edge, may_round):
+    assert rounds_within_bands([average, None], [edge]) == may_round
 
 
 def test_punctuation_and_places():

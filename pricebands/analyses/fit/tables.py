@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pricebands.analyses.fit.result import Band, Bands
-from pricebands.analyses.result import Column, Row, Table, score_facts, subtitle
+from pricebands.analyses.result import Column, MoneyColumn, Row, Table, score_facts, subtitle
 from pricebands.core.wording import (
     decimals_of,
     fraction,
@@ -184,8 +184,8 @@ def _table(bands: Bands, title: str, what: str, is_group: bool = False) -> Table
     is_large = max(abs(band.total) for band in shown) >= 1e5
     fields |= {
         "share": Column(say("Share"), "share", drawn="bars"),
-        typical_field: Column(typical, decimals=decimals),
-        "total": Column(say("Total"), decimals=0 if is_large else decimals),
+        typical_field: MoneyColumn(typical, decimals=decimals),
+        "total": MoneyColumn(say("Total"), decimals=0 if is_large else decimals, may_round=True),
     }
     rows = []
     for band in shown:

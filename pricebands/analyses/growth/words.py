@@ -130,7 +130,10 @@ def revenue_column(growth: Growth, title: str = "") -> MoneyColumn:
     sums = [growth.then.cell.amount, growth.now.cell.amount]
     effects = [round(effect or 0, 2) for effect in growth.effects]
     return money_column(
-        title or say("Revenue"), decimals_of_sums(sums + effects), growth.fit.reading, is_sum=True
+        title or say("Revenue"),
+        decimals_of_sums(sums + effects),
+        growth.fit.reading,
+        may_round=True,
     )
 
 

@@ -93,7 +93,7 @@ def worded(result: Products, code: str, values: Json) -> Finding:
 
 def _sum_column(own: Range, title: str, sums: Sequence[float | None]) -> Column:
     return money_column(
-        title, decimals_of_sums([one or 0 for one in sums]), own.fit.reading, is_sum=True
+        title, decimals_of_sums([one or 0 for one in sums]), own.fit.reading, may_round=True
     )
 
 

@@ -7,7 +7,13 @@ from typing import NamedTuple
 from pricebands.analyses.fit.tables import price_decimals
 from pricebands.analyses.report.result import Cell, Report, at_least, share
 from pricebands.analyses.report.words import WHOLE_FROM
-from pricebands.analyses.result import Column, PercentColumn, decimals_within_bands, money_column
+from pricebands.analyses.result import (
+    Column,
+    PercentColumn,
+    decimals_within_bands,
+    money_column,
+    rounds_within_bands,
+)
 from pricebands.core.plan import Planned
 from pricebands.core.wording import decimals_of, say
 
@@ -82,7 +88,7 @@ def _added(report: Report, key: str, title: str, is_money: bool = False) -> Meas
     decimals = decimals_of_sums([cell.measures[key] for cell in cells])
     column = Column(title, decimals=decimals)
     if is_money:
-        column = money_column(title, decimals, report.fit.reading, is_sum=True)
+        column = money_column(title, decimals, report.fit.reading, may_round=True)
     measure = _of_cells(report, key, column, lambda cell: cell.measures[key])
     return measure._replace(whole=measure.total)
 
@@ -96,7 +102,9 @@ def _average(report: Report) -> list[Measure]:
     def measure(title: str, by_band: Sequence[float | None], total: float | None) -> Measure:
         fewest = price_decimals(report.fit.bands)
         decimals = decimals_within_bands([*by_band, total], report.edges, fewest)
-        return Measure("average", money_column(title, decimals, reading), by_band, total)
+        may_round = rounds_within_bands([*by_band, total], report.edges)
+        column = money_column(title, decimals, reading, may_round=may_round)
+        return Measure("average", column, by_band, total)
 
     def average(cell: Cell) -> float | None:
         return share(cell.amount, cell.volume)

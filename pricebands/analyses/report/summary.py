@@ -99,7 +99,8 @@ def _source(plan: Plan, step: Step) -> str:
 
 
 def _status(line: ByStatus) -> str:
-    return say("{column}: {value}", column=line.column, value=group_name(line.value))
+    value = say("nothing paid") if line.value == "nothing paid" else group_name(line.value)
+    return say("{column}: {value}", column=line.column, value=value)
 
 
 def kept_tables(plan: Plan, statement: Statement, reading: ReadSettings) -> list[Table]:

@@ -461,7 +461,7 @@ def _other_figures(versus: Versus) -> Iterator[Table]:
         decimals = decimals_of_sums([one or 0 for figures in each for one in figures[title]])
         columns = [
             (
-                MoneyColumn(side.name, decimals=decimals, currency=versus.currency, is_sum=True)
+                MoneyColumn(side.name, decimals=decimals, currency=versus.currency, may_round=True)
                 if figures[title] is figures.get(_revenue_title(side))
                 else Column(side.name, decimals=decimals),
                 figures[title],
