@@ -16,7 +16,7 @@ from pricebands.core import atomic
 from pricebands.core.errors import DataError, require
 from pricebands.core.language import ENGLISH, language
 from pricebands.core.notices import Notice, NoticeKind
-from pricebands.core.wording import in_units, printable, say
+from pricebands.core.wording import in_units, joined, printable, say
 from pricebands.output.formats import BY_SUFFIX, ONLY_INSPECT, Format, format_of, rendered
 from pricebands.reading import Reader, ReadOptions, read_files
 
@@ -37,7 +37,7 @@ def tell_notices(notices: Sequence[Notice], quiet: bool) -> None:
     """Print every notice, or under --quiet only those that must not be missed."""
     for notice in notices:
         if not quiet or notice.kind.when_quiet:
-            tell(f"{notice.message} {notice.detail}".strip())
+            tell(joined([notice.message, notice.detail]).strip())
 
 
 def write_out(content: bytes) -> None:
