@@ -65,7 +65,7 @@ def _overlay(versus: Versus) -> dict[str, object]:
     bands = band_of(np.array([limits[0], *inside]), versus.edges)
     remark = say(
         "The higher a line, the more of that side's {measure} are at those prices.",
-        measure=versus.measure,
+        measure=say(tables.MEASURE_NAMES[versus.measure]),
     )
     names = [side.name for side in versus.sides]
     return {

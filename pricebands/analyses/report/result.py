@@ -342,7 +342,7 @@ class Report(Result):
     @property
     def volume_name(self) -> str:
         """Say what volume is counted in."""
-        return "rows" if self.all.units is None else "units"
+        return say("rows") if self.all.units is None else say("units")
 
     @property
     def kind(self) -> Kind:

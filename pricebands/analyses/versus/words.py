@@ -47,6 +47,12 @@ class _Words(NamedTuple):
     quartiles: str
 
 
+MEASURE_NAMES: dict[Counted, str] = {
+    "units": phrase("units"),
+    "products": phrase("products"),
+    "rows": phrase("rows"),
+    "orders": phrase("orders"),
+}
 _WORDS: dict[Counted, _Words] = {
     "units": _Words(
         phrase("{bands}, by units"),
