@@ -18,7 +18,9 @@ from pricebands.core.roles import ROLES
 from pricebands.methods import METHODS
 from pricebands.reading.layouts import Layout, shipped_names
 
-PAGES = {path.name: path for path in (*ROOT.glob("README*.md"), *sorted((ROOT / "docs").glob("*.md")))}
+PAGES = {
+    path.name: path for path in (*ROOT.glob("README*.md"), *sorted((ROOT / "docs").glob("*.md")))
+}
 TOP = typer.main.get_command(build())
 
 

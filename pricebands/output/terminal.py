@@ -64,8 +64,9 @@ class Page:
     def heading(self, title: str, subtitle: str) -> None:
         """Add a heading between blank lines."""
         self.gap()
-        rest = f": {printable(subtitle)}" if subtitle else ""
-        self.draw(_wrapped(Text.assemble((printable(title), "bold"), rest), self.width))
+        heading = Text(Table(printable(title), printable(subtitle)).heading)
+        heading.stylize("bold", 0, len(printable(title)))
+        self.draw(_wrapped(heading, self.width))
         self.gap()
 
     def text(self) -> str:

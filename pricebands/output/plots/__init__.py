@@ -25,7 +25,7 @@ from pricebands.analyses.report.result import Report, share
 from pricebands.analyses.result import Result
 from pricebands.analyses.studies import Choice, Comparison
 from pricebands.analyses.versus.result import Versus
-from pricebands.analyses.versus.words import summary_of
+from pricebands.analyses.versus.words import MEASURE_NAMES, summary_of
 from pricebands.core.errors import UsageError
 from pricebands.core.model import Prices
 from pricebands.core.wording import (
@@ -213,7 +213,7 @@ def draw_versus(figure: Figure, versus: Versus) -> str:
     step = -(-len(places) // MOST_LABELS)
     below.set_xticks(places[::step], [printable(band.label) for band in versus.bands[::step]])
     for axes in above, below:
-        share_axis(axes, versus.measure)
+        share_axis(axes, say(MEASURE_NAMES[versus.measure]))
     figure.legend(bars, [side.name for side in versus.sides], loc="outside right center")
     return summary_of(versus).title
 
