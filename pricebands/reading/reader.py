@@ -159,20 +159,20 @@ class Reader(ExitStack):
 
         If the options hold a report's request, these are the prices that a report would band.
         """
-        if (request := self._options.report) and self._may_choose_rows(request):
+        if (request := self._options.report) and (self.plan.figures or self._chooses_rows(request)):
             return self._prices_of_a_report(request)
         collector = Collector(self._scan)
         return collector.dataset(collector.lines(self._sources, watch_extremes))[0]
 
-    def _may_choose_rows(self, request: ReportRequest) -> bool:
+    def _chooses_rows(self, request: ReportRequest) -> bool:
         """Tell whether columns besides the price may decide which rows count, and at what price."""
-        plan, meaning = self.plan, self.plan.meaning
+        meaning = self.plan.meaning
         own = self._proposal.own_columns(self._first, {})
         is_plain = meaning.kind == "catalogue" and not meaning.may_be_snapshots
-        return not is_plain or bool(own or self.layout or plan.figures or request.tiers_of)
+        return not is_plain or bool(own or self.layout or request.tiers_of)
 
     def _prices_of_a_report(self, request: ReportRequest) -> Dataset:
-        kept = self.kept_rows()
+        is_recorded, kept = self._chooses_rows(request), self.kept_rows()
         if kept.orders_restart and (order := kept.plan.name("sum_per")) in kept.plan.names("order"):
             raise DataError(
                 f"most numbers in {quoted(str(order))} stand on several days, as a till's do, and "
@@ -180,12 +180,10 @@ class Reader(ExitStack):
                 f"that does, or add {flag('--no-guess')} if each number is one order."
             )
         dataset, of_figures = kept.dataset, list(self._scan.values.notices(False, False))
-        reading = replace(
-            dataset.reading,
-            layout=layout_for_band_file(kept.plan, request, self.layout),
-            reconciles=kept.plan.meaning.reconciles,
-            tiers_of=request.tiers_of,
-        )
+        reading = replace(dataset.reading, tiers_of=request.tiers_of)
+        if is_recorded:
+            layout = layout_for_band_file(kept.plan, request, self.layout)
+            reading = replace(reading, layout=layout, reconciles=kept.plan.meaning.reconciles)
         notices = [one for one in dataset.notices if one not in of_figures]
         usual = dataset.usual_prices()  # now, because the rows go when the reader is closed
         return replace(

@@ -209,3 +209,8 @@ def test_the_usual_price_is_the_commonest_above_zero(rows):
         dict(zip(zip(usual.groups, usual.products, strict=True), usual.prices, strict=True))
         == expected
     )
+
+
+def test_a_plain_catalogue_needs_no_layout():
+    catalogue = pd.DataFrame({"Product": list("abc"), "Price": [5, 20, 90]})
+    assert pricebands.auto(catalogue).reading.layout is None
