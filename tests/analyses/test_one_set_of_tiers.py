@@ -214,3 +214,15 @@ def test_the_usual_price_is_the_commonest_above_zero(rows):
 def test_a_plain_catalogue_needs_no_layout():
     catalogue = pd.DataFrame({"Product": list("abc"), "Price": [5, 20, 90]})
     assert pricebands.auto(catalogue).reading.layout is None
+
+
+def test_check_takes_another_price_column():
+    renamed = sales().rename(columns={"Line total": "Paid"})
+    assert pricebands.check(renamed, pricebands.auto(sales()), column="Paid").psi < 1e-9
+
+
+def test_check_and_the_fit_score_the_rows_alike():
+    rows = sales()
+    rows.loc[1, "Line total"] = 1e9
+    bands = pricebands.auto(rows)
+    assert pricebands.check(rows, bands).gvf == bands.details["gvf_with_extremes_clamped"]

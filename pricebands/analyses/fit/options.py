@@ -61,14 +61,16 @@ def _with_saved_rows(
 ) -> ReadOptions:
     """Nothing is guessed anew, since a small file might not show what the first one did."""
     request = replace(request, guesses=False, tiers_of=request.tiers_of or reading.tiers_of)
-    is_left_to_layout = False
+    is_left_to_layout, is_told = False, given.columns or given.divide_by or given.sum_per
     if reading.layout and reading.divide_by:
         is_left_to_layout = "divide_by" not in reading.layout.get("columns", ())
     if reading.layout and not request.layout:
         is_left_to_layout = True
         layout = layout_from(reading.layout, "in the band file")
+        if is_told:  # the columns of the saved price need not be there
+            layout = replace(layout, optional=("*",))
         request = replace(request, layout=layout, reconciles=reading.reconciles)
-    if is_left_to_layout and not (given.columns or given.divide_by or given.sum_per):
+    if is_left_to_layout and not is_told:
         options = replace(options, columns=(), divide_by=None, sum_per=None)
     return options if request.says_nothing else options.with_request(_for_a_fit(request))
 

@@ -11,7 +11,7 @@ from pricebands.analyses.fit.options import FitOptions, is_same_measure
 from pricebands.analyses.fit.result import Bands, BandSummary, Baseline, band_0_of, describe
 from pricebands.analyses.fit.samples import Decision, Sample, positive_part, samples_of
 from pricebands.core.errors import MAX_GROUPS, DataError, flag
-from pricebands.core.model import Dataset, Firmness, Prices, RowCounts, Scale
+from pricebands.core.model import Dataset, Firmness, Prices, RowCounts, Scale, to_scale
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.wording import (
     group_name,
@@ -89,6 +89,13 @@ def _crowding_notices(prices: Prices, cut: Cut, method: Method) -> tuple[Notice,
     if not method.balances:
         message += " " + say("`pricebands auto` makes balanced tiers.")
     return (CROWDED.says(message, prices=tuple(causes)),)
+
+
+def _with_fit_of_rows(cut: Cut, prices: Prices, method: Method) -> Cut:
+    """Edges placed on products are scored on the rows as `check` does, with extremes held back."""
+    if (method.points(prices, cut.scale) == to_scale(prices.values, cut.scale)).all():
+        return cut
+    return cut.noting(gvf_with_extremes_clamped=method.fitness(prices, cut.edges, cut.scale))
 
 
 def _with_places(notice: Notice, places: Mapping[float, str]) -> Notice:
@@ -279,6 +286,8 @@ class _Fit:
                 cut.edges, products or prices, method, self._scale, self._count_refit
             )
             cut = cut.noting(firmness=firmness)
+        if "products" in cut.details and len(prices):
+            cut = _with_fit_of_rows(cut, prices, method)
         details = cut.details
 
         def summary() -> BandSummary:
@@ -288,8 +297,6 @@ class _Fit:
             current = Baseline(rows=0, size=0, shares=(), gvf=None, error=0)
             if sample and len(prices):
                 gvf = details.get("gvf_with_extremes_clamped", scores.gvf)
-                if "products" in details:
-                    gvf = method.fitness(prices, cut.edges, cut.scale)
                 current = Baseline.of(prices, [band.share for band in bands], gvf, scores.sse)
                 current = replace(
                     current,
