@@ -402,7 +402,7 @@ def _verdict(best: Entry, baseline: Entry, rule: Fixed, search: Search) -> str:
         today = say("Given edges: {bands} with a GVF of {gvf}.", **values)
     else:
         today = say("Every {step}: {bands} with a GVF of {gvf}.", **values)
-    return f"{today} {_against(best, baseline, search)}"
+    return joined([today, _against(best, baseline, search)])
 
 
 def _against(best: Entry, baseline: Entry, search: Search) -> str:

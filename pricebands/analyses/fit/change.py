@@ -16,7 +16,7 @@ from pricebands.analyses.fit.samples import Decision, Limits, Sample
 from pricebands.core.errors import TRUSTED_ROWS, DataError
 from pricebands.core.model import Floats, Json, Prices, RowCounts, Scale, Skipped, TiersOf, to_scale
 from pricebands.core.notices import NoticeKind
-from pricebands.core.wording import in_units, phrase, say
+from pricebands.core.wording import in_units, joined, phrase, say
 from pricebands.engine import chance
 from pricebands.engine.edges import band_of, bounds_of, is_publishable
 from pricebands.engine.scores import (
@@ -307,7 +307,7 @@ def keep_or_replace(
     about_prices = tuple(notice for notice in fresh.notices if notice.prices)
     cut = replace(cut, findings=fresh.findings, notices=about_prices)
     moved = say("{rows} would change band.", rows=in_units(drift.rows_moved, "row"))
-    cut = _with_notice(cut, KEPT, f"{reason} {moved}")
+    cut = _with_notice(cut, KEPT, joined([reason, moved]))
     if is_renewed:  # so that a lasting change alerts once
         return Decision(cut)
     return Decision(cut, lambda current: _with_lasting_changes(saved, current, drift))
@@ -351,7 +351,7 @@ def _replacing(saved: Bands, cut: Cut, prices: Prices, gain: float | None, reaso
     moved = rows_moved(prices, saved.edges, cut.edges)
     cut = cut.noting(previous={"kept": False, "gain": gain, "rows_moved": moved})
     changed = say("{rows} changed band.", rows=in_units(moved, "row"))
-    return _with_notice(cut, REPLACED, f"{reason} {changed}")
+    return _with_notice(cut, REPLACED, joined([reason, changed]))
 
 
 def _changed_option(
