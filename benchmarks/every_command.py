@@ -38,6 +38,7 @@ SAVED = "saved bands"
 COMMANDS: dict[str, tuple[dict[str, Any], str]] = {
     "report": ({}, "report"),
     "inspect": ({}, ""),
+    "products": ({}, ""),
     "versus": ({}, "versus"),
     "growth": ({}, "growth"),
     "auto": ({}, "jenks"),

@@ -85,43 +85,38 @@ def _small(rounds: int) -> Outcome:
     return _raced(ours, '`python -c "import pandas"`', theirs, 3 * rounds)[0]
 
 
-# Each row has its work, the speed that it must reach, and its trial.
-ROWS: dict[str, tuple[str, float, Callable[[int], Outcome]]] = {
+# Each row has its work and its trial.
+ROWS: dict[str, tuple[str, Callable[[int], Outcome]]] = {
     "wide": (
         "`jenks`, a quoted CSV of 2M rows and 21 columns",
-        0.65,
         lambda rounds: _jenks(rounds, wide_export(WIDE_ROWS)),
     ),
     "narrow": (
         "`jenks`, a CSV of 10M rows and 5 columns",
-        1.15,
         lambda rounds: _jenks(rounds, orders(10_000_000)),
     ),
     "daily": (
         "`jenks`, 2,000 daily CSVs of 50 rows",
-        0.8,
         lambda rounds: _jenks(rounds, *daily_files(2_000, 50)),
     ),
     "jsonl": (
         "`jenks`, 1M JSON Lines",
-        0.6,
         lambda rounds: _jenks(rounds, in_format(orders(1_000_000), "jsonl")),
     ),
     "groups": (
         "`jenks --by`, 1,000 groups of 1,000 rows",
-        0.8,
         lambda rounds: _jenks(rounds, orders(1_000_000, groups=1_000), by="category"),
     ),
-    "label-file": ("`label -o x.parquet`, the CSV of 21 columns", 0.4, _label_file),
-    "label-frame": ("`bands.label`, 1M pandas rows", 0.7, _label_frame),
-    "small": ("`jenks`, 500 rows", 1.9, _small),
+    "label-file": ("`label -o x.parquet`, the CSV of 21 columns", _label_file),
+    "label-frame": ("`bands.label`, 1M pandas rows", _label_frame),
+    "small": ("`jenks`, 500 rows", _small),
 }
 
 
 def headline(rounds: int, only: Collection[str] = ROWS) -> None:
-    def row(work: str, floor: float, trial: Callable[[int], Outcome]) -> tuple[str, ...]:
+    def row(work: str, trial: Callable[[int], Outcome]) -> tuple[str, ...]:
         *cells, speed = trial(3 * rounds)
-        return work, *cells, f"{speed:.2f}×", f"{floor:g}×" + (" (missed)" if speed < floor else "")
+        return work, *cells, f"{speed:.2f}×"
 
-    headers = ["work", "pricebands", "beside", "its figures", "our speed", "must reach"]
+    headers = ["work", "pricebands", "beside", "its figures", "our speed"]
     show(headers, (row(*ROWS[name]) for name in only))

@@ -63,6 +63,29 @@ def pandas_report(path: str, edges: str) -> object:
     return [table["revenue"].tolist() for table in tables]
 
 
+def polars_report(path: str, edges: str) -> object:
+    """The report's tables by band, by month and by product. It is given the edges."""
+    import polars as pl
+
+    price, units = pl.col("unit price"), pl.col("qty")
+    rows = pl.scan_csv(path, schema_overrides={"order date": pl.Date}).with_columns(
+        band=pl.sum_horizontal(price >= edge for edge in json.loads(edges)),
+        month=pl.col("order date").dt.truncate("1mo"),
+        revenue=price * units,
+    )
+    sums = pl.len(), units.sum(), pl.col("revenue").sum()
+    counts = pl.col("order id").n_unique(), pl.col("product").n_unique(), price.median()
+    tables = pl.collect_all(
+        [
+            rows.group_by("band").agg(*sums, *counts).sort("band"),
+            rows.group_by("month", "band").agg(*sums),
+            rows.group_by("band", "product").agg(units.sum()).sort("qty").group_by("band").last(),
+            rows.group_by("band", price).len().sort("len").group_by("band").tail(3),
+        ]
+    )
+    return tables[0]["revenue"].to_list()
+
+
 def jenkspy_sklearn(path: str) -> object:
     import jenkspy
     import numpy as np

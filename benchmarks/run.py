@@ -18,12 +18,24 @@ from beside_peers import peers
 from every_command import commands
 from firm_edges import firmness, foresight
 from headline import ROWS, headline
+from many_groups import groups
 from scaling import memory
 from side_by_side import sides
 
 PARTS = {
     part.__name__: part
-    for part in (headline, commands, peers, sides, memory, limits, firmness, foresight, alarms)
+    for part in (
+        headline,
+        groups,
+        commands,
+        peers,
+        sides,
+        memory,
+        limits,
+        firmness,
+        foresight,
+        alarms,
+    )
 }
 
 if __name__ == "__main__":

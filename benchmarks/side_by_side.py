@@ -1,4 +1,4 @@
-"""`report --by`, `versus` and `growth` beside `report`, on ten million synthetic order lines."""
+"""`report --by`, `products`, `versus` and `growth` beside `report`, on ten million synthetic order lines."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import polars as pl
 from inputs import FOLDER, ROWS_AT_ONCE
 from timing import pricebands, race, show
 
-ROWS, PRODUCTS, CATEGORIES, SHELVES = 10_000_000, 100_000, 20, 1_000
+ROWS, PRODUCTS, CATEGORIES = 10_000_000, 100_000, 20
 FIRST_DAY, DAYS = 19_723, 731  # 2024 and 2025
 
 
@@ -17,7 +17,7 @@ def sides(rounds: int) -> None:
     commands = {
         "`report`": ("report", path),
         f"`report --by`, {CATEGORIES} groups": ("report", path, "--by", "category"),
-        f"`report --by`, {SHELVES:,} groups": ("report", path, "--by", "shelf"),
+        "`products`": ("products", path),
         "`versus`, half of the rows on each side": ("versus", *halves),
         "`growth`": ("growth", path),
     }
@@ -34,7 +34,7 @@ def sides(rounds: int) -> None:
 
 
 def order_lines(path: Path, rows: int = ROWS, seed: int = 0) -> Path:
-    """Each product has one category, one shelf and one price, which rises 4% after a year."""
+    """Each product has one category and one price, which rises 4% after a year."""
     if path.exists():
         return path
     path.parent.mkdir(exist_ok=True)
@@ -53,12 +53,11 @@ def order_lines(path: Path, rows: int = ROWS, seed: int = 0) -> Path:
                     "order date": pl.Series((FIRST_DAY + days).astype(np.int32)).cast(pl.Date),
                     "product": products,
                     "category": products % CATEGORIES,
-                    "shelf": products % SHELVES,
                     "unit price": (prices[products] * np.where(days > 365, 1.04, 1)).round(2),
                     "qty": random.integers(1, 6, len(lines)),
                 }
             )
-            named = (pl.format(f"{name} {{}}", name).alias(name) for name in part.columns[2:5])
+            named = (pl.format(f"{name} {{}}", name).alias(name) for name in part.columns[2:4])
             part.with_columns(*named).write_csv(file, include_header=not first, float_precision=2)
     draft.rename(path)
     return path
