@@ -1,4 +1,4 @@
-"""`report --by`, `products`, `versus` and `growth` beside `report`, on ten million synthetic order lines."""
+"""The other reports beside `report`, on ten million synthetic order lines."""
 
 from pathlib import Path
 

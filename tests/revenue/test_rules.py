@@ -633,3 +633,19 @@ def test_fifty_unknown_statuses_are_listed(report, words, lines):
 def test_a_place_is_no_status(report, state, statuses):
     found = report("Order,Price,State", [[1, 5, state], [2, 9, "Texas"]])
     assert found["columns"]["status"] == statuses
+
+
+def test_the_search_narrows_only_past_twenty_terms():
+    assert arithmetic.beam_for(20) == arithmetic.BEAM > arithmetic.beam_for(21)
+
+
+def test_a_discount_is_found_among_many_columns_of_money(report):
+    draw = random.Random(0)
+    others = [f"{name} {number}" for number in range(12) for name in ("Fee", "Tax", "Shipping")]
+    rows = []
+    for order in range(60):
+        price, units, off = draw.randrange(20, 90), draw.randrange(1, 5), draw.randrange(0, 9)
+        noise = (draw.randrange(1, 999) / 100 for _ in others)
+        rows.append([order, units, price, off, price * units - off, *noise])
+    found = report(",".join(["Order,Quantity,Unit price,Discount,Line total", *others]), rows)
+    assert revenue_in(found) == sum(row[4] for row in rows)

@@ -28,6 +28,8 @@ HALF_A_CENT = 0.0051
 WHOLE_UNITS_FROM = 100
 # The search keeps so many sums. It tries them on the first rows, and on some for each term.
 BEAM, PROBED, PROBED_FOR_EACH = 400, 60, 15
+# With more terms than this it keeps ever fewer sums, so that its time stays about the same.
+MANY_TERMS = 20
 EXTRAS: tuple[Nature, ...] = ("tax", "shipping", "tip", "fee")
 # Terms are applied in this order.
 TERMS: tuple[Nature, ...] = ("discount", "returned", *EXTRAS, "refund")
@@ -85,7 +87,11 @@ class Facts:
 
     def size_of(self, column: str) -> Floats:
         """Give a column's numbers without their signs, and 0 for a blank."""
-        return np.abs(np.nan_to_num(self.numbers[column]))
+        return self._sizes[column]
+
+    @cached_property
+    def _sizes(self) -> dict[str, Floats]:
+        return {name: np.abs(np.nan_to_num(numbers)) for name, numbers in self.numbers.items()}
 
     def named(self, *natures: Nature | None) -> list[str]:
         """List the columns of these natures that have anything but zeros."""
@@ -265,12 +271,13 @@ def _best_terms(asked: _Question, columns: Sequence[str]) -> tuple[Term, ...]:
     """Try each column in each way, on top of the nearest sums so far. Fewer terms win a tie."""
     sums = asked.base[np.newaxis]
     made_of: list[tuple[Term, ...]] = [()]
+    beam = beam_for(len(columns))
     for column in columns:
         if are_near(asked.totals(sums), asked.target, asked.roundings).all(axis=1).any():
             break
-        if len(sums) > BEAM:
+        if len(sums) > beam:
             errors = np.fmin(np.abs(asked.totals(sums) - asked.target) / (asked.target + 1), 1)
-            nearest = np.sort(np.argsort(errors.mean(axis=1), kind="stable")[:BEAM])
+            nearest = np.sort(np.argsort(errors.mean(axis=1), kind="stable")[:beam])
             sums, made_of = sums[nearest], [made_of[at] for at in nearest]
         ways = _ways(asked, column)
         sums = np.concatenate([sums, *(asked.with_term(sums, term) for term in ways)])
@@ -278,6 +285,11 @@ def _best_terms(asked: _Question, columns: Sequence[str]) -> tuple[Term, ...]:
     fitting = are_near(asked.totals(sums), asked.target, asked.roundings).sum(axis=1)
     best = np.flatnonzero(fitting == fitting.max())
     return min((made_of[at] for at in best), key=len)
+
+
+def beam_for(terms: int) -> int:
+    """Say how many sums the search keeps. A file with many terms has many totals to explain too."""
+    return max(BEAM * MANY_TERMS**2 // max(terms, MANY_TERMS) ** 2, 1)
 
 
 def _ways(asked: _Question, column: str) -> list[Term]:
