@@ -19,6 +19,8 @@ def test_there_is_a_released_file_of_each_kind():
         "cluster",
         "divide",
         "sum",
+        "layout",
+        "cents",
     }
 
 
