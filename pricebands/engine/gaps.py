@@ -6,8 +6,10 @@ has a valley: a stretch far emptier than the groups on both sides, by more than 
 """
 
 import math
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from pricebands.core.model import Floats, Prices, Scale, from_scale, to_scale
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import IQR_OF_A_NORMAL, fences, gvf
 from pricebands.engine.solver.optimum import Solver
-from pricebands.engine.solver.prefix_costs import block_bounds, prefix_sums
+from pricebands.engine.solver.prefix_costs import block_bounds, is_first, prefix_sums
 
 # Distance between two medians over the sum of the two spreads. The halves of a normal
 # distribution have 1.1, and those of a uniform one 1.35.
@@ -59,7 +61,7 @@ def find_gaps(prices: Prices, preferred: Scale, min_share: float) -> Gaps:
         Gaps(scale, _valleys(to_scale(values, scale), weights, scale, min_share))
         for scale in scales
     ]
-    real = [gaps for gaps in found if _parts_the_prices(gaps, prices.values)]
+    real = [gaps for gaps in found if gaps.valleys and _parts_the_prices(gaps, prices.values)]
     return max(real or [Gaps(preferred, ())], key=lambda gaps: gaps.groups)
 
 
@@ -119,51 +121,68 @@ def _valleys(
 ) -> tuple[tuple[float, float], ...]:
     if values[0] == values[-1]:
         return ()
-    running = prefix_sums(weights)
-    floor = max(min_share * running[-1], FEWEST_ROWS) * (1 - 1e-9)
     allowed = block_bounds(values, 64)
-    allowed = allowed[np.diff(values[np.minimum(allowed, len(values) - 1)], prepend=-np.inf) > 0]
-    tiny = (values[-1] - values[0]) * 1e-9
+    allowed = allowed[is_first(values.take(allowed, mode="clip"))]
     bounds = Solver(values, weights).restricted(allowed).solve(14).tolist()
+    valleys = _Pieces(values, weights, min_share).merge(bounds)
+    if not valleys or gvf(values, weights, np.array(bounds)) < MIN_EXPLAINED:
+        return ()
+    return tuple((low, high) for low, high in from_scale(np.array(valleys), scale).tolist())
 
-    @cache
-    def piece(start: int, stop: int) -> tuple[float, float, float]:
-        """Return a piece's weight, median and spread."""
-        below = running.item(start)
-        weight = running.item(stop) - below
-        quartiles = [below + weight * share for share in (0.25, 0.5, 0.75)]
-        at = running[start + 1 : stop].searchsorted(quartiles)
-        low, median, high = values[start:stop][at].tolist()
-        whole = values.item(stop - 1) - values.item(start)
-        least = max(whole / 20, tiny)  # when one price fills the middle
-        return weight, median, max((high - low) / IQR_OF_A_NORMAL, least)
 
-    @cache
-    def boundary(start: int, cut: int, stop: int) -> tuple[float, tuple[float, float] | None]:
-        """Say how far apart two neighbours are, and find any valley between them."""
-        left, low, left_spread = piece(start, cut)
-        right, high, right_spread = piece(cut, stop)
+# A piece's weight, median and spread.
+_Piece: TypeAlias = tuple[float, float, float]
+
+
+class _Pieces:
+    """Measure and merge pieces of sorted values, one number at a time, where NumPy is slow."""
+
+    def __init__(self, values: Floats, weights: Floats, min_share: float) -> None:
+        # A view gives plain floats, and copies nothing.
+        self._values = cast(Sequence[float], values.data)
+        self._running = cast(Sequence[float], prefix_sums(weights).data)
+        self._floor = max(min_share * self._running[-1], FEWEST_ROWS) * (1 - 1e-9)
+        self._tiny = (self._values[-1] - self._values[0]) * 1e-9
+
+    def merge(self, bounds: list[int]) -> list[tuple[float, float]]:
+        """Delete the weakest of the bounds until each has a valley, and return those valleys."""
+        pieces = list(map(self._piece, bounds, bounds[1:]))
+        tested = list(map(self._boundary, pieces, pieces[1:]))
+        while tested and not (weakest := min(tested))[1]:
+            at = tested.index(weakest)
+            del bounds[at + 1], pieces[at + 1], tested[at]
+            pieces[at] = self._piece(bounds[at], bounds[at + 1])
+            if at:
+                tested[at - 1] = self._boundary(pieces[at - 1], pieces[at])
+            if at < len(tested):
+                tested[at] = self._boundary(pieces[at], pieces[at + 1])
+        return [valley for _, valley in tested if valley]
+
+    def _piece(self, start: int, stop: int) -> _Piece:
+        values, running = self._values, self._running
+        below = running[start]
+        weight = running[stop] - below
+        low = values[bisect_left(running, below + weight * 0.25, start + 1, stop) - 1]
+        median = values[bisect_left(running, below + weight * 0.5, start + 1, stop) - 1]
+        high = values[bisect_left(running, below + weight * 0.75, start + 1, stop) - 1]
+        least = (values[stop - 1] - values[start]) / 20  # when one price fills the middle
+        return weight, median, max((high - low) / IQR_OF_A_NORMAL, least, self._tiny)
+
+    def _boundary(self, lower: _Piece, upper: _Piece) -> tuple[float, tuple[float, float] | None]:
+        """Say how far apart two neighbours are, which is infinitely if a valley parts them."""
+        (left, low, left_spread), (right, high, right_spread) = lower, upper
         separation = (high - low) / (left_spread + right_spread)
         smaller = min(left, right)
-        if smaller < floor or separation < MIN_SEPARATION + LUCK / math.sqrt(smaller):
+        if smaller < self._floor or separation < MIN_SEPARATION + LUCK / math.sqrt(smaller):
             return separation, None
+        values, running = self._values, self._running
         centre = low + separation * left_spread
         density = min(left / left_spread, right / right_spread) / (2 * IQR_OF_A_NORMAL)
         for part in 1 / 3, 1 / 2, 1 / 6:
-            valley = centre - part * (centre - low), centre + part * (high - centre)
-            first, last = running[values.searchsorted(valley)]
-            seen, expected = last - first, density * (valley[1] - valley[0])
+            start, stop = centre - part * (centre - low), centre + part * (high - centre)
+            seen = running[bisect_left(values, stop)] - running[bisect_left(values, start)]
+            expected = density * (stop - start)
             evidence = 2 * (math.sqrt(expected) - math.sqrt(seen))
             if seen <= MAX_DEPTH * expected and evidence >= MIN_EVIDENCE:
-                return separation, valley
+                return math.inf, (start, stop)
         return separation, None
-
-    while True:
-        tested = list(map(boundary, bounds, bounds[1:], bounds[2:]))
-        doubtful = [(apart, at) for at, (apart, valley) in enumerate(tested) if valley is None]
-        if not doubtful:
-            if gvf(values, weights, np.array(bounds)) < MIN_EXPLAINED:
-                return ()
-            ends = from_scale(np.array([valley for _, valley in tested]), scale)
-            return tuple((low, high) for low, high in ends.tolist())
-        del bounds[min(doubtful)[1] + 1]

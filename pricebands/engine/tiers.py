@@ -8,13 +8,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Floats, Ints, Mask, Prices
-from pricebands.engine.solver.prefix_costs import PrefixCosts, prefix_sums
+from pricebands.engine.solver.prefix_costs import PrefixCosts, is_first, prefix_sums
+from pricebands.engine.solver.programme import least_in_rows
 
 # Each rung, in every decade, and the GVF that an edge on it must gain over one on a power of ten.
 RUNGS = {
@@ -66,10 +68,12 @@ def _decades(bottom: int, top: int) -> Floats:
 def snapped(prices: Prices) -> Prices:
     """Merge positive prices that differ only by float noise."""
     powers = (DIGITS - 1 - np.floor(np.log10(prices.values))).clip(-22, 22)
-    up, down = 10.0 ** powers.clip(min=0), 10.0 ** (-powers).clip(min=0)
+    up, down = 10.0 ** np.maximum(powers, 0), 10.0 ** np.maximum(-powers, 0)
     short = np.rint(prices.values * up / down) * down / up
+    if (short == prices.values).all():
+        return prices
     values = np.where(np.abs(short - prices.values) <= NOISE * short, short, prices.values)
-    firsts = np.flatnonzero(np.diff(values, prepend=0) > 0)
+    firsts = np.flatnonzero(is_first(values))
     counts = np.add.reduceat(prices.counts, firsts)
     is_weighted = prices.weights is not prices.counts
     weights = np.add.reduceat(prices.weights, firsts) if is_weighted else counts
@@ -84,7 +88,7 @@ class NoisyEdges:
 
     def among(self, edges: Floats) -> Mask:
         """Mark the edges that have more than a trace of the weight just under them."""
-        near, at = (np.searchsorted(self._values, edges * part) for part in (1 - NOISE, 1))
+        near, at = self._values.searchsorted(edges * (1 - NOISE)), self._values.searchsorted(edges)
         return np.asarray(self._running[at] - self._running[near] > NOISY_SHARE * self._running[-1])
 
 
@@ -129,21 +133,21 @@ class TierSearch:
         With `rounder`, the roundness of the edges is weighed against their fit.
         """
         table = self._rounder_table if rounder else self._table
-        layers = self._layers.setdefault(rounder, [(table[0], np.zeros(len(table), np.intp))])
-        while len(layers) < k:
-            totals = np.add(table.T, layers[-1][0], order="C")  # rows are searched fastest
-            starts = totals.argmin(axis=1)
-            layers.append((totals[np.arange(len(totals)), starts], starts))
-        if layers[k - 1][0][-1] == np.inf:
+        if rounder not in self._layers:
+            self._layers[rounder] = [(table[0], np.zeros(len(table), np.intp))]
+        layers = self._layers[rounder]
+        while len(layers) < k and k < len(table):
+            layers.append(least_in_rows(np.add(table.T, layers[-1][0], order="C")))
+        if len(layers) < k or layers[k - 1][0][-1] == np.inf:
             return None
         path = [len(table) - 1]
         for _, starts in reversed(layers[:k]):
-            path.insert(0, int(starts[path[0]]))
-        bands = path[:-1], path[1:]
+            path.insert(0, starts.item(path[0]))
+        bands = np.array([start * len(table) + stop for start, stop in pairwise(path)])
         return Tiers(
-            edges=self._edges[path[1:-1]].tolist(),
-            gvf=float(self._explained[bands].sum()),
-            crowding=float(self._crowding[bands].sum()),
+            edges=[self._edges.item(at) for at in path[1:-1]],
+            gvf=float(self._explained.take(bands).sum()),
+            crowding=float(self._crowding.take(bands).sum()),
         )
 
     @cached_property
@@ -156,7 +160,7 @@ class TierSearch:
 
     @cached_property
     def _bounds(self) -> Ints:
-        return np.searchsorted(self.prices.values, self._edges)
+        return self.prices.values.searchsorted(self._edges)
 
     @cached_property
     def _shares(self) -> Floats:
@@ -173,31 +177,34 @@ class TierSearch:
 
     @cached_property
     def _crowding(self) -> Floats:
-        crowding = np.zeros_like(self._shares)
-        starts, stops = np.nonzero(self._shares > BALANCED_SHARE + 1e-9)
-        shares, running = self._shares[starts, stops], self.costs.weight
-        below = running[self._bounds[starts]]
+        crowding = np.zeros(self._shares.shape)
+        is_large = self._shares > BALANCED_SHARE + 1e-9
+        starts, stops = is_large.nonzero()
+        shares, running, first = self._shares[is_large], self.costs.weight, self._bounds[starts]
         low, high = (
-            self.prices.values[np.searchsorted(running, below + part * shares * running[-1]) - 1]
+            self.prices.values[
+                running.searchsorted(running[first] + part * shares * running[-1]) - 1
+            ]
             for part in (0.1, 0.9)
         )
         too_large = (shares > MAX_SHARE + 1e-9) & (high > TIGHT_RATIO * low)
-        crowding[starts, stops] = too_large * _TOO_LARGE * shares
+        penalties = too_large * _TOO_LARGE * shares
         if self.balances:
-            several_prices = self._bounds[stops] - self._bounds[starts] > 1
-            crowding[starts, stops] += several_prices * (_UNBALANCED + shares - BALANCED_SHARE)
-        if self.prices.sample_size >= TRUSTED_ROWS:
-            crowding[self._narrow_for_one_price()] += _ONE_PRICE
+            several_prices = self._bounds[stops] - first > 1
+            penalties += several_prices * (_UNBALANCED + shares - BALANCED_SHARE)
+        crowding[is_large] = penalties
+        largest = self.prices.weights.max() / running[-1] / ONE_PRICE_SHARE + 1e-9
+        if largest >= self.min_share - 1e-12 and self.prices.sample_size >= TRUSTED_ROWS:
+            crowding[self._narrow_for_one_price(largest)] += _ONE_PRICE
         return crowding
 
-    def _narrow_for_one_price(self) -> tuple[Ints, Ints]:
+    def _narrow_for_one_price(self, largest: float) -> tuple[Ints, Ints]:
         """Return the cells of bands such as 5–6 for 5.95, unless real gaps set it apart."""
         values, weights, running = self.prices.values, self.prices.weights, self.costs.weight
-        largest = weights.max() / running[-1] / ONE_PRICE_SHARE
-        starts, stops = np.nonzero((self._shares > 0) & (self._shares <= largest + 1e-9))
+        starts, stops = np.nonzero((self._shares > 0) & (self._shares <= largest))
         first, after = self._bounds[starts], self._bounds[stops]
         # A price that holds most of a band is its median.
-        median = np.searchsorted(running, (running[first] + running[after]) / 2) - 1
+        median = running.searchsorted((running[first] + running[after]) / 2) - 1
         is_one = weights[median] >= (ONE_PRICE_SHARE - 1e-9) * (running[after] - running[first])
         is_kept = self._is_kept
         is_one &= (first > 0) & (after < len(values)) & ~(is_kept[starts] & is_kept[stops])
@@ -208,10 +215,11 @@ class TierSearch:
 
     @cached_property
     def _table(self) -> Floats:
-        edges, is_kept = self._edges, self._is_kept
+        edges = self._edges
         allowed = (self._shares > 0) & (self._shares >= self.min_share - 1e-12)
         apart = edges[None, :] >= edges[:, None] * self.min_ratio * (1 - 1e-9)
         if self.kept:
+            is_kept = self._is_kept
             apart |= is_kept[None, :] & is_kept[:, None]
             kept_up_to = np.cumsum(is_kept)
             allowed &= (kept_up_to - is_kept)[None, :] <= kept_up_to[:, None]  # it spans none

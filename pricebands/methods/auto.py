@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice, pairwise
 from typing import Self
 
@@ -182,21 +183,23 @@ class Auto(Exact):
         """Scale the prices, counting an extreme one as the nearest ordinary one."""
         return to_scale(_clipped(prices), scale)
 
+    def prepared_for(self, parts: Sequence[Prices], scale: Scale | None) -> Self:
+        """Prepare nothing, since `auto` does not use the searches of the exact methods."""
+        return self
+
+    def refit(self, prices: Prices, scale: Scale | None) -> Sequence[float]:
+        """Find the edges, without the notes or the search for what rounding them cost."""
+        chooser = _TierChooser(self, prices, scale)
+        return (chooser.by_group() or chooser.tiers()[0]).edges
+
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
         """Give each real group a band if that makes useful tiers, or else cut balanced ones."""
-        clean = snapped(prices)
-        skew = skewness(_clipped(clean), clean.weights) if len(clean) > 1 else 0.0
-        natural: Scale = "log" if skew > SKEWED else "linear"
-        gaps, verdict = Gaps(natural, ()), "too_few"
-        if prices.sample_size >= TRUSTED_ROWS:
-            gaps = find_gaps(clean, natural, MIN_SHARE)
-            verdict = "gaps" if gaps.valleys else "smooth"
-        chooser = _TierChooser(self, clean, Candidates(clean, prices, self.min_share or 0), gaps)
-        cut = chooser.by_group([scale] if scale else [gaps.scale, "log", "linear"])
-        cut = cut or chooser.balanced(scale or natural)
+        chooser = _TierChooser(self, prices, scale)
+        cut = chooser.by_group() or chooser.balanced()
+        skew, verdict = chooser.skew, chooser.verdict
         if scale:
             why = phrase("The scale is {scale}, as you asked.")
-        elif cut.scale != natural:
+        elif cut.scale != chooser.natural:
             why = phrase("The scale is {scale}, as the groups show best on it.")
         elif skew > SKEWED:
             why = phrase("The scale is log, as there is a long tail of high prices (skew {skew}).")
@@ -205,16 +208,15 @@ class Auto(Exact):
                 "The scale is linear, as there is no long tail of high prices (skew {skew})."
             )
         notes = (
-            self._verdict(verdict, gaps),
+            self._verdict(verdict, chooser.gaps),
             say(
                 why, scale=say("log") if cut.scale == "log" else say("linear"), skew=f"{skew:z.1f}"
             ),
         )
         cut = replace(cut.noting(*notes), findings={"verdict": verdict})
-        return self._with_extremes(cut, prices)
+        return self._with_extremes(cut, prices, chooser.clip(prices))
 
-    def _with_extremes(self, cut: Cut, prices: Prices) -> Cut:
-        clipped = _clipped(prices)
+    def _with_extremes(self, cut: Cut, prices: Prices, clipped: Floats) -> Cut:
         if not (extreme := clipped != prices.values).any():
             return cut
         findings = cut.findings | {"extreme_rows": int(prices.counts[extreme].sum())}
@@ -245,44 +247,64 @@ class _AutoOfProducts(Auto):
             return say("So few products cannot show real gaps, so the edges are convenient cuts.")
         return super()._verdict(verdict, gaps)
 
-    def _with_extremes(self, cut: Cut, prices: Prices) -> Cut:
+    def _with_extremes(self, cut: Cut, prices: Prices, clipped: Floats) -> Cut:
         """Keep the notice alone, since the figures beside it would be taken for those of rows."""
-        return replace(cut, notices=super()._with_extremes(cut, prices).notices)
+        return replace(cut, notices=super()._with_extremes(cut, prices, clipped).notices)
 
 
 class _TierChooser:
     """Choose the tiers for one set of prices, keeping an edge in each real gap."""
 
-    def __init__(self, auto: Auto, prices: Prices, candidates: Candidates, gaps: Gaps) -> None:
+    def __init__(self, auto: Auto, written: Prices, scale: Scale | None) -> None:
+        prices = snapped(written)
+        candidates = Candidates(prices, written, auto.min_share or 0)
         self._auto, self._prices, self._candidates = auto, prices, candidates
         self._clipped = _clipped(prices)
+        self.skew = skewness(self._clipped, prices.weights) if len(prices) > 1 else 0.0
+        self.natural: Scale = "log" if self.skew > SKEWED else "linear"
+        self._asked_scale, self._scale = scale, scale or self.natural
+        gaps, self.verdict = Gaps(self.natural, ()), "too_few"
+        if written.sample_size >= TRUSTED_ROWS:
+            gaps = find_gaps(prices, self.natural, MIN_SHARE)
+            self.verdict = "gaps" if gaps.valleys else "smooth"
         low, high = quantiles(prices.values, prices.weights, 0.05, 0.95)
-        self._is_narrow, self._gaps = high < NARROW * low, gaps
+        self._is_narrow, self.gaps = high < NARROW * low, gaps
         self._gap_edges: list[float] = []
         self._narrowest = NARROWEST if auto.k is None else 1.0
-        if auto.k is None or auto.k >= gaps.groups:
+        if gaps.valleys and (auto.k is None or auto.k >= gaps.groups):
             ladder_only = auto.round and not self._is_narrow and auto.k != gaps.groups
             self._gap_edges = candidates.in_valleys(gaps.valleys, auto.round, ladder_only)
         self._groups = None
         if self._gap_edges:
-            alone = self._search(self._costs("linear"), np.empty(0))
+            alone = self._search(np.empty(0))
             self._groups = alone.best(len(self._gap_edges) + 1)
         if self._groups is None:  # --min-share does not allow them
             self._gap_edges = []
 
-    def _costs(self, scale: Scale) -> PrefixCosts:
-        return PrefixCosts(to_scale(self._clipped, scale), self._prices.weights, "squared")
+    def clip(self, prices: Prices) -> Floats:
+        """Move extreme prices to ordinary ones, which is done already if they have no noise."""
+        return self._clipped if prices is self._prices else _clipped(prices)
 
-    def _search(
-        self, costs: PrefixCosts, edges: Floats, penalties: Floats | None = None
-    ) -> TierSearch:
+    @cached_property
+    def _costs(self) -> PrefixCosts:
+        return PrefixCosts(to_scale(self._clipped, self._scale), self._prices.weights, "squared")
+
+    @cached_property
+    def _unrounded(self) -> TierSearch:
+        return self._search(self._candidates.unrounded(to_scale(self._clipped, self._scale)))
+
+    @cached_property
+    def _ideal(self) -> tuple[Tiers, str]:
+        return self._choose_k(self._unrounded)
+
+    def _search(self, edges: Floats, penalties: Floats | None = None) -> TierSearch:
         """With penalties, the edges are the ladder's and must stand apart."""
         edge_penalties = np.zeros(len(edges)) if penalties is None else penalties
-        by_edge = dict(zip(edges.tolist(), edge_penalties, strict=True))
+        by_edge = dict(zip(edges.tolist(), edge_penalties.tolist(), strict=True))
         by_edge = dict(sorted((by_edge | dict.fromkeys(self._gap_edges, 0.0)).items()))
         return TierSearch(
             self._prices,
-            costs,
+            self._costs,
             candidates=np.array(list(by_edge)),
             min_share=self._auto.min_share or 0,
             penalties=np.array(list(by_edge.values())),
@@ -291,8 +313,10 @@ class _TierChooser:
             balances=not self._gap_edges and self._auto.k != 2,
         )
 
-    def by_group(self, scales: list[Scale]) -> Cut | None:
+    def by_group(self) -> Cut | None:
         """Give each group one band, if that suits the k asked for and makes useful tiers."""
+        scales: list[Scale] = [self.gaps.scale, "log", "linear"]
+        scales = [self._asked_scale] if self._asked_scale else scales
         is_asked_for = self._auto.k == len(self._gap_edges) + 1
         if self._groups is None or self._auto.k not in (None, len(self._gap_edges) + 1):
             return None
@@ -305,57 +329,57 @@ class _TierChooser:
         for points, enough in (self._clipped, DECENT_GVF), (tailless, TIGHT_GVF):
             for scale in scales:
                 if gvf(to_scale(points, scale), weights, bounds) >= enough:
-                    if len(self._gap_edges) == len(self._gaps.valleys):
+                    if len(self._gap_edges) == len(self.gaps.valleys):
                         note = say("There is one band for each group.")
                     else:
                         note = say("There is one band for each group that a round edge sets apart.")
                     return Cut(self._gap_edges, scale, notes=(note,))
         return None
 
-    def balanced(self, scale: Scale) -> Cut:
-        """Find the best balanced tiers among all edges, and then among round ones."""
-        costs, asked = self._costs(scale), self._auto.k
-        unrounded = self._search(costs, self._candidates.unrounded(to_scale(self._clipped, scale)))
-        ideal, why = self._choose_k(unrounded)
-        tiers = None
-        if self._auto.round:
-            tiers, why = self._rounded(costs, ideal, why)
-        if tiers is None:
-            tidy = self._candidates.tidied(ideal.edges, fives=self._auto.round)
-            pairs = zip(ideal.edges, tidy, strict=True)
-            edges = [old if old in self._gap_edges else new for old, new in pairs]
-            is_apart = all(high >= low * self._narrowest for low, high in pairwise(edges))
-            tiers = ideal._replace(edges=edges) if is_apart or self._gap_edges else ideal
+    def tiers(self) -> tuple[Tiers, str]:
+        """Find the best balanced tiers, on round edges if those will do, with a reason."""
+        if self._auto.round and (rounded := self._rounded()):
+            return rounded
+        ideal, why = self._ideal
+        tidy = self._candidates.tidied(ideal.edges, fives=self._auto.round)
+        pairs = zip(ideal.edges, tidy, strict=True)
+        edges = [old if old in self._gap_edges else new for old, new in pairs]
+        is_apart = all(high >= low * self._narrowest for low, high in pairwise(edges))
+        return (ideal._replace(edges=edges) if is_apart or self._gap_edges else ideal), why
+
+    def balanced(self) -> Cut:
+        """Cut the balanced tiers, and say how they were chosen."""
+        tiers, why = self.tiers()
         k, floor = len(tiers.edges) + 1, percent(self._auto.min_share or 0).replace(".0%", "%")
-        notices = fewer_bands(asked or 0, k, self._prices, "floor", floor)
-        cut = Cut(tiers.edges, scale, notices=notices)
+        notices = fewer_bands(self._auto.k or 0, k, self._prices, "floor", floor)
+        cut = Cut(tiers.edges, self._scale, notices=notices)
         if self._auto.round:
-            cost = (unrounded.best(k) or tiers).gvf - tiers.gvf
+            cost = (self._unrounded.best(k) or tiers).gvf - tiers.gvf
             cost = cost if cost > 1e-12 else 0.0
             cut = cut.noting(rounding_note(cost), rounding_cost=cost)
         return cut.noting(joined([say("Each band holds {floor} or more.", floor=floor), why]))
 
-    def _rounded(self, costs: PrefixCosts, ideal: Tiers, why: str) -> tuple[Tiers | None, str]:
+    def _rounded(self) -> tuple[Tiers, str] | None:
         """Edges go on the ladder, unless it is too coarse for narrow prices or the k asked for."""
-        ladder, k = self._search(costs, *self._candidates.ladder()), len(ideal.edges) + 1
-        is_narrow = self._is_narrow
+        ladder, is_narrow = self._search(*self._candidates.ladder()), self._is_narrow
         tiers, reason = self._choose_k(ladder)
-        is_filled = self._auto.k is None or len(tiers.edges) + 1 == k
+        is_filled = self._auto.k is None or len(tiers.edges) == len(self._ideal[0].edges)
         if is_filled and not is_narrow:
             rounder = ladder.best(len(tiers.edges) + 1, rounder=True) or tiers
             is_worth_it = rounder.gvf >= LOWEST_GVF and rounder.crowding <= tiers.crowding + 0.01
             return (rounder if is_worth_it else tiers), reason
-        for search in self._ever_finer(ladder, costs):
-            found = search.best(k)
+        ideal, why = self._ideal
+        for search in self._ever_finer(ladder):
+            found = search.best(len(ideal.edges) + 1)
             is_near = found and found.gvf >= ideal.gvf - FINER_GAIN
             if found and (not is_narrow or (is_near and found.crowding <= ideal.crowding + 0.01)):
                 return found, why
-        return None, why
+        return None
 
-    def _ever_finer(self, ladder: TierSearch, costs: PrefixCosts) -> Iterator[TierSearch]:
+    def _ever_finer(self, ladder: TierSearch) -> Iterator[TierSearch]:
         yield ladder
         for grid in self._candidates.finer():
-            yield self._search(costs, grid)
+            yield self._search(grid)
 
     def _choose_k(self, search: TierSearch) -> tuple[Tiers, str]:
         """Take as many bands as were asked for and fit, or else the fewest that fit well."""
@@ -387,7 +411,7 @@ def _clipped(prices: Prices) -> Floats:
     """Move junk such as 1 or 26,307,500 to the nearest ordinary price."""
     values = prices.values
     low, high = fences(values, prices.weights)
-    ordinary = values[np.searchsorted(values, low) : np.searchsorted(values, high, "right")]
+    ordinary = values[values.searchsorted(low) : values.searchsorted(high, "right")]
     return values.clip(ordinary[0], ordinary[-1])
 
 

@@ -68,6 +68,10 @@ class Method(ABC):
     def cut(self, prices: Prices, scale: Scale | None) -> Cut:
         """Find the edges, on the scale that was asked for or else on the method's own."""
 
+    def refit(self, prices: Prices, scale: Scale | None) -> Sequence[float]:
+        """Find the edges of `cut` alone, which a method may do sooner."""
+        return self.cut(prices, scale).edges
+
     def options(self) -> Json:
         """Return every option that is set, for the band file."""
         return options_of(self)

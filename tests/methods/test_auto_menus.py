@@ -7,6 +7,7 @@ import pricebands
 from pricebands.core.model import Prices
 from pricebands.engine.solver.prefix_costs import PrefixCosts
 from pricebands.engine.tiers import TierSearch
+from pricebands.methods.auto import Auto
 
 MENU = {0.5: 560, 0.8: 400, 1.95: 130, 2.6: 420, 2.95: 1430, 3.95: 940, 4.95: 300, 5.95: 900}
 MENU |= {7.95: 300, 8.95: 1170, 9.95: 560, 10.95: 130, 11.95: 90, 12.95: 140, 17.95: 20}
@@ -39,3 +40,14 @@ def test_which_tiers_count_as_narrow_ones_for_one_price(menu, kept, is_avoided):
     tiers = TierSearch(prices, costs, np.array([5.0, 6.0]), 0.05, kept=kept).best(3)
     assert tiers.edges == [5, 6]  # the rule gives way when there is no other choice
     assert (tiers.crowding > 0) == is_avoided
+
+
+@pytest.mark.parametrize("method", [Auto(), Auto(4), Auto(round=False), Auto().for_products()])
+@pytest.mark.parametrize("scale", [None, "log"])
+@pytest.mark.parametrize(
+    "menu",
+    [MENU, {9: 50, 29: 30, 99: 20}, {101: 9, 103: 20, 104: 20, 108: 9}, {4: 1, 5: 2}, {7: 40}],
+)
+def test_a_refit_has_the_edges_of_a_whole_cut(method, scale, menu):
+    prices = Prices.of(rows_of(menu).astype(float))
+    assert method.refit(prices, scale) == method.cut(prices, scale).edges

@@ -156,7 +156,7 @@ def firmness_of(
 def _edges(method: Method, prices: Prices, scale: Scale | None) -> Sequence[float]:
     """Prices that the method refuses have no edges."""
     try:
-        return method.cut(prices, scale).edges
+        return method.refit(prices, scale)
     except DataError:
         return ()
 

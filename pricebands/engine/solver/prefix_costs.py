@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from pricebands.core.model import Floats, Ints
+from pricebands.core.model import Floats, Ints, Mask
 
 Loss: TypeAlias = Literal["squared", "absolute"]
 Cost: TypeAlias = Callable[[Ints, Ints], Floats]
@@ -20,7 +20,7 @@ def prefix_sums(terms: Floats) -> Floats:
     """Return the running totals from 0, so one more than there are terms."""
     sums = np.empty(len(terms) + 1)
     sums[0] = 0
-    np.cumsum(terms, out=sums[1:])
+    np.add.accumulate(terms, out=sums[1:], dtype=np.float64)
     return sums
 
 
@@ -80,9 +80,10 @@ class PrefixCosts:
 
 def block_bounds(values: Floats, blocks: int) -> Ints:
     """Return positions that cut the values into equal counts, and also into equal widths."""
-    by_rank = np.linspace(0, len(values), blocks + 1).astype(np.intp)
-    by_width = np.searchsorted(values, np.linspace(values[0], values[-1], blocks + 1))
-    return merged(by_rank, by_width)
+    steps = np.arange(blocks)  # np.linspace would give the same, but is slow to start
+    by_rank = (steps * (len(values) / blocks)).astype(np.intp)
+    by_width = values.searchsorted(steps * ((values[-1] - values[0]) / blocks) + values[0])
+    return merged(by_rank, by_width, np.array([values.searchsorted(values[-1]), len(values)]))
 
 
 def merged(*positions: Ints) -> Ints:
@@ -91,4 +92,12 @@ def merged(*positions: Ints) -> Ints:
     np.unique would do, but it imports numpy.ma, which takes a tenth of a small job's time.
     """
     ordered = np.sort(np.concatenate(positions))
-    return ordered[np.diff(ordered, prepend=-1) > 0]
+    return ordered[is_first(ordered)]
+
+
+def is_first(ordered: Floats | Ints) -> Mask:
+    """Mark each sorted number that is above the one before it."""
+    marks = np.empty(len(ordered), dtype=bool)
+    marks[:1] = True
+    np.greater(ordered[1:], ordered[:-1], out=marks[1:])
+    return marks

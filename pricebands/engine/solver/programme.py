@@ -64,13 +64,14 @@ def _try_all(layer: Layer, cost: Cost, ends: Ints, limits: Ints) -> tuple[Floats
     starts = np.arange(layer.first, layer.first + len(layer.best))
     totals = cost(starts[None, :], ends[:, None]) + layer.best
     totals[starts > limits[:, None]] = np.inf
-    best, chosen = _least(totals)
+    best, chosen = least_in_rows(totals)
     return best, chosen + layer.first
 
 
-def _least(totals: Floats) -> tuple[Floats, Ints]:
+def least_in_rows(totals: Floats) -> tuple[Floats, Ints]:
+    """Return the least number in each row, and its column."""
     chosen = totals.argmin(axis=1)
-    return totals[np.arange(len(totals)), chosen], chosen
+    return totals.take(np.arange(0, totals.size, totals.shape[1]) + chosen), chosen
 
 
 class _Level(NamedTuple):
@@ -132,7 +133,7 @@ def trace(layers: Sequence[Layer]) -> Ints:
     """Trace the best bounds back from the last layer, which holds only the final point."""
     path = [layers[-1].first]
     for layer in reversed(layers[1:]):
-        path.append(int(layer.start[path[-1] - layer.first]))
+        path.append(layer.start.item(path[-1] - layer.first))
     return np.array(path[::-1], dtype=np.intp)
 
 
@@ -151,7 +152,7 @@ class Programme:
         if self._table is None:
             return advance(layer, self._cost, self._latest, first, len(self._latest))
         totals = self._table[first:, : len(layer.best)] + layer.best
-        best, start = _least(totals)
+        best, start = least_in_rows(totals)
         return Layer(first, best, start) if best[-1] < np.inf else None
 
     def solve(self, k: int) -> Ints | None:
