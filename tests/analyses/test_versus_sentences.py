@@ -15,10 +15,17 @@ def compared(**sides):
     return pricebands.versus(frames, edges=[10], qty="Quantity")
 
 
+def said_of_gaps(versus):
+    """These sides have two rows each, which the last sentence says."""
+    *sentences, of_few_rows = summary_of(versus).findings
+    assert of_few_rows.startswith("The shares of us and them rest on under 30 rows")
+    return sentences
+
+
 def test_the_largest_gaps_are_named_without_being_findings():
     versus = compared(us=[1, 3], them=[3, 1])
     assert not versus.findings
-    assert summary_of(versus).findings == [
+    assert said_of_gaps(versus) == [
         'Beside them, us is thinnest in the band "Under 10": 25.0% of its units are there, '
         "against 75.0%.",
         'Beside them, us is thickest in the band "10 and up": 75.0% of its units are there, '
@@ -30,7 +37,7 @@ def test_the_largest_gaps_are_named_without_being_findings():
 @pytest.mark.parametrize(("more", "sentences"), [(4, 0), (6, 3)])
 def test_a_gap_too_small_to_show_is_not_named(more, sentences):
     versus = compared(us=[5000 + more, 5000 - more], them=[1, 1])
-    assert len(summary_of(versus).findings) == sentences
+    assert len(said_of_gaps(versus)) == sentences
 
 
 def test_a_gap_is_positive_where_the_first_side_has_more_except_in_json():
@@ -50,4 +57,4 @@ def test_shares_that_returns_make_impossible_are_withheld():
         [None, 0, None],
         [None, 1, None],
     ]
-    assert not summary_of(versus).findings
+    assert not said_of_gaps(versus)
