@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from pricebands.analyses.fit.result import Bands
 from pricebands.core.errors import require
 from pricebands.core.model import DateOrder, Mark, Scale, TiersOf
-from pricebands.core.plan import Kind
-from pricebands.reading import Given, ReportRequest, ToldPrice
+from pricebands.core.plan import Kind, ToldPrice
+from pricebands.reading import Given, ReportRequest
 
 # A list, an array or a Series of prices; a frame of any kind; or a path, or a list of Paths.
 Data: TypeAlias = Any

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pricebands.cli.options import one_column, option
 from pricebands.core.model import TiersOf
-from pricebands.core.plan import Kind
-from pricebands.reading import ReportRequest, ToldPrice
+from pricebands.core.plan import Kind, ToldPrice
+from pricebands.reading import ReportRequest
 
 _PANEL = "What the rows are"
 _Names = list[str] | None

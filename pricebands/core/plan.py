@@ -20,6 +20,7 @@ KindSign: TypeAlias = Literal[
     "option", "layout", "order", "sale_date", "dated", "priced_units", "count_sold", "no_sign"
 ]
 PriceIs: TypeAlias = Literal["unit", "line_total"]
+ToldPrice: TypeAlias = Literal["unit", "line_total", "unknown"]
 Basis: TypeAlias = Literal["option", "layout", "arithmetic", "name"]
 DoubtCode: TypeAlias = Literal[
     "unit_or_total", "quantity", "total", "per_order", "discount", "extras", "refund", "unreadable",

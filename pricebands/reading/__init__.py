@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pricebands.reading.cells.currencies import are_one_currency, readings_by_group
 from pricebands.reading.layouts import Layout, layout_from, layout_text
 from pricebands.reading.layouts.describing import layout_of
-from pricebands.reading.options import ReadOptions, ReportRequest, ToldPrice
+from pricebands.reading.options import ReadOptions, ReportRequest
 from pricebands.reading.python import columns as python_columns
 from pricebands.reading.python.given import Given
 
@@ -30,7 +30,6 @@ __all__ = [
     "ReportRequest",
     "Rows",
     "Source",
-    "ToldPrice",
     "WholeRows",
     "are_one_currency",
     "iso_days",

@@ -4,17 +4,16 @@ import codecs
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from pricebands.core.errors import DataError, UsageError, check_choice, flag, require
 from pricebands.core.model import DateOrder, Mark, Origin, ReadSettings, TiersOf
-from pricebands.core.plan import Kind
+from pricebands.core.plan import Kind, ToldPrice
 from pricebands.core.roles import MONEY, OWN_OPTIONS, ROLES, Role
 from pricebands.core.wording import quoted
 from pricebands.reading.cells.currencies import sign_named
 from pricebands.reading.layouts import Layout, load_layout
 
-ToldPrice: TypeAlias = Literal["unit", "line_total", "unknown"]
 _OF_ANY_JOB = ("price", "weight", "divide_by", "sum_per", "parent")
 # Told the rows read so far and, where the size is known, the share of the current file.
 Progress: TypeAlias = Callable[[int, float | None], None]

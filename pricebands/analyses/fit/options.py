@@ -69,6 +69,8 @@ def _with_saved_rows(
         layout = layout_from(reading.layout, "in the band file")
         if is_told:  # the columns of the saved price need not be there
             layout = replace(layout, optional=("*",))
+            as_saved = "line_total" if options.divide_by else layout.price_is or "unit"
+            request = replace(request, price_is=request.price_is or as_saved)
         request = replace(request, layout=layout, reconciles=reading.reconciles)
     if is_left_to_layout and not is_told:
         options = replace(options, columns=(), divide_by=None, sum_per=None)

@@ -14,7 +14,7 @@ from typing import Any, get_args
 from pricebands.core.errors import DataError, flag
 from pricebands.core.group_names import folded, squeezed
 from pricebands.core.model import Json
-from pricebands.core.plan import Kind
+from pricebands.core.plan import Kind, ToldPrice
 from pricebands.core.roles import ROLES, Role
 from pricebands.core.wording import printable, quoted
 
@@ -22,7 +22,7 @@ FORMAT = "pricebands-layout/1"
 MAX_BYTES = 1 << 20
 FEWEST_HEADERS = 2
 _FOLDER = Path(__file__).parent
-_CHOICES = {"kind": get_args(Kind), "price_is": ("unit", "line_total", "unknown")}
+_CHOICES = {"kind": get_args(Kind), "price_is": get_args(ToldPrice)}
 _LISTS = "known_by", "per_order", "first_line", "every_line", "optional", "outside", "cents_except"
 _TABLES_OF_LISTS = "no_sale", "sale", "spellings"
 _INPUT: dict[str, type] = {
@@ -65,7 +65,7 @@ class Layout:
     title: str = ""
     known_by: tuple[str, ...] = ()
     kind: Kind = "sales"
-    price_is: str | None = None
+    price_is: ToldPrice | None = None
     bands_of_totals: bool = False
     per_order: tuple[str, ...] = ()
     first_line: tuple[str, ...] = ()

@@ -321,7 +321,7 @@ def _with_told_revenue(
     basis = "option" if plan.of(*TAKINGS) or not request.guesses else None
     if layout and _has_its_money(plan, source, layout, request):
         basis = basis or "layout"
-        told = told or layout.price_is  # type: ignore[assignment]
+        told = told or layout.price_is
         evidence = evidence or (
             Evidence(told, "layout") if told in ("unit", "line_total") else None
         )
