@@ -395,8 +395,13 @@ class _TierChooser:
 
 def fewest_that_fit(best_of: Callable[[int], Tiers | None], groups: int) -> tuple[Tiers, str]:
     """Choose the fewest bands that fit well among the least crowded tiers, with a reason."""
-    possible = [tiers for k in range(groups, max(MOST, groups + 1) + 1) if (tiers := best_of(k))]
-    possible = [tiers for tiers in possible if len(tiers.edges) + 1 >= FEWEST] or possible[-1:]
+    possible = []
+    for k in range(max(groups, FEWEST), max(MOST, groups + 1) + 1):
+        if tiers := best_of(k):
+            possible.append(tiers)
+            if not tiers.crowding and tiers.gvf >= TARGET_GVF:
+                break  # more bands could not be chosen over these
+    possible = possible or [tiers for k in range(groups, FEWEST) if (tiers := best_of(k))][-1:]
     least = min(tiers.crowding for tiers in possible)
     balanced = [tiers for tiers in possible if tiers.crowding <= least + 1e-9]
     best = max(tiers.gvf for tiers in balanced)
