@@ -123,7 +123,7 @@ def shares_differ(then: Floats, now: Floats, then_size: float, now_size: float, 
 
 
 def each_differs(
-    then: Floats, now: Floats, then_size: Floats | float, now_size: float, tests: int
+    then: Floats, now: Floats, then_size: Floats | float, now_size: Floats | float, tests: int
 ) -> Mask:
     """Test each column of shares by Chernoff's bound, which holds for a rare band too."""
     pooled = (then * then_size + now * now_size) / (then_size + now_size)

@@ -21,3 +21,18 @@ def test_findings_are_those_of_testing_every_value_in_full(monkeypatch):
     assert [findings(seed) for seed in range(16)] == quick
     monkeypatch.setattr(mixes, "_may_differ", lambda lines, *_: [False] * len(lines))
     assert [findings(seed) for seed in range(16)] != quick
+
+
+def test_findings_are_those_of_testing_every_pair_of_periods_in_full(monkeypatch):
+    def findings(seed):
+        random = np.random.default_rng(seed)
+        days = random.integers(0, [200, 800][seed % 2], 3000)
+        prices = random.lognormal(3 + days / days.max() * seed / 25, 0.6).round(2)
+        rows = pd.DataFrame({"price": prices, "date": np.datetime64("2024-01-01") + days})
+        return pricebands.report(rows, edges=[15, 30], date="date").findings
+
+    quick = [findings(seed) for seed in range(16)]
+    monkeypatch.setattr(mixes, "_may_have_changed", lambda pairs, *_: [True] * len(pairs))
+    assert [findings(seed) for seed in range(16)] == quick
+    monkeypatch.setattr(mixes, "_may_have_changed", lambda pairs, *_: [False] * len(pairs))
+    assert [findings(seed) for seed in range(16)] != quick

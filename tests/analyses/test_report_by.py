@@ -58,7 +58,8 @@ def test_each_group_has_the_sizes_of_its_own_orders(file, monkeypatch):
     rows, seen = [(order, "2024-01-15", *rest) for order, _, *rest in paid], {}
     monkeypatch.setattr(sums, "PIECE", 50)
     monkeypatch.setattr(groups, "findings_of", lambda of, sizes, *_: seen.update({of.group: sizes}))
-    pricebands.report(file(table_text(HEADER, rows)), by="kind")
+    report = pricebands.report(file(table_text(HEADER, rows)), by="kind")
+    assert not any(group.findings for group in report.groups.values())  # reading them finds them
     for name in None, *"abc":
         orders = Counter(row[0] for row in rows if name in (None, row[3]))
         assert seen[name].orders == Counter(orders.values())

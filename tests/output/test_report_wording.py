@@ -8,6 +8,7 @@ import pytest
 from support import ROOT, rows_of
 
 import pricebands
+from pricebands.analyses.report.later import Later
 from pricebands.analyses.report.measures import band_measures
 from pricebands.analyses.report.result import Line
 from pricebands.analyses.report.summary import SKIPPED, statement_tables
@@ -87,7 +88,8 @@ def test_a_period_with_no_rows_is_shown():
     report = pricebands.report(SHOP)
     first, second, *rest = report.over_time.periods
     periods = [first, Line(second.name, {}, report.all.added(())), *rest]
-    report = replace(report, over_time=report.over_time._replace(periods=periods))
+    over_time = report.over_time._replace(periods=periods)
+    report = replace(report, later_over_time=Later(lambda: over_time))
     assert f"{second.name} (no rows)" in rendered(report, "table").decode()
     assert b"A hatched column" in rendered(report, "html")
 

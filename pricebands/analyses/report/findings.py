@@ -123,11 +123,13 @@ def change_of_mix(report: Report, orders: OrderSizes, among: int = 1) -> Json | 
     if (over_time := report.over_time) is None:
         return None
     pairs = [over_time.year_apart] if over_time.year_apart else _pairs(over_time)
+    if not pairs:
+        return None
     # The furthest pair is one question. Any other pair that stands out is one of many.
-    furthest = max(pairs, key=lambda pair: pair[1].first_day - pair[0].first_day, default=None)
+    furthest = max(pairs, key=lambda pair: pair[1].first_day - pair[0].first_day)
     changes = [
         (gap, pair)
-        for pair in pairs
+        for pair in compress(pairs, _may_have_changed(pairs, report, among))
         for gap in real_gaps(
             *pair, orders, among * len(report.bands) * (1 if pair is furthest else len(pairs))
         )
@@ -143,6 +145,18 @@ def change_of_mix(report: Report, orders: OrderSizes, among: int = 1) -> Json | 
         "share_now": gap.other,
         "year_apart": over_time.year_apart is not None,
     }
+
+
+def _may_have_changed(pairs: Sequence[tuple[Line, Line]], report: Report, tests: int) -> Mask:
+    """One quick test clears most pairs of periods: it takes every row to be independent."""
+    lines = {line.first_day: line for pair in pairs for line in pair}
+    place = {day: at for at, day in enumerate(lines)}
+    then, now = np.array([[place[pair[side].first_day] for pair in pairs] for side in (0, 1)])
+    shares = np.array(
+        [[line.share_in(band.band) or 0 for line in lines.values()] for band in report.bands]
+    )
+    rows = np.array([line.total.rows for line in lines.values()], dtype=float)
+    return each_differs(shares[:, then], shares[:, now], rows[then], rows[now], tests)
 
 
 def _pairs(over_time: OverTime) -> Sequence[tuple[Line, Line]]:

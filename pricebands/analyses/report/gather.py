@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.report.periods import Calendar
-from pricebands.analyses.report.result import BestSeller, Every
+from pricebands.analyses.report.result import BestSeller, Cell, Every
 from pricebands.analyses.report.sellers import ProductSums
 from pricebands.analyses.report.sums import (
     ROWS,
@@ -70,6 +71,11 @@ class Gathered:
     largest: Floats  # in each band, and infinite in an empty one
     dated: tuple[Ints, Ints] | None = None  # the days and their rows, where the sums pool days
     best_sellers: Mapping[int, BestSeller] = field(default_factory=dict)  # by band
+
+    @cached_property
+    def total(self) -> Cell:
+        """The sums of all the rows."""
+        return self.totals.totals()[0]
 
     def counts(self, planned: Planned) -> tuple[dict[int, int], int]:
         """A column has so many different values in each band, and so many in all."""

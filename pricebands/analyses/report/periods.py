@@ -2,7 +2,9 @@
 
 import datetime
 import math
+import statistics
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import get_args
 
 import numpy as np
@@ -17,6 +19,7 @@ FEWEST_PERIODS, MOST_PERIODS = 6, 24
 MISSING_DAYS = {"quarter": 2, "year": 3}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _EPOCH = datetime.date(1970, 1, 1)
+_THURSDAY = 3  # on which 1970 began, in days after Monday
 # With more empty periods than this, each stretch of them is one line.
 MOST_EMPTY = 100
 # A date is far from another if more than so many days lie between them.
@@ -35,21 +38,33 @@ _PLACEHOLDERS = np.array(
 
 def first_days(days: Ints, every: Every, later: int = 0) -> Ints:
     """Give the first day of each day's period, or of the period `later` periods on."""
-    if every == "day":
-        starts = days + later
-    elif every == "week":
-        starts = days - (days + 3) % 7 + 7 * later  # 1970 began on a Thursday
-    else:
-        months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.intp)
-        months = (months // _MONTHS[every] + later) * _MONTHS[every]
-        starts = months.astype("datetime64[M]").astype("datetime64[D]").astype(np.intp)
+    starts = _first_days_of(_period_numbers(days, every) + later, every)
     return np.where(days == NO_DATE, NO_DATE, starts)
+
+
+def _period_numbers(days: Ints, every: Every) -> Ints:
+    """Number each day's period, from the one in which 1970 began."""
+    if every == "day":
+        return days
+    if every == "week":
+        return (days + _THURSDAY) // 7
+    return days.astype("datetime64[D]").astype("datetime64[M]").astype(np.intp) // _MONTHS[every]
+
+
+def _first_days_of(numbers: Ints, every: Every) -> Ints:
+    if every == "day":
+        return numbers
+    if every == "week":
+        return numbers * 7 - _THURSDAY
+    months = numbers * _MONTHS[every]
+    return months.astype("datetime64[M]").astype("datetime64[D]").astype(np.intp)
 
 
 def _date(day: int) -> datetime.date:
     return _EPOCH + datetime.timedelta(day)
 
 
+@lru_cache(maxsize=4096)  # every group has much the same periods
 def period_name(first_day: int, every: Every) -> str:
     """A period has a name such as 2024-03-05, 2024-W10, 2024-03, 2024-Q1 or 2024."""
     day = _date(first_day)
@@ -61,9 +76,10 @@ def period_name(first_day: int, every: Every) -> str:
 
 
 def suited_to(days: Ints) -> Every:
-    """Choose the finest period of those that come nearest to a readable number of lines."""
-    filled = {every: len(np.unique(first_days(days, every))) for every in get_args(Every)}
-    counts = {every: len(_starts(days, every)) for every in filled}
+    """Choose the finest period with the most readable number of lines. Days come in order."""
+    numbers = {every: _period_numbers(days, every) for every in get_args(Every)}
+    filled = {every: int(np.count_nonzero(np.diff(own))) + 1 for every, own in numbers.items()}
+    counts = {every: int(own[-1] - own[0]) + 1 for every, own in numbers.items()}
 
     def misfit(every: Every) -> float:
         return max(
@@ -77,16 +93,22 @@ def suited_to(days: Ints) -> Every:
 
 def _starts(days: Ints, every: Every) -> Ints:
     """The first days of all periods from the first day's to the last day's."""
-    return np.unique(first_days(np.arange(days[0], days[-1] + 1), every))
+    first, last = _period_numbers(days[[0, -1]], every).tolist()
+    return _first_days_of(np.arange(first, last + 1), every)
+
+
+def _are_among(days: Ints, ordered: Ints) -> Mask:
+    """Do what `np.isin` does, without the time that it takes to start."""
+    return ordered.searchsorted(days) < ordered.searchsorted(days, "right")
 
 
 def are_stray(days: Ints, rows: Ints) -> Mask:
     """Mark placeholders, and typos far from all the rest. The days come in order."""
-    stray = np.isin(days, _PLACEHOLDERS)
+    stray = _are_among(days, _PLACEHOLDERS)
     others = days[~stray]
     for at in np.flatnonzero(stray):
         stray[at] = not (np.abs(others - days[at]) <= FAR).any()
-    if not stray.all():
+    if not stray.all() and days[-1] - days[0] > FAR:
         stray[~stray] = _are_typos(days[~stray], rows[~stray])
     return stray
 
@@ -127,7 +149,8 @@ class Calendar:
     def _added_up(self, every: Every) -> dict[int, Line]:
         def regroup(days: Ints) -> Ints:
             each, places = np.unique(days, return_inverse=True)
-            return first_days(np.where(np.isin(each, self._strays), NO_DATE, each), every)[places]
+            real = np.where(_are_among(each, self._strays), NO_DATE, each)
+            return first_days(real, every)[places]
 
         parts, lines = _part_periods(self.days, every), {}
         for start, total in self._by_day.totals(regroup).items():
@@ -143,7 +166,7 @@ class Calendar:
             return days
         every = every or suited_to(self.days)
         firsts = np.maximum(first_days(days, every), first_days(days, "month"))
-        real = np.isin(days, self.days)
+        real = _are_among(days, self.days)
         _, at, places = np.unique(firsts[real], return_index=True, return_inverse=True)
         result = days.copy()
         result[real] = days[real][at][places]
@@ -170,8 +193,8 @@ class Calendar:
         return None
 
     def _pairs_a_year_apart(self, every: Every) -> list[tuple[Line, Line]]:
-        lines, per_year = self.lines(every), 12 // _MONTHS[every]
-        starts = _starts(self.days, every).tolist()
+        starts, per_year = _starts(self.days, every).tolist(), 12 // _MONTHS[every]
+        lines = self.lines(every) if len(starts) > per_year else {}
         whole = [line if (line := lines.get(one)) and not line.is_part else None for one in starts]
         pairs: list[tuple[Line, Line]] = []
         for then, now in reversed(list(zip(whole, whole[per_year:], strict=False))):
@@ -200,8 +223,7 @@ def _span(lines: Sequence[Line], every: Every) -> Span:
 
 def _months_or_coarser(days: Ints) -> Every:
     """Data whose dates are whole quarters or years apart has no months to speak of."""
-    months: Ints = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.intp)
-    steps = np.diff(months)
+    steps = np.diff(_period_numbers(days, "month"))
     coarse: tuple[Every, ...] = ("year", "quarter")
     fitting = (one for one in coarse if steps.all() and not (steps % _MONTHS[one]).any())
     return next(fitting, "month")
@@ -241,9 +263,10 @@ def _part_periods(days: Ints, every: Every) -> set[int]:
     """The first period is partial if the data starts late in it, and the last if it ends early."""
     ends = days[[0, -1]]
     starts, stops = first_days(ends, every), first_days(ends, every, later=1)
-    gap = np.median(np.diff(days)) if len(days) > 1 else 1
     missing = np.array([ends[0] - starts[0], stops[1] - 1 - ends[1]])
     if every == "month" and _date(int(ends[0])).timetuple().tm_yday == 2:
         missing[0] = 0  # only New Year's Day is missing
-    is_part = (missing >= gap) & (missing > MISSING_DAYS.get(every, 0))
+    is_part = missing > MISSING_DAYS.get(every, 0)
+    if is_part.any() and len(days) > 1:
+        is_part &= missing >= statistics.median(np.diff(days).tolist())
     return set(starts[is_part].tolist())

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from pricebands.analyses.fit.result import Bands
+from pricebands.analyses.report.later import Later
 from pricebands.analyses.result import Result, rows_by_group
 from pricebands.core.errors import TRUSTED_ROWS
 from pricebands.core.model import Json, RowCounts
@@ -305,7 +306,7 @@ class Report(Result):
     all: Cell
     counts: Mapping[str, int]
     across: Mapping[str, Sequence[Line]]  # the largest first
-    over_time: OverTime | None
+    later_over_time: Later[OverTime | None]
     # For each column, the rows that count in every other figure but have nothing readable in it.
     unread: Mapping[str, int]
     statement: Statement
@@ -313,7 +314,7 @@ class Report(Result):
     lower_bounds: frozenset[str] = frozenset()  # the columns that have cells such as 1000+
     top: int
     every_was_asked: bool = False
-    findings: Sequence[Finding] = ()
+    later_findings: Later[Sequence[Finding]] = field(default_factory=lambda: Later(tuple))
     notices: tuple[Notice, ...] = ()
     # With --by, each value has a report on its own bands, which knows its name as `group`.
     groups: Mapping[str, Self] = field(default_factory=dict)
@@ -323,6 +324,16 @@ class Report(Result):
 
     def __repr__(self) -> str:
         return f"Report(edges={self.edges}, rows={self.all.rows})"
+
+    @property
+    def over_time(self) -> OverTime | None:
+        """The periods, each split over the bands, if the rows have dates."""
+        return self.later_over_time.value
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        """What stands out beyond chance."""
+        return self.later_findings.value
 
     @property
     def edges(self) -> list[float]:

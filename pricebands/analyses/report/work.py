@@ -13,9 +13,10 @@ from pricebands.analyses.fit.result import Bands
 from pricebands.analyses.fit.work import BORROWED
 from pricebands.analyses.report.findings import band_of_one_row, findings_of
 from pricebands.analyses.report.gather import Gathered, Gathering
+from pricebands.analyses.report.later import Later
 from pricebands.analyses.report.options import DEFAULT_TOP, ReportOptions, bands_for, laid_over
 from pricebands.analyses.report.periods import Calendar
-from pricebands.analyses.report.result import BandFigures, Line, PricePoint, Report
+from pricebands.analyses.report.result import BandFigures, Line, OverTime, PricePoint, Report
 from pricebands.analyses.report.sums import CellSums, order_sizes, order_sizes_by_group
 from pricebands.analyses.report.words import (
     idle_option_notice,
@@ -66,7 +67,13 @@ def _whole_report(
     order = report.columns.name("order")
     has_long_orders = order is not None and report.counts[order] < report.all.rows
     orders = order_sizes(kept) if has_long_orders else OrderSizes()
-    return replace(report, findings=findings_of(report, orders, gathered.product_of_largest_row))
+    return _with_findings(report, orders, gathered)
+
+
+def _with_findings(whole: Report, orders: OrderSizes, gathering: Gathering) -> Report:
+    """Note what stands out in all the rows, while they can still be looked at."""
+    findings = findings_of(whole, orders, gathering.product_of_largest_row)
+    return replace(whole, later_findings=Later(lambda: findings))
 
 
 def _figures_of(
@@ -83,17 +90,18 @@ def _figures_of(
     # A guessed column with one value would only repeat the band table.
     plan = plan.without([one for one, lines in across.items() if one.is_guess and len(lines) < 2])
     counts = {one.name: gathered.counts(one) for one in plan.of(*COUNTED)}
-    date, unread, notices, over_time = plan.one("date"), dict(taken.unread), [*taken.notices], None
+    date, unread, notices = plan.one("date"), dict(taken.unread), [*taken.notices]
+    over_time: Later[OverTime | None] = Later(lambda: None)
     if date:
         calendar = Calendar(gathered.split[date], gathered.dated)
-        over_time = calendar.over_time(date.name, options.every)
+        over_time = Later(partial(calendar.over_time, date.name, options.every))
         if undated := calendar.undated_rows + calendar.stray_rows:
             unread[date.name] = undated
         if calendar.stray_rows:
             message = stray_dates_notice(date.name, calendar.stray_rows, calendar.stray_dates)
             notices.append(STRAY_DATES.says(message))
     extremes = (notice for notice in fit.notices if notice.kind == EXTREMES)
-    total = gathered.totals.totals()[0]
+    total = gathered.total
     has_values = bool(across or plan.of("by"))
     return Report(
         files=files,
@@ -104,7 +112,7 @@ def _figures_of(
         all=total,
         counts={name: total for name, (_, total) in counts.items()},
         across={one.name: across[one] for one in plan.of("across")},
-        over_time=over_time,
+        later_over_time=over_time,
         unread=unread,
         statement=kept.books.statement(total.amount, taken.group),
         percentages=frozenset(kept.percentages),
@@ -127,7 +135,7 @@ def _idle_options(options: ReportOptions, has_date: bool, has_across: bool) -> I
 def _bands(
     gathered: Gathered, prices: Prices, fit: Bands, counts: Mapping[str, tuple[dict[int, int], int]]
 ) -> Iterator[BandFigures]:
-    cells, nothing = gathered.totals.cells(), gathered.totals.totals()[0].added(())
+    cells, nothing = gathered.totals.cells(), gathered.total.added(())
     aside = len(prices) - len(prices.positive()) if fit.positive_only else 0
     bounds = [0, *np.maximum(bounds_of(prices.values, fit.edges), aside).tolist()]
     for band in (fit.band_0, *fit.bands):
@@ -178,10 +186,9 @@ def _grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str]
         # All the rows of a group may have been left out.
         if prices := dataset.groups.get(name):
             not_sold = sum(line.rows for line in kept.books.left_out(number))
-            taken = RowCounts(sums.totals.totals()[0].rows, Skipped(not_sold=not_sold))
+            taken = RowCounts(sums.total.rows, Skipped(not_sold=not_sold))
             own = Input(prices, taken, unread[number], [], number)
             reports[number] = replace(_figures_of(sums, kept, fit, own, options, files), group=name)
-        sums.split.clear()  # the daily sums are large, and have served
     order = plan.name("order")
     orders, own_orders = OrderSizes(), [OrderSizes()] * len(names)
     if order is not None and whole.counts[order] < whole.all.rows:
@@ -193,12 +200,11 @@ def _grouped_report(kept: KeptRows, options: ReportOptions, files: Sequence[str]
     groups = {}
     for number in sorted(reports, key=names.__getitem__):
         product_of = partial(_known, products.get(number))
-        findings = findings_of(reports[number], own_orders[number], product_of, len(reports))
-        groups[names[number]] = replace(reports[number], findings=findings)
+        find = partial(findings_of, reports[number], own_orders[number], product_of, len(reports))
+        groups[names[number]] = replace(reports[number], later_findings=Later(find))
     if currencies_differ:
         return replace(_without_money(whole), groups=groups)
-    findings = findings_of(whole, orders, gathering.product_of_largest_row)
-    return replace(whole, findings=findings, groups=groups)
+    return replace(_with_findings(whole, orders, gathering), groups=groups)
 
 
 def _known(product: str | None, _band: int) -> str | None:
@@ -228,7 +234,7 @@ def _without_money(whole: Report) -> Report:
         bands=[],
         all=total,
         across={},
-        over_time=None,
+        later_over_time=Later(lambda: None),
         statement=Statement(),
         notices=tuple(one for one in whole.notices if one not in whole.fit.notices),
         currencies_differ=True,
