@@ -137,8 +137,7 @@ def kept_rows(read: Spooled, engine: "LazySource | None") -> "KeptRows":
     if survey.orders_restart:
         parts = with_days_in_orders(parts, scan.plan)
     plan = settled(scan, parts, survey, statuses)
-    pricing = Pricing(plan, statuses.with_fate("returned"), statuses.with_fate("refunded"))
-    pricing = pricing.knowing(parts, survey.has_negative_prices)
+    pricing, all_parts = _pricing(plan, parts, read), parts
     if survey.has_unpriced_rows:
         parts = _without(parts, _has_no_money(pricing), books, ledger.BLANK)
     parts, plan = sifted_listings(parts, plan)
@@ -146,6 +145,7 @@ def kept_rows(read: Spooled, engine: "LazySource | None") -> "KeptRows":
     verdicts = Verdicts.of(parts, pricing, statuses, survey.has_negatives)
     keeping = _Bookkeeping(read, pricing, parts)
     dataset, orders = collector.dataset(keeping.sold(verdicts))
+    plan = _with_sums_of_readings(keeping.plan(), all_parts, read)
     reading = replace(dataset.reading, divide_by=plan.name("divide_by"), weight=plan.name("weight"))
     return KeptRows(
         _tallied=replace(dataset, reading=reading),
@@ -153,13 +153,38 @@ def kept_rows(read: Spooled, engine: "LazySource | None") -> "KeptRows":
         _scan=scan,
         _collector=collector,
         _engine=engine,
-        _pricing=replace(pricing, plan=keeping.plan()),
+        _pricing=replace(pricing, plan=plan),
         _orders=orders,
         orders_restart=survey.orders_restart,
         _sold=lambda: (
             lines.among(against == NO_STATUS) for lines, _, against in verdicts.judged(parts)
         ),
     )
+
+
+def _pricing(plan: Plan, parts: Parts, read: Spooled) -> Pricing:
+    statuses = read.collector.statuses
+    pricing = Pricing(plan, statuses.with_fate("returned"), statuses.with_fate("refunded"))
+    return pricing.knowing(parts, read.survey.has_negative_prices)
+
+
+def _with_sums_of_readings(plan: Plan, parts: Parts, read: Spooled) -> Plan:
+    """Add up each possible reading by itself, since they may differ in which rows count."""
+    is_by_currency = any(one.named_like == "currency" for one in plan.of("by"))
+    if (doubt := plan.meaning.doubt) is None or is_by_currency:
+        return plan
+
+    def sum_of(reading: Plan) -> float:
+        pricing = _pricing(reading, parts, read)
+        verdicts = Verdicts.of(parts, pricing, read.collector.statuses, read.survey.has_negatives)
+        sums = PlacedSums(max(len(read.collector.groups.names()), 1))
+        for lines, _, against in verdicts.judged(parts):
+            if len(sold := lines.among(against == NO_STATUS)):
+                sums.add(sold, Rows(sold, pricing).amounts)
+        return sums.of(None)[1]
+
+    readings = tuple(Possible(one.plan, sum_of(one.plan)) for one in doubt.readings)
+    return plan.where(doubt=doubt._replace(readings=readings))
 
 
 def _without(
@@ -182,15 +207,6 @@ class _Bookkeeping:
         plan, self._read, self._pricing, self._parts = pricing.plan, read, pricing, parts
         self._groups = len(read.collector.groups.names())
         self._blank = [one for one in plan.of("product", "order", "across") if one.is_guess]
-        readings = plan.meaning.doubt.readings if plan.meaning.doubt else ()
-        negatives = read.survey.has_negative_prices
-        self._readings = [
-            (
-                replace(pricing, plan=one.plan).knowing(parts, negatives),
-                PlacedSums(max(self._groups, 1)),
-            )
-            for one in readings
-        ]
 
     @cached_property
     def books(self) -> Books:
@@ -216,8 +232,6 @@ class _Bookkeeping:
                 continue
             rows, used = Rows(lines, self._pricing), used + lines.count()
             self.books.add_sold(lines, rows, statuses)
-            for pricing, sums in self._readings:
-                sums.add(lines, Rows(lines, pricing).amounts)
             read = (one for one in figures if one in lines.values or one.role == "qty")
             scan.values.count_unread({one: lines.column(one) for one in read}, lines.repeats)
             self._blank = [one for one in self._blank if self._is_blank(one, lines)]
@@ -236,14 +250,9 @@ class _Bookkeeping:
         return not any(names[number] for number in np.flatnonzero(np.bincount(values)).tolist())
 
     def plan(self) -> Plan:
-        """Give the plan with its readings' sums, and without guesses that no used row fills."""
+        """Give the plan without the guesses that no used row fills."""
         plan = self._pricing.plan.without(self._blank)
-        plan = plan if plan.of("product") else plan.without(plan.of("title"))
-        is_by_currency = any(one.named_like == "currency" for one in plan.of("by"))
-        if (doubt := plan.meaning.doubt) is None or is_by_currency:
-            return plan
-        readings = (Possible(pricing.plan, sums.of(None)[1]) for pricing, sums in self._readings)
-        return plan.where(doubt=doubt._replace(readings=tuple(readings)))
+        return plan if plan.of("product") else plan.without(plan.of("title"))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -190,6 +190,14 @@ OPEN = {
     "tax inside or not": ("Order,Total,Tax", "1,20.50,1.50 2,30.50,1.75"),
     "line or order": ("Order ID,Product,Total", "1,Mug,50 1,Lamp,50 2,Rug,120"),
     "two refunds": (f"{LINES},Refund,Chargeback", "1,Lamp,40,2,12.5,0 2,Mug,30,3,0,7.5"),
+    "a refund on a row with no price": (
+        "Type,Order,Product,Item subtotal,Shipping,Gross amount",
+        "Order,1,Mug,10,4,14 Order,2,Rug,90,7,97 Order,3,Pen,5,3,8 Refund,1,Mug,--,--,-14",
+    ),
+    "a refund with no price in a statement": (
+        "Type,Order,Product,Item subtotal,Fee,Gross amount,Net amount",
+        "Order,1,Mug,10,-1,10,9 Order,2,Rug,90,-8,90,82 Refund,1,Mug,--,1,-10,-9",
+    ),
     "units or money": ("Order,Unit price,Amount", "1,12.50,2 2,30.00,1 3,8.25,3"),
 }
 
@@ -329,6 +337,13 @@ def test_a_state_of_tx_is_no_status(report, other):
 def test_a_return_falls_in_its_product_s_band(report, cells):
     found = report(f"{LINES},Total", f"1,Mug,10,2,20 2,Lamp,40,3,120 3,Lamp,40,{cells}")
     assert [(band["units"], band["amount"]) for band in found["bands"]] == [(2, 20), (2, 80)]
+
+
+def test_rows_of_fees_do_not_make_the_quantity_unreadable(report):
+    fees = " ".join(f"Fee,{at % 2 + 1},Mug,--,--,-{at + 1}" for at in range(5))
+    rows = f"Order,1,Mug,10,2,20 Order,2,Rug,90,3,270 {fees}"
+    found = report(f"Type,{LINES},Total", rows, no_sale="Type=Fee")
+    assert (found["all"]["units"], revenue_in(found)) == (5, 290)
 
 
 def test_a_coupon_is_no_unit(report):

@@ -26,6 +26,7 @@ from pricebands.reading.meaning.known import (
     less,
     name_says,
     stated_in,
+    taking,
     with_role,
 )
 
@@ -232,6 +233,21 @@ def with_refunds(plan: Plan, known: Known, found: Mapping[str, Identity], done: 
     if plan.of(*EXTRAS):
         wholes.append((stated_in(plan), stated_in(plan) in plan.meaning.per_order))
     return _with_refund_of(plan, known, column, belongs, wholes)
+
+
+def require_credits_to_count(plan: Plan, known: Known, found: Mapping[str, Identity]) -> None:
+    """Require a row with no price and a negative total, such as a refund's, to be in revenue."""
+    facts = known.facts
+    is_unused = np.isnan(facts.numbers[plan.price]) & (known.worth(plan) == 0)
+    credits = [name for name in facts.named("total") if (facts.numbers[name][is_unused] < 0).any()]
+    if not credits:
+        return
+    column = min(credits, key=lambda name: (name_says(name, "net"), name))  # net may be a payout
+    whole = taking(plan, column)
+    for term in found[column].terms if column in found else ():
+        if term.sign > 0 and term.nature in EXTRAS and term.form == "amount":
+            whole = less(whole, term)
+    raise Unproved("refund", column, plan, whole)
 
 
 class _Refunding(NamedTuple):

@@ -21,7 +21,12 @@ from pricebands.reading.meaning.arithmetic import (
     mostly,
     vote_on_price,
 )
-from pricebands.reading.meaning.deductions import with_discounts, with_refunds, without_extras
+from pricebands.reading.meaning.deductions import (
+    require_credits_to_count,
+    with_discounts,
+    with_refunds,
+    without_extras,
+)
 from pricebands.reading.meaning.known import (
     FEWEST_AGAINST_A_NAME,
     Known,
@@ -91,6 +96,7 @@ def _proved(plan: Plan, known: Known, told: list[Planned]) -> Plan:
     plan = with_discounts(plan, known, inside | said)
     plan = without_extras(plan, known, found, said)
     plan = with_refunds(plan, known, found, inside | said)
+    require_credits_to_count(plan, known, found)
     plan = with_due(plan, known, found)
     for one in told:
         if one.name not in inside:

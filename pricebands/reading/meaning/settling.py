@@ -124,7 +124,7 @@ class Survey:
     """What is noted of the lines as they are read, so that later looks at them can be spared."""
 
     plan: Plan
-    rows: int = 0
+    rows: int = 0  # those that have a price
     unread_quantities: int = 0
     has_negative_prices: bool = False
     has_negatives: bool = False  # in any column
@@ -141,7 +141,8 @@ class Survey:
         self.has_unpriced_rows |= bool(np.isnan(lowest))
         self.has_negative_prices |= bool(np.fmin.reduce(lines.written) < 0)
         self.has_negatives |= self.has_negative_prices
-        self.rows += 0 if lines.is_aside else lines.count()
+        is_priced = ~np.isnan(lines.written)  # a fee or a payout has no quantity either
+        self.rows += 0 if lines.is_aside else lines.count(is_priced)
         if (order := self.plan.one("order")) in lines.values and (date := self.plan.one("date")):
             self._note_days(lines.values[order], lines.column(date))
         for planned, numbers in lines.values.items():
@@ -152,7 +153,7 @@ class Survey:
             if planned.role == "row_type":
                 self.has_negatives = True
             if planned.role == "qty" and not lines.is_aside:
-                self.unread_quantities += lines.count(np.isnan(numbers))
+                self.unread_quantities += lines.count(np.isnan(numbers) & is_priced)
 
     def _note_days(self, orders: Fingerprints, days: Ints) -> None:
         rows = np.flatnonzero(orders <= self._highest)

@@ -112,7 +112,9 @@ class Statuses:
         numbers = [self._number(planned, text, False) for text in texts]
         if planned.role == "entry_type":
             numbers += [self._number(planned, text, True) for text in texts]
-            places = places + len(texts) * (prices < 0)
+            # With no price to show its sign, a refund is taken for one that was paid out.
+            is_refund = self.with_fate("refunded")[numbers[len(texts) :]][places]
+            places = places + len(texts) * np.where(np.isnan(prices), is_refund, prices < 0)
         return np.array(numbers, dtype=np.intp)[places]
 
     def _number(self, planned: Planned, text: str, is_negative: bool) -> int:
