@@ -41,6 +41,18 @@ Name,Email,Financial Status,Paid at,Fulfillment Status,Currency,Subtotal,Shippin
 """,
     ),
     Sample(
+        "tiendanube",
+        2 * 300 + 150 - 75 + 300,
+        """
+Número de orden;Fecha;Estado de la orden;Estado del pago;Moneda;Subtotal de productos;Descuento;Costo de envío;Total;Provincia o estado;Nombre del producto;Precio del producto;Cantidad del producto;SKU
+101;02/03/2026 10:00:00;Abierta;Recibido;ARS;750;75.00;90;765;Mendoza;Taza;300;2;T
+101;;;;;;;;;;Plato;150;1;P
+102;13/03/2026 10:00:00;Cancelada;Recibido;ARS;450;0.00;0;450;Salta;Taza;300;1;T
+102;;;;;;;;;;Plato;150;1;P
+103;14/03/2026 10:00:00;Abierta;Recibido;ARS;300;0.00;0;300;Salta;Taza;300;1;T
+""",
+    ),
+    Sample(
         "woocommerce-orders",
         3 * 9 + 72 + 1 * 10,
         """
