@@ -41,11 +41,13 @@ class Planned:
     named_like: str | None = None
     # The summed column that a currency column belongs to.
     belongs_to: "Planned | None" = None
+    # It holds products' codes, in which case matters, as it does not in names.
+    is_code: bool = False
 
     @property
     def cell_type(self) -> CellType:
         """How the cells are parsed."""
-        return ROLES[self.role].cell_type
+        return "id" if self.is_code else ROLES[self.role].cell_type
 
     @property
     def is_guess(self) -> bool:

@@ -172,6 +172,30 @@ def test_products_show_a_price_to_be_after_its_discount(revenue):
     assert revenue(f"{LINES},Discount %", rows) == 108
 
 
+@pytest.mark.parametrize(("discounted", "amount"), [(4, 571 - 4 * 2.37), (5, 571)])
+def test_five_rows_show_a_discount_to_be_inside_the_subtotal(revenue, discounted, amount):
+    rows = goods(lambda at, worth: [worth, 2.37 * (at < discounted), 3 + at, worth + 3 + at])
+    header = "Order,Subtotal,Discount amount,Shipping,Order total"
+    assert revenue(header, [[row[0], *row[4:]] for row in rows]) == pytest.approx(amount)
+
+
+def test_a_stated_total_is_offered_beside_a_discount_that_cannot_be_read(report):
+    header, rows = f"{LINES},Discount,Line total", "1,Mug,10,2,0,20 2,Rug,90,2,2_for_150,150"
+    rows += " 3,Pen,5,3,0,15 4,Cup,7,2,1,13"
+    [reading] = report(header, rows)["readings"]
+    assert (reading["formula"], reading["amount"]) == ('"Line total"', 198)
+
+
+def test_no_reading_takes_off_more_than_100_percent(report):
+    found = report("Order,Subtotal,Discount,Discount type", "1,900,10,percent 2,800,150,fixed")
+    assert [one["amount"] for one in found["readings"]] == [1540, 1700]
+
+
+def test_an_amount_before_its_conversion_is_no_rival(revenue):
+    header = "Order,Amount,Currency,Converted Amount,Converted Currency,Taxes On Fee"
+    assert revenue(header, "1,15.00,usd,534.80,thb,2.48 2,9.00,eur,350.20,thb,1.86") == 885
+
+
 def test_a_total_of_small_whole_numbers_must_follow_too(revenue):
     rows = [[at, f"p{at}", 100, 1, 35 + 7 * at] for at in range(5)]
     assert revenue(f"{LINES},Total", rows) is None
@@ -315,6 +339,7 @@ CASES = {
         f"{LINES},Status",
         "1,Mug,10,2,Credit_card 2,Rug,90,1,Cancelled_-_refund_pending 3,Pen,5,1,Paid", 25),
     "a flag of voids": (f"{LINES},Void?", "1,Mug,10,2,false 2,Rug,90,1,true", 20),
+    "a flag of chargebacks": (f"{LINES},chargeback", "1,Mug,10,2,否 2,Rug,90,1,是", 20),
     "a flag of tests": (f"{LINES},test", "1,Mug,10,2,false 2,Rug,90,1,true", 20),
     "a state that is a status": (f"{LINES},state", "1,Mug,10,2,complete 2,Rug,90,1,canceled", 20),
 }
@@ -418,6 +443,27 @@ def test_the_date_is_never_the_customer_s(report, other):
 def test_the_product_is_the_finest_thing_with_a_price(report, names, product):
     found = report(f"Order,{names},Unit price,Quantity", "1,1,7,10,2 1,2,8,40,1 2,1,9,12,1")
     assert found["columns"]["product"] == product
+
+
+@pytest.mark.parametrize("name", ["id produit", "ID Prato", "goodsID", "Món", "nama barang"])
+def test_products_are_found_in_other_languages(report, name):
+    found = report(f"Order,{name},Unit price,Quantity", "1,a7,10,2 1,b8,40,1 2,a7,10,1")
+    assert found["columns"]["product"] == name
+
+
+@pytest.mark.parametrize(("baskets", "product"), [(1, "Description"), (2, None)])
+def test_a_list_of_other_rows_items_is_a_basket(baskets, product):
+    items = ["Sauce, Pasta"] * baskets + ["Pasta"] * (10 - baskets)
+    rows = pl.DataFrame({"Order": range(10), "Description": items, "Net sales": [8.5] * 10})
+    assert pricebands.report(rows).to_dict()["columns"]["product"] == product
+
+
+@pytest.mark.parametrize("is_lazy", [False, True])
+@pytest.mark.parametrize(("name", "products"), [("SKU", 2), ("Product ID", 2), ("Product", 1)])
+def test_case_tells_codes_apart_and_not_names(name, products, is_lazy):
+    rows = pl.DataFrame({"Order": [1, 2], name: ["9H", "9h"], "Unit price": [5.5, 400.0]})
+    found = pricebands.products(rows.lazy() if is_lazy else rows)
+    assert len(found.to_dict()["products"]) == products
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ Named: TypeAlias = Literal[
 
 UNIT_PRICE, PRICE, OTHER_PRICE, TOTAL = range(4)
 PRODUCT_NAME = 1  # the rank of a product's name, which comes after that of its id
+PRODUCT_CODES = 0, 2  # the ranks of its id and of its SKU
 
 Nature: TypeAlias = Literal[
     "price", "list_price", "total", "discount", "refund", "returned", "tax", "shipping", "tip",
@@ -37,6 +38,7 @@ _PARTS = f"tax discount shipping refund tip {_FEE}"
 # The first that a name mentions wins: the tax on shipping is tax, and a refund of a fee is a fee.
 _BY_WORDS: tuple[tuple[Nature, str], ...] = (
     ("fee", "other_tender"),  # like a fee, it makes what is received less than the price
+    ("fee", "tax_on_fee"),
     ("outside", "outside profit"),
     ("tax", "tax"),
     ("tip", "tip"),

@@ -11,6 +11,7 @@ from pricebands.core.roles import DEDUCTIONS, TAKINGS, Form, Role
 from pricebands.reading.cells.names import is_a_total
 from pricebands.reading.meaning.arithmetic import (
     EXTRAS,
+    MOSTLY,
     Identity,
     Term,
     applied,
@@ -34,7 +35,7 @@ from pricebands.reading.meaning.known import (
 FRACTIONS_FROM = 10
 
 
-def with_discounts(plan: Plan, known: Known, done: set[str]) -> Plan:
+def with_discounts(plan: Plan, known: Known, found: Mapping[str, Identity], done: set[str]) -> Plan:
     """Take off each discount that is not yet inside the takings, and is no restatement."""
     facts = known.facts
     columns = [name for name in facts.named("discount") if name not in done]
@@ -57,14 +58,35 @@ def with_discounts(plan: Plan, known: Known, done: set[str]) -> Plan:
             for level in (levels if form == "amount" else [False])
         ]
         side = _side_of_discount(plan, known, column, bool(belongs) and "amount" in forms)
-        if side == "after":
+        if side == "after" or _is_passed_over(plan, known, found, column):
             continue
         numbers = facts.numbers[column][known.worth(plan) > 0]
         has_both_signs = (numbers > 0).any() and (numbers < 0).any()
         if side is None or len(terms) != 1 or has_both_signs:
-            raise Unproved("discount", column, *(less(plan, term) for term in terms), plan)
+            is_over_100 = facts.size_of(column).max() > 100
+            possible = (term for term in terms if not (term.form == "percent" and is_over_100))
+            raise Unproved("discount", column, *(less(plan, term) for term in possible), plan)
         plan = less(plan, terms[0])
     return plan
+
+
+def _is_passed_over(plan: Plan, known: Known, found: Mapping[str, Identity], column: str) -> bool:
+    """Tell whether an order's total is a subtotal and its extras, even on discounted rows.
+
+    The discount is then inside the subtotal.
+    """
+    is_discounted = known.facts.size_of(column) > 0
+    stated = stated_in(plan)
+    if not name_says(stated, "subtotal") or is_discounted.sum() < FEWEST_AGAINST_A_NAME:
+        return False
+    return any(
+        one.fits >= MOSTLY
+        and one.lower <= (1 - MOSTLY) * is_discounted.mean()
+        and name_says(one.column, "of_an_order", "received")
+        and not name_says(one.column, "before_discount")
+        and {(term.sign, term.nature in EXTRAS) for term in one.terms} == {(1, True)}
+        for one in found.values()
+    )
 
 
 def _is_named_as_a_rate(known: Known, column: str) -> bool:

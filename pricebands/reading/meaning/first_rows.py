@@ -10,7 +10,7 @@ from pricebands.core.roles import Role
 from pricebands.reading.cells import amounts
 from pricebands.reading.cells.currencies import sign_in_header
 from pricebands.reading.cells.money import CellKind, parse_count
-from pricebands.reading.cells.names import NAMES, UNIT_PRICE, is_a_total, nature_of, says
+from pricebands.reading.cells.names import NAMES, UNIT_PRICE, is_a_total, nature_of, says, words_of
 from pricebands.reading.formats.source import Source
 from pricebands.reading.guess import guess, holds_amounts, holds_counts
 from pricebands.reading.meaning.arithmetic import (
@@ -71,13 +71,10 @@ def money_columns(source: Source, taken: Mapping[Role, int]) -> list[int]:
     }
     free = [at for at in range(source.own_width) if at not in used]
     natures = {at: nature_of(names[at]) for at in free}
-    sign = sign_in_header(names[price])
 
     def named(*wanted: str) -> list[int]:
         found = (at for at in free if natures[at] in wanted and may_be_numbers(source, at))
-        signs = ((at, sign_in_header(names[at])) for at in found)
-        # A total in another currency is a conversion.
-        return [at for at, own in signs if not (sign and own) or sign.codes & own.codes]
+        return [at for at in found if not _is_in_another_currency(source, at, price)]
 
     sums = named("total", "price", "list_price", "payout")
     found = [*sums, *named("discount", "refund", "returned")]
@@ -100,6 +97,16 @@ def money_columns(source: Source, taken: Mapping[Role, int]) -> list[int]:
         if is_a_sum or is_a_quantity or NAMES["qty"].rank(names[at]) is not None:
             found.append(at)
     return found
+
+
+def _is_in_another_currency(source: Source, column: int, price: int) -> bool:
+    """Tell whether an amount is the price before its conversion, or is itself a conversion."""
+    names = source.header.names[column], source.header.names[price]
+    own, of_price = map(sign_in_header, names)
+    if own and of_price:
+        return not own.codes & of_price.codes
+    unconverted = [word for word in words_of(names[1]) if not says(word, words("converted"))]
+    return words_of(names[0]) == unconverted != words_of(names[1])
 
 
 def _may_count_units(name: str, numbers: Floats) -> bool:

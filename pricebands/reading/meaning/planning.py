@@ -18,6 +18,7 @@ from pricebands.core.roles import COUNTED, MONEY, ROLES, STATUSES, TAKINGS, Role
 from pricebands.reading.cells.money import says_sold
 from pricebands.reading.cells.names import (
     NAMES,
+    PRODUCT_CODES,
     PRODUCT_NAME,
     UNIT_PRICE,
     Named,
@@ -57,7 +58,7 @@ def proposed_for_a_report(source: Source, options: ReadOptions, request: ReportR
     plan = plan.where(kind=kind, sign=sign, reconciles=request.guesses or request.reconciles)
     plan = _with_guesses(plan, source, layout, request) if request.guesses else plan
     plan = _with_title(_with_figures(plan, source, request), source, request.guesses)
-    plan = _with_told_revenue(plan, source, layout, request)
+    plan = _with_told_revenue(_with_codes(plan), source, layout, request)
     plan = _with_tests_of_listings(plan, source, request)
     plan = _with_groups_of_currency(plan, source)
     own = _OwnColumns(plan, layout, options, request)
@@ -240,7 +241,8 @@ def _product(plan: Plan, source: Source, layout: Layout | None) -> Planned | Non
 def _is_no_product(source: Source, column: int, order: int | None, names: list[str]) -> bool:
     """Tell whether a column of sales holds baskets, row ids, or the places of an order's lines."""
     cells = source.sample(column)
-    if 10 * sum(bool(re.search(_BASKET, cell[:300])) for cell in cells) > len(cells):
+    alone = set(cells)
+    if 10 * sum(_is_a_basket(cell[:300], alone) for cell in cells) > len(cells):
         return True
     if len(set(cells)) == len(cells) and 0 < 2 * len(set(names)) <= len(names):
         return True
@@ -249,6 +251,12 @@ def _is_no_product(source: Source, column: int, order: int | None, names: list[s
     lines = zip(source.first_cells(order), source.first_cells(column), strict=True)
     orders = [sorted(cell for _, cell in some) for _, some in groupby(sorted(lines), itemgetter(0))]
     return all(places == sorted(map(str, range(1, len(places) + 1))) for places in orders)
+
+
+def _is_a_basket(cell: str, alone: set[str]) -> bool:
+    """Tell whether a cell counts its items, or ends in one that is also a whole cell."""
+    last = (cell[comma.end() :] for comma in re.finditer(", ", cell))
+    return bool(re.search(_BASKET, cell)) or any(item in alone for item in last)
 
 
 def _with_figures(plan: Plan, source: Source, request: ReportRequest) -> Plan:
@@ -283,6 +291,16 @@ def _with_title(plan: Plan, source: Source, guesses: bool) -> Plan:
     if guesses and product.named_like == "sku":
         plan = _guessing(plan, source, "title", "product")
     return plan if plan.of("title") else plan.plus(replace(product, role="title"))
+
+
+def _with_codes(plan: Plan) -> Plan:
+    """Mark a column of products that is named as an SKU or an id: `9H` and `9h` are then two."""
+
+    def marked(one: Planned) -> Planned:
+        is_code = NAMES["product"].rank(one.name) in PRODUCT_CODES
+        return replace(one, is_code=is_code) if one.role == "product" else one
+
+    return replace(plan, columns=tuple(map(marked, plan.columns)))
 
 
 def _layout_holds(plan: Plan, source: Source, layout: Layout) -> bool:

@@ -93,7 +93,7 @@ def _proved(plan: Plan, known: Known, told: list[Planned]) -> Plan:
     plan = with_taught_terms(plan, known, found.values(), inside | said)
     inside |= {term.column for one in found.values() for term in one.terms if term.sign > 0}
     inside -= set(known.facts.named(*EXTRAS))
-    plan = with_discounts(plan, known, inside | said)
+    plan = with_discounts(plan, known, found, inside | said)
     plan = without_extras(plan, known, found, said)
     plan = with_refunds(plan, known, found, inside | said)
     require_credits_to_count(plan, known, found)

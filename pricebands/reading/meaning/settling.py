@@ -197,18 +197,25 @@ def settled(scan: Scan, parts: Parts, survey: Survey, statuses: Statuses) -> Pla
         plan = _with_statuses_of_orders(plan, statuses)
     if scan.plan.of("qty") and not plan.of("qty"):
         plan = _without_units(plan, scan.plan.names("qty")[0])
-    for one in dropped:
-        if one.role in MONEY and (one.role != "term" or nature_of(one.name) in _NEEDED):
-            is_told = plan.meaning.basis == "option"
-            plan = plan if is_told else _in_doubt(plan, Doubt("unreadable", one.name))
+    unread = [
+        one.name
+        for one in dropped
+        if one.role in MONEY and (one.role != "term" or nature_of(one.name) in _NEEDED)
+    ]
+    is_told = plan.meaning.basis == "option"
     if plan.has_revenue and scan.options.report and scan.options.report.layout:
         unknown = [one.name for one in plan.of("term") if one.name in survey.filled]
         plan = _in_doubt(plan, Doubt("not_in_layout", min(unknown))) if unknown else plan
     guesses = bool(scan.options.report and scan.options.report.guesses)
-    is_half_told = guesses and plan.meaning.kind == "sales" and plan.meaning.basis == "option"
+    is_half_told = guesses and plan.meaning.kind == "sales" and is_told
     if plan.meaning.is_open or is_half_told or plan.of("less"):
         plan = _by_the_rows(plan, scan, parts, statuses, guesses)
-    return _with_banding(plan.without(plan.of("term")), scan)
+    plan = plan.without(plan.of("term"))
+    if unread and not is_told:
+        # The other columns may state revenue, if the reader knows that this one does not matter.
+        readings = (Possible(plan.where(basis="option")),) if plan.of("revenue") else ()
+        plan = _in_doubt(plan, Doubt("unreadable", min(unread), readings))
+    return _with_banding(plan, scan)
 
 
 def _in_doubt(plan: Plan, doubt: Doubt) -> Plan:
