@@ -47,7 +47,7 @@ class Planned:
     @property
     def cell_type(self) -> CellType:
         """How the cells are parsed."""
-        return "id" if self.is_code else ROLES[self.role].cell_type
+        return "id" if self.is_code and self.role == "product" else ROLES[self.role].cell_type
 
     @property
     def is_guess(self) -> bool:

@@ -462,6 +462,7 @@ def test_a_list_of_other_rows_items_is_a_basket(baskets, product):
 @pytest.mark.parametrize(("name", "products"), [("SKU", 2), ("Product ID", 2), ("Product", 1)])
 def test_case_tells_codes_apart_and_not_names(name, products, is_lazy):
     rows = pl.DataFrame({"Order": [1, 2], name: ["9H", "9h"], "Unit price": [5.5, 400.0]})
+    rows = rows.with_columns(Title=pl.lit("Mug"))
     found = pricebands.products(rows.lazy() if is_lazy else rows)
     assert len(found.to_dict()["products"]) == products
 
