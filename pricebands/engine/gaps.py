@@ -16,9 +16,11 @@ import numpy as np
 from pricebands.core.model import Floats, Prices, Scale, from_scale, to_scale
 from pricebands.engine.edges import bounds_of
 from pricebands.engine.scores import IQR_OF_A_NORMAL, fences, gvf
-from pricebands.engine.solver.optimum import Solver
-from pricebands.engine.solver.prefix_costs import block_bounds, is_first, prefix_sums
+from pricebands.engine.solver.prefix_costs import PrefixCosts, block_bounds, is_first, prefix_sums
+from pricebands.engine.solver.programme import Programme
 
+# The search starts from so many pieces, cut among so many blocks of equal count and of equal width.
+PIECES, BLOCKS = 14, 64
 # Distance between two medians over the sum of the two spreads. The halves of a normal
 # distribution have 1.1, and those of a uniform one 1.35.
 MIN_SEPARATION = 1.7
@@ -121,13 +123,22 @@ def _valleys(
 ) -> tuple[tuple[float, float], ...]:
     if values[0] == values[-1]:
         return ()
-    allowed = block_bounds(values, 64)
-    allowed = allowed[is_first(values.take(allowed, mode="clip"))]
-    bounds = Solver(values, weights).restricted(allowed).solve(14).tolist()
+    bounds = _too_many_pieces(values, weights)
     valleys = _Pieces(values, weights, min_share).merge(bounds)
     if not valleys or gvf(values, weights, np.array(bounds)) < MIN_EXPLAINED:
         return ()
     return tuple((low, high) for low, high in from_scale(np.array(valleys), scale).tolist())
+
+
+def _too_many_pieces(values: Floats, weights: Floats) -> list[int]:
+    """Cut between blocks of values. The pieces are merged later, so they need no polish."""
+    allowed = block_bounds(values, BLOCKS)
+    allowed = np.append(allowed[is_first(values.take(allowed, mode="clip"))], len(values))
+    costs = PrefixCosts(values, weights, "squared")
+    cost = costs.cost_between(costs.weight[allowed], costs.sum[allowed])
+    path = Programme(cost, np.arange(len(allowed)) - 1).solve(min(PIECES, len(allowed) - 1))
+    assert path is not None  # nothing constrains the pieces
+    return list(allowed[path].tolist())
 
 
 # A piece's weight, median and spread.
