@@ -103,6 +103,10 @@ ROLES: dict[Role, Use] = {
     # A column of money has this role until the rows have shown what it is.
     "term": Use("count", family="money"),
     "line_type": _status(phrase("type of charge"), "Lines of shipping, tax or fees are no sales."),
+    "tip_line": _status(
+        phrase("name of a tip"),
+        "A line called Tip here is no sale, and is not in the order's sums.",
+    ),
     "entry_type": _status(
         phrase("type of transaction"), "Transfers, payouts and holds are no sales."
     ),

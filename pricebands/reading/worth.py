@@ -13,6 +13,7 @@ from pricebands.core.roles import DEDUCTIONS, MONEY, ROLES, STATUSES, TAKINGS
 from pricebands.engine.sums import denoised, difference
 from pricebands.reading.lines import Lines
 from pricebands.reading.meaning.orders import OrderAmounts
+from pricebands.reading.meaning.statuses import NO_STATUS
 from pricebands.reading.tally import Orders
 from pricebands.reading.values import times, unit_prices
 
@@ -68,9 +69,15 @@ class Rows:
         """Give a column of money for each line, which for an order's amount is the line's share."""
         amounts = self._pricing.order_amounts
         if amounts and planned.name in self._meaning.per_order:
-            return amounts.shares(self._lines, planned, self.own_worth)
+            shares = amounts.shares(self._lines, planned, self.own_worth)
+            return shares if self._is_tip is None else np.where(self._is_tip, np.nan, shares)
         numbers: Floats = self._lines.column(planned)
         return numbers
+
+    @cached_property
+    def _is_tip(self) -> Mask | None:
+        marks = [self._lines.column(one) != NO_STATUS for one in self._plan.of("tip_line")]
+        return np.any(marks, axis=0) if marks else None
 
     @cached_property
     def _quantities(self) -> Floats | None:
@@ -131,11 +138,12 @@ class Rows:
     def own_worth(self) -> Floats:
         """Each line's worth before refunds and its order's amounts, which are shared by it."""
         plan, per_order = self._plan, self._meaning.per_order
-        if any(one.name in per_order for one in plan.of(*TAKINGS)):
-            return self.listed
-        later = [one for one in plan.of(*MONEY) if one.name in per_order]
-        own = plan.without([*later, *plan.of("refund", "returned")])
-        return Rows(self._lines, replace(self._pricing, plan=own)).amounts
+        worth = self.listed
+        if not any(one.name in per_order for one in plan.of(*TAKINGS)):
+            later = [one for one in plan.of(*MONEY) if one.name in per_order]
+            own = plan.without([*later, *plan.of("refund", "returned")])
+            worth = Rows(self._lines, replace(self._pricing, plan=own)).amounts
+        return worth if self._is_tip is None else np.where(self._is_tip, 0, worth)
 
     @cached_property
     def _stated(self) -> Floats | None:
@@ -219,8 +227,10 @@ class Rows:
 
     @cached_property
     def is_partly_refunded(self) -> Mask:
-        """The rows whose own columns show that only a part of them was refunded."""
-        return np.asarray((self._refunds > 0) & (self.amounts > 0.005))
+        """The rows whose own columns show that less was paid back than the goods had cost."""
+        paid_back = sum(np.abs(np.nan_to_num(self._column(one))) for one in self._plan.of("refund"))
+        left = np.minimum(self.amounts, self.amounts + self._refunds - paid_back)
+        return np.asarray((self._refunds > 0) & (left > 0.005))
 
     @cached_property
     def units(self) -> Floats | None:

@@ -26,7 +26,7 @@ def shown(kind, sign, evidence):
         ),
         (
             plan(shown("sales", "dated", Evidence("unit", "arithmetic", "T")), qty="Q"),
-            '("T" equals it times the quantity). Revenue is "P" × "Q".',
+            '("T" follows from it times the quantity). Revenue is "P" × "Q".',
         ),
         (
             plan(shown("sales", "order", Evidence("line_total", "vote")), qty="Q", divide_by="Q"),

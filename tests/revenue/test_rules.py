@@ -86,6 +86,17 @@ def test_a_total_shows_which_column_is_the_quantity(report):
     assert (found["columns"]["qty"], found["all"]["units"], revenue_in(found)) == ("Boxes", 20, 571)
 
 
+@pytest.mark.parametrize(("name", "kind"), [("Boxes", "sales"), ("In stock", "catalogue")])
+def test_a_total_shows_rows_to_be_sales_unless_it_is_of_stock(report, name, kind):
+    rows = [row[1:] for row in goods(lambda _, worth: [worth])]
+    assert report(f"Product,Unit price,{name},Total", rows)["kind"] == kind
+
+
+def test_a_letter_may_start_a_name(report):
+    found = report("Order,Product,RPrice,RQty,LineTotal", goods(lambda _, worth: [worth]))
+    assert (found["columns"]["price"], found["all"]["units"]) == ("RPrice", 20)
+
+
 def test_a_total_shows_a_discount_to_be_for_each_unit(revenue):
     rows = goods(lambda at, worth: [3, 20 + at, worth - 3 * GOODS[at][1] + 20 + at])
     assert revenue(f"{LINES},Discount,Shipping,Total", rows) == 511
@@ -443,6 +454,28 @@ def test_the_date_is_never_the_customer_s(report, other):
 def test_the_product_is_the_finest_thing_with_a_price(report, names, product):
     found = report(f"Order,{names},Unit price,Quantity", "1,1,7,10,2 1,2,8,40,1 2,1,9,12,1")
     assert found["columns"]["product"] == product
+
+
+@pytest.mark.parametrize(("filled", "product"), [(2, "Listing title"), (3, "SKU")])
+def test_a_code_that_most_rows_lack_is_not_the_product(report, filled, product):
+    rows = [[at, f"s{at}" * (at < filled), f"mug {at}", 10, 1] for at in range(4)]
+    found = report("Order,SKU,Listing title,Unit price,Quantity", rows)
+    assert found["columns"]["product"] == product
+
+
+SHOPIFY = "Name,Financial Status,Subtotal,Total,Refunded Amount,Lineitem quantity,Lineitem price"
+
+
+@pytest.mark.parametrize(("paid_back", "amount"), [(89, 20 + 9.9), (90, 20)])
+def test_a_refunded_order_is_left_out_if_its_goods_were_paid_back(revenue, paid_back, amount):
+    assert revenue(SHOPIFY, f"#1,paid,20,20,0,2,10 #2,refunded,90,100,{paid_back},1,90") == amount
+
+
+def test_a_tip_s_line_takes_no_share_of_its_order(report):
+    rows = "#1,paid,18,23,0,2,10,Mug #1,,,,,1,5,Tip #2,paid,90,90,0,1,90,Rug"
+    found = report(f"{SHOPIFY},Lineitem name", rows)
+    assert [band["amount"] for band in found["bands"]] == [18, 90]
+    assert (found["all"]["units"], statuses(found, "left_out")) == (3, {"Tip": (1, 5)})
 
 
 @pytest.mark.parametrize("name", ["id produit", "ID Prato", "goodsID", "Món", "nama barang"])

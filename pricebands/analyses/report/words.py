@@ -154,7 +154,7 @@ def _proof(plan: Plan) -> str:
     is_unit, column = evidence.price_is == "unit", quoted(evidence.column or "")
     match evidence.shown_by:
         case "arithmetic" if is_unit:
-            return say(" ({column} equals it times the quantity)", column=column)
+            return say(" ({column} follows from it times the quantity)", column=column)
         case "arithmetic":
             return say(" ({column} equals it divided by the quantity)", column=column)
         case "vote" if is_unit:

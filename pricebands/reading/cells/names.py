@@ -28,6 +28,7 @@ Nature: TypeAlias = Literal[
     "fee", "payout", "outside",
 ]  # fmt: skip
 
+_NEW_WORD = r"(?<=[a-z])(?=[A-Z])|(?<=\b[A-Z])(?=[A-Z][a-z]{2})"  # as in UnitPrice and RPrice
 # These are keys of the vocabulary.
 _PRICE = "price unit_price any_price"
 _SUM_OF_MONEY = "any_total takings"
@@ -77,7 +78,7 @@ def _rank(names: Names, name: str) -> int | None:
 
 def words_of(name: str) -> list[str]:
     """Split a name into words, without Latin accents or currencies such as `$` and `USD`."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name[:200]))
+    text = re.sub(_NEW_WORD, " ", unicodedata.normalize("NFKC", name[:200]))
     text = re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", text))
     text = unicodedata.normalize("NFC", text).replace("%", " percent ").replace("#", " no ")
     found = re.findall(r"(?:[^\W_]|[\u0900-\u0e4e])+", text.casefold())

@@ -163,10 +163,24 @@ def _kind(
         price = source.header.find(plan.price, source.name)
         if rank == UNIT_PRICE or makes_a_total(source, price, qty):
             return "sales", "priced_units"
+    if qty is None and rank == UNIT_PRICE and _has_unnamed_quantity(source, plan):
+        return "sales", "priced_units"
     if sold is not None and qty == sold:
         return "listings", "count_sold"
     is_told = told is not None or plan.of(*MONEY) or request.price_is
     return ("sales", "option") if is_told else ("catalogue", "no_sign")
+
+
+def _has_unnamed_quantity(source: Source, plan: Plan) -> bool:
+    """Tell whether a column of any other name makes a total with the price, and counts no stock."""
+    names, price = source.header.names, source.header.find(plan.price, source.name)
+    if not any(map(is_a_total, names)) or any(says(name, words("of_stock")) for name in names):
+        return False
+    unnamed = (at for at, name in enumerate(names) if nature_of(name) is None)
+    free = (at for at in unnamed if not says(names[at], words("no_quantity")))
+    return any(
+        holds_counts(source.sample(at)[:5]) and makes_a_total(source, price, at) for at in free
+    )
 
 
 def _guessing(plan: Plan, source: Source, role: Role, *alike: Named) -> Plan:
@@ -219,6 +233,7 @@ def _product(plan: Plan, source: Source, layout: Layout | None) -> Planned | Non
     )
     taken = {price, order, *(layout.find(name, source.header.names) for name in statuses if layout)}
     found = [one for one in candidates_for(source, "product") if one.column not in taken]
+    found = [one for one in found if 2 * one.filled > max(other.filled for other in found)]
     cells = {one.column: source.sample(one.column) for one in found}
     names = [cells[one.column] for one in found if one.rank == PRODUCT_NAME]
     is_sales = plan.meaning.kind == "sales"

@@ -10,7 +10,7 @@ from pricebands.core.group_names import clean, folded, squeezed
 from pricebands.core.model import Floats, Ints, Mask
 from pricebands.core.plan import Kind, Planned
 from pricebands.core.roles import STATUSES, Role
-from pricebands.reading.cells.names import says
+from pricebands.reading.cells.names import one_of, says
 from pricebands.reading.cells.status_words import Fate, fate_of, status_role
 from pricebands.reading.formats.source import Batch, Source
 from pricebands.reading.layouts import Layout
@@ -23,7 +23,7 @@ NO_STATUS = 0  # the number of a cell that says nothing
 MOST_UNKNOWN = 50
 OTHER_VALUES = "(other)"
 # These say what a row is. The others say what became of its order.
-_OF_THE_ROW = ("line_type", "entry_type", "row_type", "listed_status")
+_OF_THE_ROW = ("line_type", "tip_line", "entry_type", "row_type", "listed_status")
 # A flag's cell may be a date or an id, so it is shown by what it means.
 _FLAGS = {"cancelled_flag": "cancelled", "refunded_flag": "refunded", "no_sale_flag": "yes"}
 
@@ -119,6 +119,9 @@ class Statuses:
 
     def _number(self, planned: Planned, text: str, is_negative: bool) -> int:
         role, value = planned.role, clean(text)
+        if role == "tip_line":  # its other values are the names of all the products
+            is_tip = re.fullmatch(one_of("tip"), value.casefold())
+            return self.add(planned.name, value) if is_tip else NO_STATUS
         fate = None if role == "listed_status" else fate_of(text, role, is_negative)
         if (
             role == "no_sale_flag"
@@ -169,7 +172,7 @@ class Statuses:
         return np.array([not status.value for status in self._numbers])
 
     def add(self, column: str, value: str) -> int:
-        """Number a reason for leaving rows out that no cell states."""
+        """Number a reason for leaving rows out."""
         return self._numbers.setdefault(Status(column, value, "not_sold"), len(self._numbers))
 
 
