@@ -41,6 +41,17 @@ Name,Email,Financial Status,Paid at,Fulfillment Status,Currency,Subtotal,Shippin
 """,
     ),
     Sample(
+        "meesho",
+        2 * 450 + 900,
+        """
+Reason for Credit Entry,Sub Order No,Order Date,Customer State,Product Name,SKU,Size,Quantity,Supplier Listed Price (Incl. GST + Commission),Supplier Discounted Price (Incl GST and Commision)
+DELIVERED,101_1,13-03-2026,Goa,Scarf,S,Free Size,2,500,450
+CANCELLED,102_1,14-03-2026,Goa,Scarf,S,Free Size,1,500,450
+RTO_COMPLETE,103_1,15-03-2026,Assam,Kurta,K,XL,1,900,900
+SHIPPED,104_1,16-03-2026,Assam,Kurta,K,L,1,900,900
+""",
+    ),
+    Sample(
         "tiendanube",
         2 * 300 + 150 - 75 + 300,
         """
