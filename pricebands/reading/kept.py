@@ -252,6 +252,7 @@ class _Bookkeeping:
     def plan(self) -> Plan:
         """Give the plan without the guesses that no used row fills."""
         plan = self._pricing.plan.without(self._blank)
+        plan = plan if plan.of("order") else plan.where(per_order=frozenset())
         return plan if plan.of("product") else plan.without(plan.of("title"))
 
 

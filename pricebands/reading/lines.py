@@ -147,13 +147,24 @@ class Collector:
             prices=prices,
             written=prices if written is judged.prices else among(written, usable),
             price=self._plan.price,
-            values=self._scan.values.read(figures, columns, batch, usable),
+            values=self._with_names(self._scan.values.read(figures, columns, batch, usable)),
             weights=None if judged.weights is None else among(judged.weights, usable),
             groups=self.groups.of(batch, columns.at[by], usable) if by else None,
             orders=among(batch.ids(columns.at[order]), usable) if order else None,
             positions=None if batch.repeats is None else judged.first + np.flatnonzero(usable),
         )
         return self._completed(lines, judged, usable, first_file)
+
+    def _with_names(self, values: Finished) -> Finished:
+        """Know a product that has no code by its name."""
+        product, title = self._plan.one("product"), self._plan.one("title")
+        if product is None or product not in values or title is None or title not in values:
+            return values
+        if not len(rows := np.flatnonzero(values[product] == NO_ID)):
+            return values
+        ids = values[product].copy()
+        ids[rows] = fingerprints(take(values[title], rows), any_case=True)
+        return values | {product: ids}
 
     def _set_aside(self, judged: Judged, rows: Mask, first_file: int) -> Lines:
         wanted = [one for one in judged.columns.at if one.role in _KEPT_ASIDE]

@@ -128,16 +128,16 @@ class Scan:
     def left_to_the_engine(self, source: Source) -> list[Planned]:
         """List the columns by which an engine splits the rows, once their bands are known.
 
-        The product is fetched first, since the bands may depend on it. So are the order and the day
-        where revenue may depend on them.
+        The product and its name are fetched first, since the bands may depend on them. So are the
+        order and the day where revenue may depend on them.
         """
         if not self.splits_in_engine(source):
             return []
         meaning, own = self.plan.meaning, self._own_columns(source, {})
         has_money = any(one.role in (*MONEY, *STATUSES) for one in own)
-        fetched = ["product"]
+        fetched = ["product", "title"]
         if meaning.kind == "sales" and (has_money or meaning.per_order or meaning.is_open):
-            fetched = ["order", "product", "date"]
+            fetched += "order", "date"
         return [one for one in self.plan.of(*SPLITTING) if one.role not in fetched]
 
     def _columns_of(self, source: Source) -> Columns:

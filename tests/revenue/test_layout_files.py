@@ -152,3 +152,18 @@ def test_the_first_format_opens_in_every_later_release(cli, file):
     steps = [(one["step"], one["amount"]) for one in found["revenue"]["steps"]]
     assert steps == [("gross", 1260), ("discount", -5), ("refund", -200)]
     assert found["over_time"]["first_day"] == "2024-03-01"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Order,Item total,Quantity,Shipping\n1,20.50,2,3\n2,90.50,3,4\n3,8.25,1,5\n",
+        "Order ID,Item Name,Price,Quantity,Order discount amount\n,Mug,10,2,1\n,Rug,90,1,5\n",
+    ],
+    ids=["withheld, and divided by the quantity", "an order's amount with no order ids"],
+)
+def test_a_saved_layout_gives_the_same_bands(cli, file, tmp_path, text):
+    path, saved = file(text), tmp_path / "saved.toml"
+    pricebands.inspect(path).save(saved)
+    again = cli.json("report", path, "--edges", "15", "--layout", saved)
+    assert again["bands"] == cli.json("report", path, "--edges", "15")["bands"]

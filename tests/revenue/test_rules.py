@@ -351,6 +351,11 @@ CASES = {
         "1,Mug,10,2,Credit_card 2,Rug,90,1,Cancelled_-_refund_pending 3,Pen,5,1,Paid", 25),
     "a flag of voids": (f"{LINES},Void?", "1,Mug,10,2,false 2,Rug,90,1,true", 20),
     "a flag of chargebacks": (f"{LINES},chargeback", "1,Mug,10,2,否 2,Rug,90,1,是", 20),
+    "a status under a name that is not known": (
+        f"{LINES},Hali", "1,Mug,10,2,Delivered 2,Rug,90,1,Cancelled", 20),
+    "but not a claim's": (f"{LINES},Claim", "1,Mug,10,2,Approved 2,Rug,90,1,Denied", 110),
+    "nor a customer's": (f"{LINES},Membership", "1,Mug,10,2,Active 2,Rug,90,1,Cancelled", 110),
+    "nor one of other words": (f"{LINES},Colour", "1,Mug,10,2,Red 2,Rug,90,1,Void", 110),
     "a flag of tests": (f"{LINES},test", "1,Mug,10,2,false 2,Rug,90,1,true", 20),
     "a state that is a status": (f"{LINES},state", "1,Mug,10,2,complete 2,Rug,90,1,canceled", 20),
 }
@@ -380,6 +385,36 @@ def test_rows_of_fees_do_not_make_the_quantity_unreadable(report):
     rows = f"Order,1,Mug,10,2,20 Order,2,Rug,90,3,270 {fees}"
     found = report(f"Type,{LINES},Total", rows, no_sale="Type=Fee")
     assert (found["all"]["units"], revenue_in(found)) == (5, 290)
+
+
+@pytest.mark.parametrize(("sold", "amount"), [(11, 110), (12, 130)])
+def test_a_status_with_no_known_name_has_at_most_twelve_values(revenue, sold, amount):
+    known = "paid shipped delivered sent fulfilled placed ordered open new closed ready packed"
+    values = [*known.split()[:sold], "cancelled"]
+    assert (
+        revenue(f"{LINES},Hali", [[at, "Mug", 10, 1, one] for at, one in enumerate(values)])
+        == amount
+    )
+
+
+@pytest.mark.parametrize(("rows", "amount"), [(4, None), (5, 5 * 44.9)])
+def test_a_total_that_is_the_same_whatever_the_shipping_has_none_in_it(revenue, rows, amount):
+    rows = [[at, "Mug", 44.9, 3 + at] for at in range(rows)]
+    assert revenue("Order,Product,Item total,Shipping", rows) == amount
+
+
+def test_the_total_of_the_goods_is_known_in_portuguese(revenue):
+    rows = [[at, 20.5 + at, 7, 2.37, 25.13 + at] for at in range(6)]
+    header = "id pedido,total produtos,valor frete,valor desconto,total pedido"
+    assert revenue(header, rows) == pytest.approx(6 * (23 - 2.37))
+
+
+@pytest.mark.parametrize("is_lazy", [False, True])
+def test_a_product_with_no_code_is_known_by_its_name(is_lazy):
+    names = {"SKU": ["M", "R", "P", "", ""], "Product name": ["Mug", "Rug", "Pen", "Cap", "cap"]}
+    rows = pl.DataFrame({"Order": range(5), **names, "Unit price": [5.5, 90, 2, 12, 12]})
+    found = pricebands.products(rows.lazy() if is_lazy else rows).to_dict()["products"]
+    assert {one["key"]: one["amount"] for one in found} == {"M": 5.5, "R": 90, "P": 2, "Cap": 24}
 
 
 def test_a_coupon_is_no_unit(report):

@@ -204,9 +204,11 @@ def by_product(kept: KeptRows, product: Planned) -> Gathered:
     if not kept.plan.of("date") or plan.meaning.kind != "sales":
         first_days[:] = last_days[:] = NO_DATE
     texts = {title.name: spellings.finished() for title, spellings in titles.items()}
+    names = next(iter(texts.values()))
+    codes = texts.get(product.name, names)
     stock = Stock(
-        texts.get(product.name, np.full(size, None)),
-        next(iter(texts.values())),
+        np.where(codes.astype(bool), codes, names),
+        names,
         usual,
         lows,
         highs,

@@ -81,7 +81,7 @@ def steps_tables(plan: Plan, statement: Statement, reading: ReadSettings) -> lis
     if len(statement.steps) < 2:
         return []
     amounts = [step.amount for step in statement.steps]
-    columns = [Column("", "text"), Column(say("From"), "name")]
+    columns = [Column("", "text"), Column(say("Taken from"), "name")]
     columns.append(money_column(say("Amount"), decimals_of_sums(amounts), reading))
     rows = [Row([say(_STEPS[one.step]), _source(plan, one), one.amount]) for one in statement.steps]
     rows.append(Row([say("Revenue"), "", math.fsum(amounts)], stands_out=True))

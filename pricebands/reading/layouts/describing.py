@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pricebands.core.model import Json
-from pricebands.core.plan import Plan
+from pricebands.core.plan import Plan, Planned
 from pricebands.core.roles import ROLES, STATUSES
 from pricebands.reading.layouts import Layout, keys_of
 from pricebands.reading.options import ReportRequest
@@ -18,9 +18,7 @@ def layout_of(plan: Plan, request: ReportRequest, known: Layout | None) -> Layou
         for role, use in ROLES.items()
         if use.meaning
         and (
-            names := tuple(
-                one.name for one in plan.of(role) if not _follows(one.role, one.is_guess)
-            )
+            names := tuple(one.name for one in plan.of(role) if meaning.doubt or not _follows(one))
         )
     }
     if plan.name("title") == plan.name("product"):
@@ -59,14 +57,14 @@ def layout_of(plan: Plan, request: ReportRequest, known: Layout | None) -> Layou
     )
 
 
-def _follows(role: str, is_guess: bool) -> bool:
+def _follows(one: Planned) -> bool:
     """These roles follow from what the price is for, so a layout need not name them."""
-    return is_guess and role in ("weight", "divide_by")
+    return one.is_guess and one.role in ("weight", "divide_by")
 
 
 def layout_for_band_file(plan: Plan, request: ReportRequest, known: Layout | None) -> Json:
     """Describe what decides the rows and their prices. A later file may lack all but the price."""
-    unneeded = plan.of("across", "sum", "mean", "count", "title", "date")
+    unneeded = plan.of("across", "sum", "mean", "count", "date")
     layout = layout_of(plan.without(unneeded), request, known)
     named = [
         *layout.no_sale,

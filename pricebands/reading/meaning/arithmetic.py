@@ -386,6 +386,14 @@ def vote_on_discount(facts: Facts, worth: Floats, column: str) -> Literal["befor
     return None
 
 
+def is_the_same_beside(facts: Facts, column: str, other: str) -> bool:
+    """Tell whether a product's amount for one unit stays the same while another column varies."""
+    each, others = facts.size_of(column) / facts.units, facts.size_of(other) / facts.units
+    first, second = _pairs(facts, each > 0)
+    is_same = are_near(each[first], each[second])[~are_near(others[first], others[second])]
+    return len(is_same) >= FEWEST_VOTES and bool(is_same.mean() >= MAJORITY)
+
+
 def has_several_prices(facts: Facts, column: str) -> bool:
     """Tell whether most products that were sold alike twice have another amount each time."""
     amounts = facts.size_of(column) / facts.units

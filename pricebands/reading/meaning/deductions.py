@@ -16,6 +16,7 @@ from pricebands.reading.meaning.arithmetic import (
     Term,
     applied,
     are_near,
+    is_the_same_beside,
     mostly,
     vote_on_discount,
 )
@@ -184,6 +185,12 @@ def without_extras(plan: Plan, known: Known, found: Mapping[str, Identity], said
     shown = {term.column for one in found.values() for term in one.terms if term.nature != "fee"}
     done = {*said, *shown, *plan.names(*DEDUCTIONS)}
     columns = [name for name in facts.named("tax", "shipping", "tip") if name not in done]
+    # A product's amount that is the same whatever its shipping has none in it.
+    columns = [
+        name
+        for name in columns
+        if facts.natures[name] != "shipping" or not is_the_same_beside(facts, stated, name)
+    ]
     if not columns or name_says(stated, "without_tax") or plan.meaning.price_is == "unit":
         return plan
     without = plan

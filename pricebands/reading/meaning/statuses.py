@@ -1,7 +1,7 @@
 """Read the statuses that show a row to be no sale: cancelled, refunded, or no product."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ NO_STATUS = 0  # the number of a cell that says nothing
 # A column lists so many different words that are not known. The others are added up as one.
 MOST_UNKNOWN = 50
 OTHER_VALUES = "(other)"
+# A column that only its values show to be a status has at most so many in its first rows.
+MOST_UNNAMED, BY_ITS_VALUES = 12, "values"
 # These say what a row is. The others say what became of its order.
 _OF_THE_ROW = ("line_type", "tip_line", "entry_type", "row_type", "listed_status")
 # A flag's cell may be a date or an id, so it is shown by what it means.
@@ -46,11 +48,27 @@ def guessed_statuses(source: Source, kind: Kind) -> list[Planned]:
                 continue  # it holds the amounts that were paid
             if not cells or is_a_status(planned, ((cell, fate_of(cell, role)) for cell in cells)):
                 found.append(planned)
+    if kind == "sales" and not any(one.role == "status" for one in found):
+        found += _unnamed_statuses(source, {one.name for one in found})
     return found
+
+
+def _unnamed_statuses(source: Source, taken: Collection[str]) -> Iterator[Planned]:
+    """Yield the columns of any other name whose first cells are all known statuses."""
+    for column, name in enumerate(source.header.names):
+        title = source.header.title(column)
+        if title in taken or says(name, words("other_status")):
+            continue
+        cells = set(source.sample(column))
+        if 0 < len(cells) <= MOST_UNNAMED and all(fate_of(cell, "status") for cell in cells):
+            yield Planned("status", title, "name", named_like=BY_ITS_VALUES)
 
 
 def is_a_status(planned: Planned, values: Iterable[tuple[str, Fate | None]]) -> bool:
     """Tell whether a guessed column has a known value, or a name that leaves no doubt."""
+    if planned.named_like == BY_ITS_VALUES:
+        fates = dict(values)  # what is only rejected or failed may be a claim or a test
+        return "sold" in fates.values() and any(says(one, words("cancelled")) for one in fates)
     is_plain = planned.role == "status" and not says(planned.name, words("place_or_status"))
     # OK may be Oklahoma, and New York is no new order.
     known = (

@@ -33,7 +33,7 @@ _WORDS = (
     r"(?:grand[ -]|sub-?|sous-|eind)?tota(?:l[est]?|al|ux)(?: g[eé]n[eé]ral| geral)?"
     r"|(?:zwischen|end|total|del)?sum(?:me|ma|a)?|som(?:me|a)|(?:ins)?gesamt\w*|ergebnis|overall"
     r"|(?:общий )?итого?|всего|разом|усього|toplam|razem|ogółem|celkem|yhteensä|összesen|i alt"
-    r"|jumlah|tổng(?: cộng)?|σύνολο|المجموع|الإجمالي|סה.כ|कुल|รวม"
+    r"|jumlah|tổng(?: cộng)?|σύνολ[οα]|المجموع|الإجمالي|סה.כ|कुल|รวม"
 )
 _UNSPACED = r"[合总總総小共集]\s*[计計]|[总總][和额額]|汇总|[합소총]\s*계|총합"
 _TOTAL = re.compile(rf"(?<!\w)(?:{_WORDS})(?!\w)|{_UNSPACED}")
