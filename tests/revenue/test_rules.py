@@ -197,6 +197,29 @@ def test_a_stated_total_is_offered_beside_a_discount_that_cannot_be_read(report)
     assert (reading["formula"], reading["amount"]) == ('"Line total"', 198)
 
 
+@pytest.mark.parametrize(("rows", "amount"), [(4, None), (5, 71724)])
+def test_five_prices_under_their_list_prices_are_after_the_discount(revenue, rows, amount):
+    prices = [
+        (6990, 20.6, 5552),
+        (9990, 9.5, 9044),
+        (5990, 15.6, 5053),
+        (6990, 19.5, 5630),
+        (12990, 18.5, 10583),
+    ]
+    rows = [[at, *one, 2, 2 * one[2]] for at, one in enumerate(prices[:rows])]
+    assert revenue("Order,MRP,Discount %,Selling price,Quantity,Revenue", rows) == amount
+
+
+def test_a_column_that_repeats_the_quantity_is_no_money(revenue):
+    rows = goods(lambda at, worth: [GOODS[at][1], worth])
+    assert revenue("Order,Product,Price,Quantity,Moved,Total", rows) == 571
+
+
+def test_totals_with_quantities_and_discounts_are_sales(revenue):
+    rows = [[units, price * units + 2.5, 2.5, price * units + 0.0] for price, units in GOODS]
+    assert revenue("Quantity,Gross amount,Discount amount,Net amount", rows) == 571
+
+
 def test_no_reading_takes_off_more_than_100_percent(report):
     found = report("Order,Subtotal,Discount,Discount type", "1,900,10,percent 2,800,150,fixed")
     assert [one["amount"] for one in found["readings"]] == [1540, 1700]

@@ -156,14 +156,32 @@ def _are_whole_percents(parts: Floats, wholes: Floats) -> bool:
     return len(np.unique(wholes)) >= FEWEST_AGAINST_A_NAME and mostly(is_round)
 
 
+def _is_off_a_list_price(plan: Plan, known: Known, column: str) -> bool:
+    """Tell whether the price is a list price less this rate, which may have been rounded."""
+    facts = known.facts
+    sizes, prices, form = (
+        facts.size_of(column),
+        facts.size_of(plan.price),
+        facts.forms_of(column)[-1],
+    )
+    rows = (sizes > 0) & (prices > 0)
+    if form not in ("fraction", "percent") or rows.sum() < FEWEST_AGAINST_A_NAME:
+        return False
+    for listed in map(facts.size_of, facts.named("list_price")):
+        reduced = applied(listed, Term(column, "discount", form), sizes, facts.units)
+        if mostly((are_near(prices, reduced, 2 + listed) & (prices < listed))[rows]):
+            return True
+    return False
+
+
 def _side_of_discount(
     plan: Plan, known: Known, column: str, per_order: bool
 ) -> Literal["before", "after", None]:
     """Tell whether the plan's revenue is before or after a discount, if anything shows it."""
     stated, has_unit_price = stated_in(plan), plan.meaning.price_is == "unit"
     vote = None if per_order else vote_on_discount(known.facts, known.worth(plan), column)
-    if vote == "after":
-        return vote
+    if vote == "after" or (has_unit_price and _is_off_a_list_price(plan, known, column)):
+        return "after"
     if per_order and stated not in plan.meaning.per_order:
         return "before"
     if name_says(stated, "after_discount", "received"):

@@ -17,6 +17,7 @@ from pricebands.reading.meaning.arithmetic import (
     Term,
     are_counts,
     has_several_prices,
+    mostly,
     units_of,
 )
 from pricebands.reading.vocabulary import words
@@ -70,8 +71,13 @@ class Known:
     @cached_property
     def amounts(self) -> list[str]:
         """The columns that may state a price or a total."""
-        unnamed = (name for name in self.facts.named(None) if not _is_a_quantity(name))
-        return [*self.facts.named("total", "price", "list_price", "payout"), *unnamed]
+        facts = self.facts
+        unnamed = (
+            name
+            for name in facts.named(None)
+            if not (_is_a_quantity(name) or mostly(facts.size_of(name) == facts.units))
+        )
+        return [*facts.named("total", "price", "list_price", "payout"), *unnamed]
 
 
 def name_says(name: str, *keys: str) -> bool:

@@ -144,7 +144,9 @@ def _kind(
         return "sales", "sale_date"
     if sold is not None and says_sold(source.sample(sold)):
         return "listings", "count_sold"  # such a counter runs on, whatever date is beside it
-    has_takings = is_a_total(plan.price) and says(plan.price, words("takings"))
+    has_takings = is_a_total(plan.price) and (
+        says(plan.price, words("takings")) or "discount" in map(nature_of, names)
+    )
     if (sold is not None and is_a_total(plan.price)) or (has_takings and found("qty") is not None):
         return "sales", "priced_units"  # a summary by product
     guessed_date = found("date") if date is None else None
