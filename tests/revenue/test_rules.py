@@ -220,6 +220,20 @@ def test_totals_with_quantities_and_discounts_are_sales(revenue):
     assert revenue("Quantity,Gross amount,Discount amount,Net amount", rows) == 571
 
 
+@pytest.mark.parametrize(("share", "is_once"), [(0.74, True), (0.76, False), (1, False)])
+def test_a_total_that_is_spread_evenly_over_its_lines_does_not_count_once(report, share, is_once):
+    rows = [
+        [at, f"p{at}-{line}", price, 1, f"{(60 + at) / 2 * share:.2f}"]
+        for at in range(12)
+        for line, price in enumerate((20 + at, 40))
+    ]
+    found = report(f"{LINES},Final amount", rows)
+    formulas = [one["formula"] for one in found["readings"]]
+    once = sum(float(row[-1]) for row in rows) / 2
+    counts_once = revenue_in(found) == pytest.approx(once) or "each order's" in " ".join(formulas)
+    assert counts_once == is_once
+
+
 def test_no_reading_takes_off_more_than_100_percent(report):
     found = report("Order,Subtotal,Discount,Discount type", "1,900,10,percent 2,800,150,fixed")
     assert [one["amount"] for one in found["readings"]] == [1540, 1700]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pricebands.core.model import Floats
+from pricebands.core.model import Floats, Mask
 from pricebands.core.plan import DoubtCode, Plan, Planned
 from pricebands.core.roles import DEDUCTIONS, ROLES, TAKINGS, Role
 from pricebands.reading.cells.names import NAMES, says
@@ -26,6 +26,8 @@ from pricebands.reading.vocabulary import words
 FEWEST_AGAINST_A_NAME = 5
 # An amount that is the same on all lines of so many orders belongs to the order.
 MANY_ORDERS = 10
+# Discounts and tax may take an order's sum this far from what its lines cost.
+SPREAD_WITHIN = 0.25
 _DISCOUNT_ROLES = {use.form: role for role, use in ROLES.items() if use.step == "discount"}
 
 
@@ -109,6 +111,19 @@ def taking(plan: Plan, column: str, is_each: bool = False, per_order: bool = Fal
     return with_role(plan, "revenue_each" if is_each else "revenue", column, per_order)
 
 
+def _is_spread_evenly(facts: Facts, column: str, price: str, longer: Mask) -> bool:
+    """Tell whether equal amounts on an order's unequal lines add up to what those lines cost."""
+    prices = facts.size_of(price)
+    is_unequal = np.maximum.reduceat(prices, facts.starts) > np.minimum.reduceat(
+        prices, facts.starts
+    )
+    orders = longer & is_unequal
+    sums = facts.by_order(facts.size_of(column))[orders]
+    costs = (facts.by_order(lines)[orders] for lines in (prices, prices * facts.units))
+    fits = (mostly(np.abs(sums - one) <= SPREAD_WITHIN * one) for one in costs)
+    return len(sums) >= FEWEST_ROWS and any(fits)
+
+
 def belongs_to_the_order(known: Known, column: str, plan: Plan) -> bool | None:
     """Tell whether an amount is the whole order's. It is None if it may be either."""
     facts = known.facts
@@ -123,6 +138,8 @@ def belongs_to_the_order(known: Known, column: str, plan: Plan) -> bool | None:
     if standing is None:  # an order's lines, if it has several, are alike in all that was read
         are_alike = (facts.weights[facts.size_of(column) > 0] > 1).mean() > 1 - MOSTLY
         return says_order or (None if are_alike and not plan.of("product") else False)
+    if standing == "repeated" and _is_spread_evenly(facts, column, plan.price, longer):
+        return False
     if standing == "varied" or says_order:
         return standing != "varied"
     if standing == "once":
