@@ -234,6 +234,19 @@ def test_a_total_that_is_spread_evenly_over_its_lines_does_not_count_once(report
     assert counts_once == is_once
 
 
+def test_odoo_s_names_are_known(report):
+    names = "price unit", "product uom qty", "price subtotal"
+    header = ",".join(["Order,Product", *(f"order line/{name}" for name in names)])
+    found = report(header, goods(lambda _, worth: [worth]))
+    assert (found["all"]["units"], revenue_in(found)) == (20, 571)
+
+
+@pytest.mark.parametrize(("parts", "amount"), [((1, 2, 2, 3), 280), ((1, 2, 3, 4), None)])
+def test_three_whole_fractions_of_a_total_are_no_discounts(revenue, parts, amount):
+    rows = [[at, "120.00", 120 / part] for at, part in enumerate(parts)]
+    assert revenue("Order,Subtotal,Line total", rows, column="Subtotal") == amount
+
+
 def test_no_reading_takes_off_more_than_100_percent(report):
     found = report("Order,Subtotal,Discount,Discount type", "1,900,10,percent 2,800,150,fixed")
     assert [one["amount"] for one in found["readings"]] == [1540, 1700]

@@ -290,7 +290,8 @@ def _is_paid_for_shipping(text: str) -> bool:
 
 
 def _of_a_price(text: str) -> Nature:
-    if has_word(text, "summed") and not has_word(text, "per_unit"):
+    rest = re.sub(word_in("unit_price"), " ", text).strip()  # of `Order line price unit`
+    if has_word(rest, "summed") and not has_word(text, "per_unit"):
         return "total"
     if has_word(text, "quantity") and not has_word(text, "each unit_price"):
         return "total"  # Price x Quantity

@@ -57,6 +57,8 @@ def _relation(known: Known, one: Identity) -> Relation:
         return "higher"
     if one.fits + one.lower < MOSTLY or (one.ratios == 0).mean() > MANY_ROWS:
         return None
+    if _is_for_one_of_several(one):
+        return None
     if one.fits >= SOME_ROWS:
         return "lower"
     # It never fits, so what is missing may as well be tax, a commission or a rate of exchange.
@@ -67,6 +69,12 @@ def _relation(known: Known, one: Identity) -> Relation:
     varies = len(np.unique(percents)) > 3 and not name_says(one.column, "net")
     is_likely = (is_named and are_round) or (varies and np.median(one.ratios) >= LEAST_PAID)
     return "lower" if is_likely and not unused else None
+
+
+def _is_for_one_of_several(one: Identity) -> bool:
+    """Tell whether a lower column is a half, a third and so on, as a unit's price is of a total."""
+    times = 1 / one.ratios[(one.ratios > 0) & (one.ratios < MOSTLY)]
+    return len(np.unique(np.rint(times))) > 2 and mostly(are_near(times, np.rint(times)))
 
 
 def down_to_takings(plan: Plan, known: Known) -> tuple[Plan, dict[str, Identity], set[str]]:
