@@ -1,3 +1,3 @@
 """The version of the package."""
 
-__version__ = "3.0.0"
+__version__ = "4.0.0"
