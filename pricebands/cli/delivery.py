@@ -11,7 +11,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from pricebands.analyses.result import Result
-from pricebands.cli.options import Output
+from pricebands.cli.options import IS_WINDOWS, Output
 from pricebands.core import atomic
 from pricebands.core.errors import DataError, require
 from pricebands.core.language import ENGLISH, language
@@ -21,7 +21,6 @@ from pricebands.output.formats import BY_SUFFIX, ONLY_INSPECT, Format, format_of
 from pricebands.reading import Reader, ReadOptions, read_files
 
 PROGRESS_AFTER_SECONDS = 0.5
-IS_WINDOWS = os.name == "nt"
 STDIN, STDOUT = 0, 1
 FONT = NoticeKind("font")
 

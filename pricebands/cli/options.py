@@ -1,5 +1,6 @@
 """The options that commands share."""
 
+import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,12 +11,13 @@ from typing import Annotated, TypeVar
 from typer import Argument, Option
 
 from pricebands.analyses.fit.options import FitOptions
-from pricebands.cli import delivery as streams
 from pricebands.core.errors import UsageError, require
 from pricebands.core.model import DateOrder, Mark, Scale
 from pricebands.methods.base import Init, Objective
 from pricebands.output.formats import TextFormat
 from pricebands.reading import ReadOptions
+
+IS_WINDOWS = os.name == "nt"
 
 _Number = TypeVar("_Number")
 
@@ -381,7 +383,7 @@ class InputOptions:
 
 def _expanded(path: Path) -> list[str]:
     """Expand wildcards, which Windows' shells leave to the program."""
-    if not streams.IS_WINDOWS or path.exists():
+    if not IS_WINDOWS or path.exists():
         return [str(path)]
     import glob
 

@@ -9,6 +9,7 @@ import pytest
 from support import EXAMPLE
 
 from pricebands.cli import delivery as streams
+from pricebands.cli import options
 from pricebands.cli.app import run
 
 
@@ -29,7 +30,7 @@ def test_wildcards_are_expanded_only_there(cli, tmp_path, monkeypatch):
     for name, prices in ("a.csv", "1\n2"), ("b.csv", "30\n40"), ("[c].csv", "500\n600"):
         (tmp_path / name).write_text(f"price\n{prices}\n")
     assert "cannot read" in cli.refusal("jenks", tmp_path / "?.csv")
-    monkeypatch.setattr(streams, "IS_WINDOWS", True)
+    monkeypatch.setattr(options, "IS_WINDOWS", True)
     assert cli.json("jenks", tmp_path / "?.csv", "-k", 2)["breaks"] == [1, 2, 40]
     assert cli.json("jenks", tmp_path / "[c].csv", "-k", 2)["breaks"] == [500, 500, 600]
     assert "*.tsv" in cli.refusal("jenks", tmp_path / "*.tsv")
