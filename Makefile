@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-browser test-engines lint bench try-wheel catalogues
+.PHONY: demo test test-browser test-firefox test-engines lint bench try-wheel catalogues
 # Without this, make would delete the marks below as intermediate files.
 .PRECIOUS: .venv/has-%
 
@@ -14,6 +14,9 @@ test: .venv/has-test
 # Needs Chromium, pdftotext and the font DejaVu Sans.
 test-browser: .venv/has-test .venv/has-browser
 	$(BIN)/pytest -q tests/browser
+
+test-firefox: .venv/has-test .venv/has-browser
+	TEST_BROWSER=firefox $(BIN)/pytest -q tests/browser
 
 # Needs Java 17 or later, and the server programs of PostgreSQL and MariaDB.
 test-engines: .venv/has-test .venv/has-engines

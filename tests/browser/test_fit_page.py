@@ -1,9 +1,10 @@
-"""The page of a fit in Chromium, against the command that it shows."""
+"""The page of a fit in a browser, against the command that it shows."""
 
 import random
 import shlex
 
 import pytest
+from browser.conftest import not_in_firefox
 from support import table_text
 
 from pricebands.core.wording import amount, fraction, percent
@@ -79,8 +80,14 @@ def grip(page, index):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def type_over(page, index, text):
+    page.locator("#bands input").nth(index).select_text()
+    page.keyboard.press("Delete")
+    page.keyboard.type(text)
+
+
 def type_edge(page, index, text):
-    page.locator("#bands input").nth(index).fill(text)
+    type_over(page, index, text)
     page.keyboard.press("Enter")
 
 
@@ -117,6 +124,7 @@ def test_every_way_to_change_an_edge_gives_the_figures_of_the_command(cli, opene
     assert (edges_on(page), page.text_content("#command")) == (fitted, command)
 
 
+@not_in_firefox("drag with a finger")
 def test_a_finger_moves_an_edge_and_a_typed_one_may_be_negative(cli, opened):
     page = opened("jenks", "-k", 3, has_touch=True, viewport={"width": 390, "height": 800})
     fitted, (x, y), screen = edges_on(page), grip(page, 1), page.context.new_cdp_session(page)
@@ -139,6 +147,7 @@ def test_groups_with_hostile_names_can_be_picked(cli, opened):
         assert_as_its_command(cli, page, None if name else "")
 
 
+@not_in_firefox("turn scripts off")
 def test_the_page_reads_without_scripts(opened):
     page = opened("jenks", "-k", 3, java_script_enabled=False)
     assert page.is_visible("#still svg") and page.is_visible("footer table")
@@ -196,12 +205,13 @@ def test_back_returns_to_the_group_its_edges_and_its_heading(cli, opened):
 
 def test_copy_works_right_after_typing(opened):
     page = opened("fixed", "--edges", "10,50", permissions=["clipboard-read", "clipboard-write"])
-    page.locator("#bands input").first.fill("49.5")
+    type_over(page, 0, "49.5")
     page.click("#copy")
     page.get_by_text("The command is copied.").wait_for(timeout=5000)
     assert page.evaluate("navigator.clipboard.readText()").endswith("--edges 49.5,50")
 
 
+@not_in_firefox("double-click")
 def test_a_double_click_removes_one_edge_and_each_change_can_be_undone(opened):
     page = opened("fixed", "--edges", "30,90,150")
     assert page.is_disabled("#undo")
@@ -235,6 +245,16 @@ def test_long_figures_are_neither_cut_nor_overlapping(checked_page, file, saved)
         boxes.slice(0, at).some(b => a.left < b.right && b.left < a.right
             && a.top < b.bottom && b.top < a.bottom)).length"""
     assert page.eval_on_selector_all("#axis span, .edge:not(.crowded) b", overlapping) == 0
+
+
+def test_a_chinese_page_reads_and_writes_large_units(browser, file, saved):
+    path = file(table_text(["price"], [(f"{300_000 * at}元",) for at in range(1, 20)]))
+    options = "--edges", 1_000_000, "--lang", "zh"
+    with browser.new_page() as page:
+        page.goto(saved("fixed", path, *options, name="a.html").as_uri())
+        for text, edge, label in ("150万", 1_500_000, "150万元"), ("9999", 9999, "9,999元"):
+            type_edge(page, 0, text)
+            assert (edges_on(page), page.text_content("[role=slider] b")) == ([edge], label)
 
 
 def test_moved_edges_are_in_cents_in_the_command_if_the_file_is(browser, file, saved):

@@ -1,4 +1,4 @@
-"""The page of `report --by` in Chromium."""
+"""The page of `report --by` in a browser."""
 
 from support import ROOT, skewed, table_text
 

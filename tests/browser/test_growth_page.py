@@ -1,4 +1,4 @@
-"""The page of `growth` in Chromium."""
+"""The page of `growth` in a browser."""
 
 import pytest
 from browser.test_page import HOSTILE

@@ -5,13 +5,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from browser.conftest import A4_INSIDE_MARGINS
+from browser.conftest import A4_INSIDE_MARGINS, IN_FIREFOX
 from support import skewed, table_text
 
 FLAWS = Path(__file__).with_name("flaws.js").read_text()
 WIDE_FONT = '.pricebands { font-family: "DejaVu Sans" !important; }'
 # A phone, a desktop, and the narrowest screen of each arrangement between them.
-SCREENS = 390, 601, 800, 881, 1280
+SCREENS = [(width, "screen") for width in (390, 601, 800, 881, 1280)]
 KINDS = ["Accessories", "Telecommunications", "Home and Garden Furnishings"]
 COMMANDS = {
     "report": ["report"],
@@ -63,7 +63,7 @@ def test_no_word_is_split_and_no_figure_overlaps_or_is_cut(page, saved, sales, k
     page.add_style_tag(content=WIDE_FONT)
     page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
     flaws = []
-    for width, media in *((width, "screen") for width in SCREENS), (A4_INSIDE_MARGINS, "print"):
+    for width, media in SCREENS if IN_FIREFOX else [*SCREENS, (A4_INSIDE_MARGINS, "print")]:
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(media=media)
         flaws += [f"{width}, {flaw}" for flaw in page.evaluate(FLAWS)]

@@ -1,7 +1,7 @@
-"""The report's page in Chromium."""
+"""The report's page in a browser."""
 
 import pytest
-from browser.conftest import A4_INSIDE_MARGINS
+from browser.conftest import PAPER
 from support import ROOT, skewed, table_text
 
 HOSTILE = [
@@ -52,7 +52,7 @@ def test_hostile_names_are_shown_as_text(browser, pages):
     assert page.locator("script, img").count() == 0
 
 
-@pytest.mark.parametrize(("width", "media"), [(1280, "screen"), (A4_INSIDE_MARGINS, "print")])
+@pytest.mark.parametrize(("width", "media"), [(1280, "screen"), PAPER])
 def test_no_table_of_the_example_is_cut_off(browser, pages, width, media):
     page = browser.new_page(viewport={"width": width, "height": 800})
     page.emulate_media(media=media)
