@@ -334,7 +334,7 @@ class InputOptions:
         int, _input("--skip-lines", help="Ignore this many lines at the top.", metavar="N")
     ] = 0
     sheet: Annotated[
-        str | None,
+        list[str] | None,
         _input(
             "--sheet",
             help="Read this sheet of a workbook. Give its name or number.",
@@ -361,6 +361,11 @@ class InputOptions:
             self.date_order is None or reads_dates or bool(self.where),
             "--date-order goes with a --where on dates.",
         )
+        require(
+            len(self.sheet or ()) <= 1,
+            "--sheet names one sheet, and was given more than once. To pool several, save each as "
+            "a file of its own and name them all.",
+        )
         return ReadOptions(
             files=files,
             columns=columns,
@@ -376,7 +381,7 @@ class InputOptions:
             decimal=self.decimal,
             no_header=self.no_header,
             skip_lines=self.skip_lines,
-            sheet=self.sheet,
+            sheet=self.sheet[0] if self.sheet else None,
             strict=self.strict,
         )
 

@@ -25,6 +25,7 @@ from pricebands.cli.commands import commands
         ("jenks -c id -c price", "cluster"),
         ("jenks --encoding klingon", "--encoding"),
         ("jenks --by id --by price", "more than once"),
+        ("jenks --sheet Jan --sheet Feb", "more than once"),
         ("jenks -d ab", "--delimiter"),
         ("jenks --plot bands.gif", "--plot"),
         ("jenks -o bands.parquet", ".parquet"),
