@@ -16,11 +16,16 @@ def clean(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text.strip("\ufeff\0")).split())
 
 
-def folded(text: str) -> str:
-    """Give one spelling to names that differ only in case or width."""
+def narrowed(text: str) -> str:
+    """Give one spelling to names that differ only in width, as Chinese keyboards type digits."""
     if not text.isascii():
         text = re.sub("[\uff00-\uffef]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
-    return clean(text).casefold()
+    return clean(text)
+
+
+def folded(text: str) -> str:
+    """Give one spelling to names that differ only in case or width."""
+    return narrowed(text).casefold()
 
 
 def squeezed(text: str) -> str:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pricebands.core.arrow_arrays import Cells, cells_of, distinct, layout_of, take
-from pricebands.core.group_names import clean, folded
+from pricebands.core.group_names import folded, narrowed
 from pricebands.core.model import SPREAD, Fingerprints, Ints
 
 _SPACE = ord(" ")
@@ -21,7 +21,7 @@ _HALF = np.uint64(32)
 
 
 def fingerprints(cells: Cells, any_case: bool = False) -> Fingerprints:
-    """Spacing makes no difference. With `any_case`, cells are told apart as groups are.
+    """Spacing and width make no difference. With `any_case`, nor does case, as among groups.
 
     An order's id keeps its case, because `aB3x` and `Ab3X` may be two orders.
     """
@@ -31,7 +31,7 @@ def fingerprints(cells: Cells, any_case: bool = False) -> Fingerprints:
     found = _hashed(pc.ascii_lower(trimmed) if any_case else trimmed)
     if len(rows := _not_plain(trimmed)):
         texts, text_of_row = distinct(take(cells, rows))
-        spell = folded if any_case else clean
+        spell = folded if any_case else narrowed
         found[rows] = _hashed(cells_of([spell(text) for text in texts]))[text_of_row]
     return found
 

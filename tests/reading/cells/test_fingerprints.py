@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from support import all_prices, read
 
 from pricebands.core.arrow_arrays import cells_of
-from pricebands.core.group_names import clean, folded
+from pricebands.core.group_names import folded, narrowed
 from pricebands.reading.cells.fingerprints import fingerprints
 
 
 @given(st.lists(st.text("aAａßsSéÉe\u0301 \t\u00a0\u3000\x1c\ufeff", max_size=4)), st.booleans())
 def test_cells_share_a_fingerprint_just_when_they_share_a_spelling(texts, any_case):
-    spellings = [(folded if any_case else clean)(text) for text in texts]
+    spellings = [(folded if any_case else narrowed)(text) for text in texts]
     found = fingerprints(cells_of(texts), any_case).tolist()
     assert len(set(found)) == len(set(spellings)) == len(set(zip(found, spellings, strict=True)))
     assert [not number for number in found] == [not text for text in spellings]
@@ -58,3 +58,8 @@ def test_order_ids_that_differ_in_case_are_two_orders(cli, file):
     path = file("Order ID,price\naB3,5\nAb3,50\naB3\u00a0,6\n")
     assert all_prices(read(path, sum_per="Order ID")) == [11, 50]
     assert cli.json("report", path)["all"]["counts"]["Order ID"] == 2
+
+
+def test_an_id_typed_in_wide_digits_is_the_same_order(cli, file):
+    path = file("order,price\n12,5\n１２,7\n13,40\n")
+    assert cli.json("jenks", path, "--sum-per", "order", "-k", 2)["breaks"] == [12, 12, 40]
