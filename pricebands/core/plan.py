@@ -24,7 +24,7 @@ ToldPrice: TypeAlias = Literal["unit", "line_total", "unknown"]
 Basis: TypeAlias = Literal["option", "layout", "arithmetic", "name"]
 DoubtCode: TypeAlias = Literal[
     "unit_or_total", "quantity", "total", "per_order", "discount", "extras", "refund", "unreadable",
-    "counter", "told", "not_in_layout",
+    "counter", "part_paid", "told", "not_in_layout",
 ]  # fmt: skip
 
 

@@ -23,6 +23,9 @@ _DOUBTS: dict[DoubtCode, str] = {
     "counter": phrase(
         "{column} falls between dates, so it is neither a running count nor surely sales."
     ),
+    "part_paid": phrase(
+        "{column} is only a part of some bills, and nothing shows whether the rest will be paid."
+    ),
     "not_in_layout": phrase(
         "{column} has amounts, and the layout gives it no role. Give it one there, or "
         "list it as outside."

@@ -815,6 +815,17 @@ def test_a_place_is_no_status(report, state, statuses):
     assert found["columns"]["status"] == statuses
 
 
+@pytest.mark.parametrize(("tax_follows", "expected"), [(True, 571 - 24 / 2), (False, None)])
+def test_a_low_payment_is_a_discount_only_if_its_tax_is_lower_too(report, tax_follows, expected):
+    def paid(at, worth):
+        part = 0.5 if at == 0 else 1
+        return worth * 0.1 * (part if tax_follows else 1), worth * 1.1 * part
+
+    found = report(f"{LINES},Tax,Amount paid", goods(paid))
+    assert revenue_in(found) == expected
+    assert [one["amount"] for one in found["readings"]] == ([] if tax_follows else [571])
+
+
 def test_the_search_narrows_only_past_twenty_terms():
     assert arithmetic.beam_for(20) == arithmetic.BEAM > arithmetic.beam_for(21)
 

@@ -99,15 +99,33 @@ def down_to_takings(plan: Plan, known: Known) -> tuple[Plan, dict[str, Identity]
         keeps_fee = name_says(plan.price, "net", "received") and not plan.of(
             *TAKINGS
         )  # the price is a payout
-        plan = taking(plan, best.column, best.is_each, best.per_order)
+        before, plan = plan, taking(plan, best.column, best.is_each, best.per_order)
         for term in best.terms:
             if term.sign > 0 and not (term.nature == "fee" and keeps_fee):
                 plan = less(plan, term)
+        if _may_be_part_paid(before, plan, known):
+            raise Unproved("part_paid", best.column, before)
         inside |= {term.column for term in best.terms if term.sign < 0}
         if _relation(known, best) == "lower":
             inside |= set(_discounts_behind(known, base, known.worth(plan)))
         left.remove(best.column)
     return plan, found, inside
+
+
+def _may_be_part_paid(billing: Plan, paying: Plan, known: Known) -> bool:
+    """Tell whether payments fall short of their bills, while the tax is still that of the whole.
+
+    A discount would have lowered the tax too.
+    """
+    if not (paying.of("tax") and name_says(stated_in(paying), "received")):
+        return False
+    facts, with_tax = known.facts, paying.without(paying.of("tax"))
+    billed, goods, paid = (facts.by_order(known.worth(one)) for one in (billing, paying, with_tax))
+    rows = (billed > 0) & (paid > 0) & (paid > goods)
+    rates = np.round((paid - goods)[rows] / billed[rows], 3)
+    is_whole = are_near(goods, billed, facts.by_order(2 + facts.units))[rows]
+    is_short = ~is_whole & (goods < billed)[rows]
+    return mostly(np.isin(rates[is_short], rates[is_whole]))
 
 
 def _parts_of(plan: Plan, known: Known) -> list[str]:
