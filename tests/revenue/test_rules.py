@@ -826,6 +826,20 @@ def test_a_low_payment_is_a_discount_only_if_its_tax_is_lower_too(report, tax_fo
     assert [one["amount"] for one in found["readings"]] == ([] if tax_follows else [571])
 
 
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("1,Charge,10 1,Store_fee,-3 2,Charge,40 2,Refund,15 2,Store_fee_refund,4 3,Tax,-1", 35),
+        ("1,Sale,10 1,Shipping,3 2,Sale,40", 50),
+        ("1,Invoice,10 2,Tax_invoice,40 2,Fee,2", 50),
+        ("1,Sale,10 2,Tax_free_sale,40", 50),
+        ("1,Entry_fee,10 2,Poster,40", 50),
+    ],
+)
+def test_rows_of_fees_are_no_sales_beside_rows_that_are_called_sales(revenue, rows, expected):
+    assert revenue("Order,Transaction type,Price", rows) == expected
+
+
 def test_the_search_narrows_only_past_twenty_terms():
     assert arithmetic.beam_for(20) == arithmetic.BEAM > arithmetic.beam_for(21)
 

@@ -173,6 +173,8 @@ def _of_a_payment(value: str) -> Fate | None:
 
 
 def _of_a_line(value: str) -> Fate | None:
+    if fate := _of_a_row(value):
+        return fate
     if has_word(value, "no_product"):
         return "not_sold"
     if _is(value, "discount"):

@@ -150,7 +150,7 @@ class Survey:
                 self.has_negatives |= bool(np.fmin.reduce(numbers) < 0)
             if planned.role == "term" and planned.name not in self.filled:
                 self.filled |= {planned.name} if (np.abs(numbers) > 0).any() else set()
-            if planned.role == "row_type":
+            if planned.role in ("row_type", "line_type"):
                 self.has_negatives = True
             if planned.role == "qty" and not lines.is_aside:
                 self.unread_quantities += lines.count(np.isnan(numbers) & is_priced)

@@ -1,7 +1,7 @@
 """Read the statuses that show a row to be no sale: cancelled, refunded, or no product."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from pricebands.core.group_names import clean, folded, squeezed
 from pricebands.core.model import Floats, Ints, Mask
 from pricebands.core.plan import Kind, Planned
 from pricebands.core.roles import STATUSES, Role
-from pricebands.reading.cells.names import one_of, says
+from pricebands.reading.cells.names import one_of, says, word_in
 from pricebands.reading.cells.status_words import Fate, fate_of, status_role
 from pricebands.reading.formats.source import Batch, Source
 from pricebands.reading.layouts import Layout
@@ -33,7 +33,7 @@ _FLAGS = {"cancelled_flag": "cancelled", "refunded_flag": "refunded", "no_sale_f
 def named_status(source: Source, name: str, kind: Kind) -> Planned:
     """Plan a column that --status names. Its own name says which sort of status it holds."""
     column = source.header.find(name, source.name)
-    role = _role_of(source.header.names, column, kind)
+    role = _role_of(source, column, kind)
     return Planned(role or _plain_role(kind), source.header.title(column), "option", name)
 
 
@@ -41,7 +41,7 @@ def guessed_statuses(source: Source, kind: Kind) -> list[Planned]:
     """List the columns whose names are those of a status, unless their first cells are not."""
     found = []
     for column in range(len(source.header.names)):
-        if role := _role_of(source.header.names, column, kind):
+        if role := _role_of(source, column, kind):
             planned = Planned(role, source.header.title(column), "name")
             cells = set(source.sample(column))
             if role == "paid_flag" and not all(fate_of(cell, role) for cell in cells):
@@ -85,15 +85,21 @@ def _plain_role(kind: Kind) -> Role:
     return "status" if kind == "sales" else "offer_status"
 
 
-def _role_of(names: Sequence[str], column: int, kind: Kind) -> Role | None:
+def _role_of(source: Source, column: int, kind: Kind) -> Role | None:
+    names = source.header.names
     role = status_role(names[column])
     if kind != "sales":
         return "offer_status" if role == "status" else None
+    if role != "row_type":
+        return role
     # A payment account's statement has fees, and what is left after them.
-    is_a_statement = all(
-        any(says(name, words(key)) for name in names) for key in ("fee", "balance")
-    )
-    return "entry_type" if role == "row_type" and is_a_statement else role
+    if all(any(says(name, words(key)) for name in names) for key in ("fee", "balance")):
+        return "entry_type"
+    # Beside rows called Sale, one called Fee or Shipping is no product.
+    cells = set(source.sample(column))
+    has_sales = any(fate_of(cell, role) == "sold" for cell in cells)
+    has_charges = any(re.search(f"{word_in('no_product')}$", cell.casefold()) for cell in cells)
+    return "line_type" if has_sales and has_charges else role
 
 
 def not_replaced(statuses: list[Planned], source: Source, options: ReadOptions) -> list[Planned]:
