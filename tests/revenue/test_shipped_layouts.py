@@ -41,6 +41,20 @@ Name,Email,Financial Status,Paid at,Fulfillment Status,Currency,Subtotal,Shippin
 """,
     ),
     Sample(
+        "google-play-earnings",
+        4 + 9,
+        """
+Description,Transaction Date,Tax Type,Transaction Type,Refund Type,Product Title,Buyer Currency,Amount (Buyer Currency),Currency Conversion Rate,Merchant Currency,Amount (Merchant Currency)
+GPA.1,"Mar 2, 2026",,Charge,,Maps,USD,5.00,0.8,EUR,4.00
+GPA.1,"Mar 2, 2026",,Google fee,,Maps,USD,-0.75,0.8,EUR,-0.60
+GPA.2,"Mar 3, 2026",,Charge,,Atlas,BRL,45.00,0.2,EUR,9.00
+GPA.2,"Mar 3, 2026",Withholding,Tax,,Atlas,BRL,-5.00,0.2,EUR,-1.00
+GPA.3,"Mar 4, 2026",,Charge,,Maps,EUR,4.50,1,EUR,4.50
+GPA.3,"Mar 5, 2026",,Charge refund,Full,Maps,EUR,-4.50,1,EUR,-4.50
+GPA.3,"Mar 5, 2026",,Google fee refund,Full,Maps,EUR,0.68,1,EUR,0.68
+""",
+    ),
+    Sample(
         "meesho",
         2 * 450 + 900,
         """
