@@ -18,7 +18,7 @@ from pricebands.core.wording import listed, listed_in_english, quoted, say
 from pricebands.reading.cells.amounts import Amounts
 from pricebands.reading.cells.currencies import Sign
 from pricebands.reading.cells.money import CellKind, Money
-from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, words_of
+from pricebands.reading.cells.names import NAMES, TOTAL, UNIT_PRICE, is_a_total, words_of
 from pricebands.reading.formats.header import (
     SAMPLE_ROWS,
     EmptyFileError,
@@ -173,7 +173,8 @@ class _Sheet(Source):
             return False
         try:
             column = header.find(wanted, self.name) if wanted else header.default_column(self.name)
-            if column is None and header.present and guess(self, "price") is None:
+            is_named = guess(self, "price") is not None or any(map(is_a_total, header.names))
+            if column is None and header.present and not is_named:
                 return False  # a cover sheet's only number is no price
             return holds_amounts(self.sample(guess_price(self) if column is None else column))
         except DataError:

@@ -45,6 +45,11 @@ def test_the_first_sheet_with_a_price_is_read(book):
     assert read(path, columns=("price",)) == [7, 8]
 
 
+def test_a_sheet_whose_price_is_only_a_loosely_named_total_is_not_passed_over(book):
+    orders = [["order", "total invoice value"], [1, 5.5], [2, 7.5]]
+    assert read(book(orders, [["a", 1], ["b", 1]])) == [5.5, 7.5]
+
+
 def test_a_tie_on_the_first_sheet_is_not_passed_over(book):
     with pytest.raises(DataError, match="several columns"):
         read(book([["Net price", "Gross price"], [5, 6]], [["price"], [7]]))
