@@ -840,6 +840,41 @@ def test_rows_of_fees_are_no_sales_beside_rows_that_are_called_sales(revenue, ro
     assert revenue("Order,Transaction type,Price", rows) == expected
 
 
+def test_add_ons_are_not_dropped_and_the_total_with_them_is_offered(report):
+    rows = goods(lambda at, worth: [worth, at % 2, worth + at % 2])
+    found = report(f"{LINES},Total,Modifiers,Grand total", rows)
+    assert revenue_in(found) is None
+    assert {571, 575} <= {one["amount"] for one in found["readings"]}
+
+
+def test_a_discount_in_single_quotes_is_read(revenue):
+    assert revenue(f"{LINES},Discount amount", "1,Mug,10,2,'-1.70' 2,Rug,40,1,'-4'") == 54.3
+
+
+@pytest.mark.parametrize(("earlier", "chosen"), [(3, "Date"), (2, "Created at")])
+def test_a_date_that_is_mostly_earlier_wins_over_the_day_of_entry(report, earlier, chosen):
+    rows = [[at, 5 + at, "2026-03-09", f"2026-03-0{1 if at < earlier else 9}"] for at in range(4)]
+    assert report("Order,Price,Created at,Date", rows)["columns"]["date"] == chosen
+
+
+def test_a_product_is_shown_by_its_own_title_before_a_description(file):
+    path = file(text_of("Order,Description,Product id,Product title,Price", "1,GPA.1,7,Maps,5"))
+    assert [one.name for one in pricebands.products(path, edges=[30]).products] == ["Maps"]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "id_vente,ISBN,prix_unitaire,qte",
+        "id_venta,EAN,precio_unitario,cantidad",
+        "Номер заказа,ИД товара,Цена продажи за единицу,Количество",
+    ],
+)
+def test_sales_and_products_are_known_by_their_ids(report, header):
+    found = report(header.replace("_", " "), goods(lambda *_: []))
+    assert (revenue_in(found), found["columns"]["product"]) == (571, header.split(",")[1])
+
+
 def test_the_search_narrows_only_past_twenty_terms():
     assert arithmetic.beam_for(20) == arithmetic.BEAM > arithmetic.beam_for(21)
 

@@ -43,7 +43,7 @@ _PLAIN_CHARACTERS = {
     **str.maketrans("−–—‐‑﹣▲△’‘´′٬٫￥￡₤￦￠﹩", "--------'''''.¥££₩¢$"),
     **dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\u061c\u202a\u202b\u202c\u2060\ufeff")),
 }
-_KEPT_AS_TEXT = re.compile(r"""="(.*)"|['`](.*)""")  # how exports protect a cell
+_KEPT_AS_TEXT = re.compile(r"""="(.*)"|['`](.*?)'?""")  # how exports protect a cell
 # UTF-8 signs that were read as Windows-1252 and saved again.
 _GARBLED = {sign.encode().decode("cp1252"): sign for sign in "£€¥₹₩₺₽₫₱\u00a0"}
 _PER = re.compile(r"(?:/|\b(?:per|pro|por|par|за) |每) ?([\d.,]+ ?)?([^\W\d_]+|[㎀-㏟])", re.I)

@@ -20,6 +20,7 @@ Named: TypeAlias = Literal[
 ]  # fmt: skip
 
 UNIT_PRICE, PRICE, OTHER_PRICE, TOTAL = range(4)
+PLAIN_DATE = 1  # the rank of a bare `Date`, which comes after that of a sale's
 PRODUCT_NAME = 1  # the rank of a product's name, which comes after that of its id
 PRODUCT_CODES = 0, 2  # the ranks of its id and of its SKU
 
@@ -197,7 +198,13 @@ NAMES: dict[Named, Names] = {
     "sale_date": Names(lambda: (made_of("sale_date", "at of_sale_date"),)),
     "saved_at": Names(lambda: (made_of("saved", "at of_saved"),)),
     "listing_id": Names(lambda: (made_of("listing_id", "of_listing_id"),)),
-    "title": Names(lambda: (made_of("name title", "product of_title"), one_of("plain_title"))),
+    "title": Names(
+        lambda: (
+            rf"(?=.*{word_in('product')}){made_of('name', 'product of_title')}",
+            made_of("name title", "product of_title"),
+            one_of("plain_title"),
+        )
+    ),
     "order": Names(lambda: (made_of("order", "id of_order"), made_of("receipt", "id"))),
     "product": Names(
         lambda: (

@@ -11,13 +11,17 @@ from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
+from pricebands.core.arrow_arrays import cells_of
 from pricebands.core.errors import flag, require
 from pricebands.core.group_names import squeezed
+from pricebands.core.model import NO_DATE, Ints
 from pricebands.core.plan import Doubt, Evidence, Kind, KindSign, Plan, Planned, Reason
 from pricebands.core.roles import COUNTED, MONEY, ROLES, STATUSES, TAKINGS, Role
+from pricebands.reading.cells import dates
 from pricebands.reading.cells.money import says_sold
 from pricebands.reading.cells.names import (
     NAMES,
+    PLAIN_DATE,
     PRODUCT_CODES,
     PRODUCT_NAME,
     UNIT_PRICE,
@@ -201,7 +205,7 @@ def _with_guesses(
         plan = _guessing(plan, source, "order", "order")
         if layout is None:  # a layout leaves out a quantity that is not the price's
             plan = _with_quantity(plan, source)
-        plan = _guessing(plan, source, "date", "sale_date", "date")
+        plan = _with_earlier_date(_guessing(plan, source, "date", "sale_date", "date"), source)
         plan = plan.where(has_kinds_of_discount=has_kinds_of_discount(source))
     else:
         plan = _guessing(plan, source, "product", "listing_id")
@@ -214,6 +218,24 @@ def _with_guesses(
         plan = _guessing(_guessing(plan, source, "across", "category"), source, "across", "brand")
     if kind == "sales" and request.guesses_profit and not plan.of("sum"):
         plan = _guessing(plan, source, "sum", "profit")
+    return plan
+
+
+def _with_earlier_date(plan: Plan, source: Source) -> Plan:
+    """Prefer a plain date that is mostly earlier to the day on which the rows were entered."""
+    entered = plan.one("date")
+    if entered is None or not entered.is_guess or not says(entered.name, words("entered")):
+        return plan
+
+    def days_of(column: int) -> Ints:
+        return dates.of_written(cells_of(source.first_cells(column))).days
+
+    own = days_of(source.header.find(entered.name, source.name))
+    for one in candidates_for(source, "date"):
+        days, name = days_of(one.column), source.header.title(one.column)
+        both = (days != NO_DATE) & (own != NO_DATE)
+        if one.rank <= PLAIN_DATE and 2 * (days < own)[both].sum() > both.sum():
+            return plan.without([entered]).plus(replace(entered, name=name))
     return plan
 
 

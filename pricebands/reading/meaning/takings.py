@@ -225,7 +225,18 @@ def require_totals_to_follow(plan: Plan, known: Known, found: Mapping[str, Ident
         ):
             continue
         per_order = bool(belongs_to_the_order(known, column, plan))
-        raise Unproved("total", column, plan, taking(plan, column, nature == "price", per_order))
+        own = taking(plan, column, nature == "price", per_order)
+        raise Unproved("total", column, plan, own, *_with_column_added(plan, known, column))
+
+
+def _with_column_added(plan: Plan, known: Known, column: str) -> Iterator[Plan]:
+    """Take each total that is the plan's revenue and this column together, as with add-ons."""
+    facts = known.facts
+    together = np.abs(known.worth(plan)) + facts.size_of(column)
+    for name in facts.named("total"):
+        fits = are_near(facts.size_of(name), together, 2 + facts.units)
+        if name != column and mostly(fits[facts.size_of(column) > 0]):
+            yield taking(plan, name)
 
 
 def _hides_a_discount(plan: Plan, known: Known, one: Identity) -> bool:
