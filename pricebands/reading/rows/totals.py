@@ -19,6 +19,7 @@ from pricebands.core.wording import say, shown_place
 from pricebands.reading.formats.header import filled
 from pricebands.reading.formats.source import Batch
 from pricebands.reading.rows.total_rule import (
+    CONCLUSIVE_RUN,
     RELATIVE_SLACK,
     SLACK,
     Label,
@@ -189,6 +190,7 @@ class Totals:
             and len(priced.prices)
             and (
                 self._has_candidate(batch, priced)
+                or self._closing_sum(batch, priced, self._running) is not None
                 or self._may_end_in_an_average(batch, priced)
                 or self._may_total_the_lines(batch, priced)
             )
@@ -233,6 +235,15 @@ class Totals:
             found = found[maybe_labelled(batch, self._column, self._width)[found]]
         labels = (self._label(batch, row) for row in found.tolist())
         return any(label and label.kind == "total" for label in labels)
+
+    def _closing_sum(self, batch: Batch, priced: _Priced, above: Running) -> int | None:
+        """Find a last row that is half empty and the exact sum of many, whatever it is called."""
+        last = len(priced.prices) - 1
+        if last < 0 or above.orders + last < CONCLUSIVE_RUN:
+            return None
+        value, row = float(priced.prices[last]), priced.row(last)
+        is_the_sum = value > 0 and abs(above.sum + priced.sum - 2 * value) <= SLACK
+        return row if is_the_sum and 2 * filled(batch.row(row)) <= self._width else None
 
     def _may_end_in_an_average(self, batch: Batch, priced: _Priced) -> bool:
         prices, above = priced.prices, self._running.sum + priced.sum
@@ -294,6 +305,9 @@ class Totals:
                 else np.empty(0, dtype=np.intp)
             )
             labels = {row: label for row in maybe.tolist() if (label := self._label(batch, row))}
+            unused = _Priced.of(np.where(is_order, values, np.nan))
+            if (closing := self._closing_sum(batch, unused, running)) is not None:
+                labels.setdefault(closing, Label("total", self._column, ""))
             is_order[list(labels)] = False
             orders = np.flatnonzero(is_order)
             sums = running.sum + np.concatenate(([0], np.cumsum(worth[orders])))

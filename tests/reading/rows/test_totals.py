@@ -155,3 +155,20 @@ def test_a_pivot_table_gives_its_orders(file, groups):
 def test_a_small_total_may_be_a_cent_off(rows, total, skipped):
     text = f"a,0.1 b,0.1 c,0.1 d,0.1 Total_sales,{total}"
     assert rows(text, decimal=".").input.skipped.totals == skipped
+
+
+@pytest.mark.parametrize(
+    ("orders", "last", "is_skipped"),
+    [
+        (8, "8,,,{}", True),
+        (8, "Samtals,,,{}", True),
+        (7, "7,,,{}", False),
+        (8, "9,paid,,{}", False),
+        (8, "8,,,{}.05", False),
+    ],
+)
+def test_a_half_empty_last_row_that_sums_eight_is_a_total(file, orders, last, is_skipped):
+    prices = list(range(11, 11 + orders))
+    lines = [f"{at},paid,web,{price}" for at, price in enumerate(prices)]
+    path = file("\n".join(["id,status,shop,price", *lines, last.format(sum(prices)), ""]))
+    assert read(path).prices.rows == orders + (not is_skipped)
