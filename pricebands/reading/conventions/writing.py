@@ -210,7 +210,13 @@ class DecimalMark(Convention):
     def last_resort(self, pooled: str | None) -> str:
         if known := self.known() or (self._beside and self._beside.known()):
             return known
-        shown = self._shown_by_other_columns() if self._is_all_open() else None
+        shown = self._shown_by_other_columns()
+        # Beside whole prices, a rating of 4.5 does not show that 10.999 has decimals.
+        would_be_decimals = (
+            CellKind.EITHER_POINT if shown == "." else CellKind.EITHER_COMMA
+        ) in self._examples
+        if not self._is_all_open() and (would_be_decimals or self._customary()):
+            shown = None
         marks = {pooled, shown or self._customary()} - {None}
         if len(marks) == 1:
             if pooled is None and self._is_all_open():

@@ -297,3 +297,9 @@ def test_a_few_quotes_among_blocks_that_have_none(file, monkeypatch, block, deli
     dataset = read(file(line_end.join(rows).encode()))
     assert all_prices(dataset) == [5] * 120 + [7]
     assert "line 85" in dataset.notices[0].detail
+
+
+def test_beside_whole_prices_other_columns_can_show_thousands_but_not_decimals(file):
+    assert all_prices(read(file("price;subtotal\n500;1.199.950\n10.999;500\n"))) == [500, 10999]
+    with pytest.raises(DataError, match="decimals or thousands"):
+        read(file("price;rating\n500;4.5\n10.999;3\n"))
