@@ -875,6 +875,22 @@ def test_sales_and_products_are_known_by_their_ids(report, header):
     assert (revenue_in(found), found["columns"]["product"]) == (571, header.split(",")[1])
 
 
+@pytest.mark.parametrize(("discounted", "expected"), [(2, None), (3, 571 - 5 - 3)])
+def test_shipping_that_was_waived_is_not_taken_off_a_total(report, discounted, expected):
+    def charged(at, worth):
+        return 5, worth + (0 if at == 0 else 4 if at <= discounted else 5)
+
+    found = report(f"{LINES},Shipping,Total", goods(charged))
+    assert revenue_in(found) == expected
+    assert expected or found["readings"][0]["amount"] == 571
+
+
+@pytest.mark.parametrize(("name", "expected"), [("Product amount", None), ("Net amount", 569)])
+def test_a_lower_amount_for_one_unit_must_be_named_as_what_was_paid(revenue, name, expected):
+    rows = goods(lambda at, worth: [worth, GOODS[at][0] - (at == 0)])
+    assert revenue(f"{LINES},Line total,{name}", rows) == expected
+
+
 def test_the_search_narrows_only_past_twenty_terms():
     assert arithmetic.beam_for(20) == arithmetic.BEAM > arithmetic.beam_for(21)
 

@@ -103,8 +103,7 @@ def down_to_takings(plan: Plan, known: Known) -> tuple[Plan, dict[str, Identity]
         for term in best.terms:
             if term.sign > 0 and not (term.nature == "fee" and keeps_fee):
                 plan = less(plan, term)
-        if _may_be_part_paid(before, plan, known):
-            raise Unproved("part_paid", best.column, before)
+        _require_extras_inside(before, plan, known)
         inside |= {term.column for term in best.terms if term.sign < 0}
         if _relation(known, best) == "lower":
             inside |= set(_discounts_behind(known, base, known.worth(plan)))
@@ -112,20 +111,26 @@ def down_to_takings(plan: Plan, known: Known) -> tuple[Plan, dict[str, Identity]
     return plan, found, inside
 
 
-def _may_be_part_paid(billing: Plan, paying: Plan, known: Known) -> bool:
-    """Tell whether payments fall short of their bills, while the tax is still that of the whole.
+def _require_extras_inside(billing: Plan, paying: Plan, known: Known) -> None:
+    """Require tax and shipping to be inside a total, on the orders where it falls short too.
 
-    A discount would have lowered the tax too.
+    They are not if they were waived, or if the tax is that of a bill which is only part paid.
     """
-    if not (paying.of("tax") and name_says(stated_in(paying), "received")):
-        return False
-    facts, with_tax = known.facts, paying.without(paying.of("tax"))
-    billed, goods, paid = (facts.by_order(known.worth(one)) for one in (billing, paying, with_tax))
-    rows = (billed > 0) & (paid > 0) & (paid > goods)
-    rates = np.round((paid - goods)[rows] / billed[rows], 3)
-    is_whole = are_near(goods, billed, facts.by_order(2 + facts.units))[rows]
-    is_short = ~is_whole & (goods < billed)[rows]
-    return mostly(np.isin(rates[is_short], rates[is_whole]))
+    if not paying.of(*EXTRAS):
+        return
+    facts, stated = known.facts, stated_in(paying)
+    plans = billing, paying, paying.without(paying.of(*EXTRAS)), paying.without(paying.of("tax"))
+    billed, goods, paid, with_tax = (facts.by_order(known.worth(one)) for one in plans)
+    roundings = facts.by_order(2 + facts.units)
+    has_extras, is_whole = (billed > 0) & (paid > goods), are_near(goods, billed, roundings)
+    is_short = has_extras & (paid > 0) & (goods < billed) & ~is_whole
+    if is_short.any() and are_near(paid, billed, roundings)[is_short].mean() >= MANY_ROWS:
+        raise Unproved("total", stated, billing, paying)
+    # A discount would have lowered the tax too.
+    rates = np.round((with_tax - goods) / np.where(billed > 0, billed, np.nan), 3)
+    is_tax_whole = np.isin(rates, rates[is_whole & (rates > 0)])
+    if name_says(stated, "received") and mostly(is_tax_whole[is_short]):
+        raise Unproved("part_paid", stated, billing)
 
 
 def _parts_of(plan: Plan, known: Known) -> list[str]:
@@ -181,7 +186,8 @@ def _states_takings(plan: Plan, known: Known, one: Identity) -> bool:
     if not is_named:
         return False
     if relation != "higher" and one.lower > one.higher:
-        return True
+        # What is named as a total, but is for one unit, may as well be a catalogue's price.
+        return not one.is_each or name_says(one.column, "after_discount", "net", "on_sale")
     starts_from_a_price = not plan.of(*TAKINGS) and not is_a_total(plan.price)
     is_payout = name_says(plan.price, "net", "received") and any(
         term.nature == "fee" for term in one.terms
