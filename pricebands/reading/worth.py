@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from pricebands.core.model import NO_ID, Fingerprints, Floats, Mask
+from pricebands.core.model import NO_DATE, NO_ID, Fingerprints, Floats, Mask
 from pricebands.core.plan import Plan, Planned
 from pricebands.core.roles import DEDUCTIONS, MONEY, ROLES, STATUSES, TAKINGS
 from pricebands.engine.sums import denoised, difference
@@ -167,6 +167,10 @@ class Rows:
         falls_back = self._meaning.reconciles or self._plan.name("revenue") in per_order
         is_blank = np.isnan(stated)
         otherwise = self.listed if falls_back and not self._plan.of("due") else 0
+        date = self._plan.one("date")
+        if date and self._plan.name("revenue") in per_order and self._meaning.reconciles:
+            # A line with neither its order's day nor its amount continues another line's order.
+            otherwise = np.where(self._lines.column(date) == NO_DATE, 0, otherwise)
         return np.where(is_blank, otherwise, stated) if is_blank.any() else stated
 
     @cached_property

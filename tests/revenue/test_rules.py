@@ -891,6 +891,17 @@ def test_a_lower_amount_for_one_unit_must_be_named_as_what_was_paid(revenue, nam
     assert revenue(f"{LINES},Line total,{name}", rows) == expected
 
 
+@pytest.mark.parametrize("numbers", ["12345671", "12341234"], ids=["one reused", "restarting"])
+@pytest.mark.parametrize("header", ["Order date", "Note"])
+def test_lines_under_a_reused_number_add_nothing_to_its_totals(revenue, numbers, header):
+    rows = []
+    for at, (number, (price, units)) in enumerate(zip(numbers, GOODS, strict=True)):
+        rows.append([number, f"p{at}", price, units, f"2026-03-{10 + at}", price * units + 5 - 2])
+        rows.append([number, "Card", 5, 1, "", ""])
+    told = {"revenue": "Order total", "per_order": ["Order total"]}
+    assert revenue(f"{LINES},{header},Order total", rows, **told) == 571 + 8 * 3
+
+
 def test_the_search_narrows_only_past_twenty_terms():
     assert arithmetic.beam_for(20) == arithmetic.BEAM > arithmetic.beam_for(21)
 

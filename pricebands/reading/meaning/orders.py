@@ -25,14 +25,22 @@ class _Keys:
     amount: Planned | None = None
 
     def of(self, lines: Lines) -> Fingerprints:
+        keys = self._without_amounts(lines)
+        if self.amount is None:
+            return keys
+        return np.where(self.are_mixed_up(lines), mixed(keys, lines.column(self.amount)), keys)
+
+    def are_mixed_up(self, lines: Lines) -> Mask:
+        """Mark the lines of such orders. One with no amount is inside the amount of another."""
+        if self.mixed_up is None:
+            return np.zeros(len(lines), dtype=bool)
+        return np.isin(self._without_amounts(lines), self.mixed_up)
+
+    def _without_amounts(self, lines: Lines) -> Fingerprints:
         ids: Fingerprints = lines.column(self.order)
         keys = mixed(ids, lines.column(self.date)) if self.date else ids
         keys = mixed(keys, lines.file_numbers) if self.by_file else keys
-        keys = np.where(ids == NO_ID, NO_ID, keys)
-        if self.amount and self.mixed_up is not None:
-            own = mixed(keys, lines.column(self.amount))
-            return np.where(np.isin(keys, self.mixed_up), own, keys)
-        return keys
+        return np.where(ids == NO_ID, NO_ID, keys)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,15 +70,18 @@ class OrderAmounts:
         for finer in {"date": plan.one("date")}, {"by_file": True}:
             if found.is_mixed_up.any() and all(finer.values()):
                 other = cls._gathered(parts, replace(found.keys, **finer), columns)
-                found = other if other._lines_mixed_up < found._lines_mixed_up else found
+                found = other if other._lines_astray < found._lines_astray else found
         if not found.is_mixed_up.any():
             return found
         keys = replace(found.keys, mixed_up=found.orders[found.is_mixed_up], amount=columns[0])
         return cls._gathered(parts, keys, columns)
 
     @property
-    def _lines_mixed_up(self) -> float:
-        return float(self.lines[self.is_mixed_up].sum())
+    def _lines_astray(self) -> float:
+        """The lines of orders that have several amounts, or none."""
+        return float(
+            self.lines[self.is_mixed_up | np.isnan(next(iter(self.amounts.values())))].sum()
+        )
 
     @classmethod
     def _gathered(
@@ -110,7 +121,8 @@ class OrderAmounts:
         evenly = np.isfinite(lines.written) / np.maximum(self.lines[at], 1)
         share = np.divide(worth, whole, out=evenly, where=np.abs(whole) > 1e-9)
         is_alone = (lines.column(self.keys.order) == NO_ID) | (self.lines[at] == 0)
-        return np.where(is_alone, lines.column(column), self.amounts[column.name][at] * share)
+        shares = np.where(is_alone, lines.column(column), self.amounts[column.name][at] * share)
+        return np.where(self.keys.are_mixed_up(lines), np.nan_to_num(shares), shares)
 
 
 def _keys(lines: Lines, plan: Plan) -> Fingerprints:
