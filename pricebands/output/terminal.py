@@ -109,8 +109,9 @@ class Page:
             room = max([NAME_WIDTH if column.is_text else TITLE_WIDTH, *_widths([cells or [""]])])
             title = _folded(printable(column.title), room)
             # A band's label takes two lines, so that all the bands fit side by side.
-            if column.band is not None and isinstance(column.title, Label) and "\n" not in title:
-                title = "\n".join(map(printable, column.title.folded.split("\n")))
+            if column.band is not None and isinstance(column.title, Label):
+                lines = column.title.folded.split("\n")
+                title = "\n".join(_folded(printable(line), max(room, NAME_WIDTH)) for line in lines)
             columns.append([title, *cells])
         return columns
 

@@ -150,3 +150,9 @@ def test_output_inside_a_folder_that_is_read_is_refused(cli, ten):
 def test_jenkspy_is_named_where_it_could_not_be_installed(cli, ten, monkeypatch):
     monkeypatch.setitem(sys.modules, "jenkspy", None)
     assert "jenkspy is not installed" in cli.refusal("jenks", ten, "--algorithm", "jenkspy")
+
+
+def test_a_long_label_above_a_column_is_folded_between_its_figures(cli, file):
+    rows = "".join(f"{'AB'[at % 2]},{100_000 + 9_000 * at}\n" for at in range(20))
+    shown = cli.out("report", file(f"brand,price\n{rows}"), "--edges", "150000,200000")
+    assert "150,000–" in shown.split() and "0" not in shown.split()
