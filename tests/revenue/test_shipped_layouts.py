@@ -78,6 +78,18 @@ Número de orden;Fecha;Estado de la orden;Estado del pago;Moneda;Subtotal de pro
 """,
     ),
     Sample(
+        "tiendanube",
+        2 * 300 + 150 - 75,
+        """
+Número do Pedido;Data;Status do Pedido;Status do Pagamento;Moeda;Subtotal;Desconto;Valor do Frete;Total;Cupom de Desconto;Nome do Produto;Valor do Produto;Quantidade Comprada;SKU
+101;02/03/2026 10:00;Aberto;Confirmado;BRL;750;75.00;90;765;DEZ10;Caneca;300;2;C
+101;;;;;;;;;;Prato;150;1;P
+102;13/03/2026 10:00;Aberto;Vencido;BRL;450;0.00;0;450;;Caneca;300;1;C
+102;;;;;;;;;;Prato;150;1;P
+""",
+        "in Portuguese",
+    ),
+    Sample(
         "woocommerce-orders",
         3 * 9 + 72 + 1 * 10,
         """
