@@ -9,12 +9,13 @@ from typing import IO, TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeV
 import numpy as np
 import pyarrow as pa
 
+from pricebands.core.errors import DataError, flag
 from pricebands.core.model import NO_ID, Dataset, Floats, Ints, Mask, Prices
 from pricebands.core.notices import Notice, NoticeKind
 from pricebands.core.plan import Plan, Planned, Possible
 from pricebands.core.revenue import why_no_revenue
 from pricebands.core.roles import MONEY
-from pricebands.core.wording import joined
+from pricebands.core.wording import joined, quoted
 from pricebands.reading.books import Books, PlacedSums
 from pricebands.reading.formats.source import Source
 from pricebands.reading.lines import Collector, Lines
@@ -236,6 +237,13 @@ class _Bookkeeping:
             scan.values.count_unread({one: lines.column(one) for one in read}, lines.repeats)
             self._blank = [one for one in self._blank if self._is_blank(one, lines)]
             yield replace(lines, prices=rows.line_prices)
+        if not_sold and not used:
+            column, value, *_ = self.books.left_out()[0]
+            raise DataError(
+                f"the status of every row says that it was no sale, as {quoted(value)} in "
+                f"{quoted(column)} does. To report on such rows, pick them by that column with "
+                f"{flag('--where')}."
+            )
         scan.ledger.take_back(ledger.NOT_SOLD, not_sold)
         scan.ledger.take_back(ledger.SUPERSEDED, scan.ledger.used - used)
         scan.ledger.check_fit_for_use(plan.price)

@@ -138,7 +138,7 @@ def test_a_later_file_may_have_a_status_of_its_own(file):
 
 
 def test_a_file_of_nothing_but_cancelled_orders_says_so(report):
-    with pytest.raises(pricebands.DataError, match="status of every row"):
+    with pytest.raises(pricebands.DataError, match=r'status of every row .* "cancelled" in "'):
         report(STATUSES, [[1, 10, 1, "cancelled"]])
 
 

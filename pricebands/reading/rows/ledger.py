@@ -153,11 +153,6 @@ class Ledger:
             )
 
     def _why_none(self) -> str:
-        if self._skipped[NOT_SOLD]:
-            return (
-                "the status of every row says that it was no sale. To report on such rows, pick "
-                f"them by their status with {flag('--where')}."
-            )
         if self._skipped[UNREADABLE]:
             examples = self._examples[UNREADABLE]
             hint = _encoding_hint(examples)
