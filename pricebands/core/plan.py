@@ -15,16 +15,17 @@ Reason: TypeAlias = Literal[
 Kind: TypeAlias = Literal["sales", "listings", "catalogue"]
 # The kind was told, or shows by a known export's header, an order id, a date of sale, a quantity or
 # a total beside a date, a quantity beside a unit price or a line's total, a count of units sold,
-# or by none of those.
+# a means of payment beside a date, or by none of those.
 KindSign: TypeAlias = Literal[
-    "option", "layout", "order", "sale_date", "dated", "priced_units", "count_sold", "no_sign"
-]
+    "option", "layout", "order", "sale_date", "dated", "priced_units", "count_sold", "paid_for",
+    "no_sign",
+]  # fmt: skip
 PriceIs: TypeAlias = Literal["unit", "line_total"]
 ToldPrice: TypeAlias = Literal["unit", "line_total", "unknown"]
 Basis: TypeAlias = Literal["option", "layout", "arithmetic", "name"]
 DoubtCode: TypeAlias = Literal[
     "unit_or_total", "quantity", "total", "per_order", "discount", "extras", "refund", "unreadable",
-    "counter", "part_paid", "told", "not_in_layout",
+    "counter", "part_paid", "negative", "told", "not_in_layout",
 ]  # fmt: skip
 
 

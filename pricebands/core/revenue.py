@@ -26,6 +26,7 @@ _DOUBTS: dict[DoubtCode, str] = {
     "part_paid": phrase(
         "{column} is only a part of some bills, and nothing shows whether the rest will be paid."
     ),
+    "negative": phrase("{price} is mostly negative, and nothing shows whether those are returns."),
     "not_in_layout": phrase(
         "{column} has amounts, and the layout gives it no role. Give it one there, or "
         "list it as outside."

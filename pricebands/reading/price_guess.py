@@ -40,9 +40,10 @@ def guess_price(source: Source) -> int:
     if len(best) == 1:
         return best[0]
     only = None if best else _only_money(source)
-    if only is not None and _may_be_the_price(source, only):
-        return only
     best = best or _loosely_named(source)
+    # A column of codes such as R1 looks like rand, so a name comes before a sign.
+    if only is not None and _may_be_the_price(source, only) and (only in best or not best):
+        return only
     if len(best) == 1:
         return best[0]
     if best and (settled := price_among(source, best)) is not None:

@@ -902,6 +902,22 @@ def test_lines_under_a_reused_number_add_nothing_to_its_totals(revenue, numbers,
     assert revenue(f"{LINES},{header},Order total", rows, **told) == 571 + 8 * 3
 
 
+@pytest.mark.parametrize(("more", "expected"), [("", None), ("4,1.50", -48)])
+def test_amounts_that_are_mostly_negative_may_be_a_ledger_s_sales(revenue, more, expected):
+    assert revenue("Invoice,Amount", f"1,-20.50 2,-40 3,11 {more}") == expected
+
+
+def test_a_means_of_payment_beside_a_date_shows_sales(report):
+    rows = "2026-03-01,Cut,30,cash 2026-03-02,Colour,55,card"
+    found = report("Date,Service,Price,Payment method", rows)
+    assert (revenue_in(found), found["columns"]["product"]) == (85, "Service")
+    assert report("Date,Service,Price,Note", rows)["kind"] == "catalogue"
+
+
+def test_a_named_total_wins_over_codes_that_look_like_rand(revenue):
+    assert revenue("Invoice,II,Importe base", "A,R1,20.50 B,R0,40") == 60.5
+
+
 def test_the_search_narrows_only_past_twenty_terms():
     assert arithmetic.beam_for(20) == arithmetic.BEAM > arithmetic.beam_for(21)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pricebands.analyses.fit.tables import price_decimals
 from pricebands.analyses.report.result import Finding, Report
 from pricebands.analyses.result import decimals_within_bands
+from pricebands.core.errors import flag
 from pricebands.core.model import Json
 from pricebands.core.plan import Plan
 from pricebands.core.revenue import formula_of
@@ -105,6 +106,8 @@ def _sign(plan: Plan) -> str:
             return named(say("because they have a quantity and a date"), "date")
         case "dated":
             return named(say("because they have a total and a date"), "date")
+        case "paid_for":
+            return named(say("because they have a means of payment and a date"), "date")
         case "priced_units":
             return say("because they have a quantity beside the price")
         case "count_sold":
@@ -170,6 +173,8 @@ def _proof(plan: Plan) -> str:
 
 def _cautions(plan: Plan) -> Iterator[str]:
     meaning = plan.meaning
+    if meaning.sign == "no_sign" and not meaning.has_unknown_units:
+        yield say("If they are sales, add {option}.", option=flag("--kind", "sales"))
     if plan.has_revenue and meaning.tax_in_price:
         tax = quoted(meaning.tax_in_price)
         yield say("The tax in {column} is part of the price, and stays in it.", column=tax)

@@ -86,6 +86,9 @@ def kind_of(
     is_total = is_a_total(plan.price) and not says(plan.price, words("of_a_quote"))
     if (date, guessed_date) != (None, None) and not is_saved_on and (qty is not None or is_total):
         return "sales", "dated"
+    is_paid_for = any(says(one, words("means_of_payment")) for one in names)
+    if guessed_date is not None and is_paid_for and not is_put_up_on:
+        return "sales", "paid_for"
     # Beside a reorder level or a value of stock, a bare quantity is what is on the shelf.
     is_stock = told is None and sold is None and any(says(one, words("of_stock")) for one in names)
     if qty is not None and not is_stock:

@@ -103,11 +103,19 @@ def _proved(plan: Plan, known: Known, told: list[Planned]) -> Plan:
             plan = plan.plus(one)
             if belongs_to_the_order(known, one.name, plan):
                 plan = plan.where(per_order=plan.meaning.per_order | {one.name})
+    _require_sales_to_be_positive(plan, known)
     evidence = start.meaning.evidence
     if told or (evidence and evidence.shown_by == "option" and not found):
         return plan.where(basis="option")
     by_arithmetic = found or (evidence and evidence.shown_by in ("arithmetic", "vote"))
     return plan.where(basis="arithmetic" if by_arithmetic else "name")
+
+
+def _require_sales_to_be_positive(plan: Plan, known: Known) -> None:
+    """Doubt a price that is more often negative than not. A ledger writes its sales that way."""
+    prices = known.facts.numbers[plan.price]
+    if not plan.of("qty") and (prices < 0).sum() > (prices > 0).sum() and np.nansum(prices) < 0:
+        raise Unproved("negative", plan.price, plan)
 
 
 def _with_quantity(plan: Plan, known: Known) -> tuple[Plan, Known]:
