@@ -96,6 +96,8 @@ def formula_of(plan: Plan) -> str:
             formula += " − " + say("the value of {column}", column=term(one.name))
         elif one.role == "refund" and plan.of("refund_of"):
             formula += " − " + say("the goods' part of {column}", column=term(one.name))
+        elif one.role == "after_refund":
+            formula += " − " + say("the refunds that {column} shows", column=term(one.name))
         else:
             formula += f" − {term(one.name)}"
     return formula

@@ -90,6 +90,12 @@ ROLES: dict[Role, Use] = {
         "refund", "units", phrase("units returned"), "The units that came back."
     ),
     "refund": _taken_off("refund", "amount", phrase("refund"), "An amount that was paid back."),
+    "after_refund": _taken_off(
+        "refund",
+        "amount",
+        phrase("left after a refund"),
+        "What is left of refund_of after a refund. It is 0 or blank where there was no refund.",
+    ),
     "refund_of": _money(
         phrase("total that refunds are part of"),
         "Refunds are parts of this total with tax or shipping, so they come off in proportion.",
@@ -148,6 +154,7 @@ ROLES: dict[Role, Use] = {
 MONEY = tuple(role for role, use in ROLES.items() if use.family == "money")
 STATUSES = tuple(role for role, use in ROLES.items() if use.family == "status")
 DEDUCTIONS = tuple(role for role, use in ROLES.items() if use.step)
+REFUNDS = tuple(role for role, use in ROLES.items() if use.step == "refund")
 TAKINGS = ("revenue", "revenue_each")
 # These have an option of their own name. --role gives the others.
 OWN_OPTIONS = (

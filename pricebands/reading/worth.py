@@ -9,7 +9,7 @@ import numpy as np
 
 from pricebands.core.model import NO_DATE, NO_ID, Fingerprints, Floats, Mask
 from pricebands.core.plan import Plan, Planned
-from pricebands.core.roles import DEDUCTIONS, MONEY, ROLES, STATUSES, TAKINGS
+from pricebands.core.roles import DEDUCTIONS, MONEY, REFUNDS, ROLES, STATUSES, TAKINGS
 from pricebands.engine.sums import denoised, difference
 from pricebands.reading.lines import Lines
 from pricebands.reading.meaning.orders import OrderAmounts
@@ -141,7 +141,7 @@ class Rows:
         worth = self.listed
         if not any(one.name in per_order for one in plan.of(*TAKINGS)):
             later = [one for one in plan.of(*MONEY) if one.name in per_order]
-            own = plan.without([*later, *plan.of("refund", "returned")])
+            own = plan.without([*later, *plan.of(*REFUNDS)])
             worth = Rows(self._lines, replace(self._pricing, plan=own)).amounts
         return worth if self._is_tip is None else np.where(self._is_tip, 0, worth)
 
@@ -193,6 +193,8 @@ class Rows:
                 sizes = np.divide(sizes * left, totals, out=sizes.copy(), where=totals > 0)
             is_alone = np.isnan(self._lines.written) | (self.listed == 0)  # a row of its own
             return np.where(is_alone & (left == 0), sizes, np.clip(sizes, 0, np.maximum(left, 0)))
+        if planned.role == "after_refund":
+            return np.maximum(left, 0) * self._refunded_share(planned)
         if form == "units":
             back = np.divide(sizes, units, out=np.zeros(len(left)), where=units > 0)
             return np.maximum(left, 0) * np.minimum(back, 1)
@@ -200,6 +202,14 @@ class Rows:
             return denoised(left * sizes / (100 if form == "percent" else 1))
         sizes = sizes * units if form == "each" else sizes
         return self._signed(np.where(self.takings < 0, -sizes, sizes))
+
+    def _refunded_share(self, after_refund: Planned) -> Floats:
+        """Give the share of each row that was paid back, from what the refund left of its total."""
+        kept, whole = np.nan_to_num(self._column(after_refund)), self._plan.one("refund_of")
+        totals = self.takings if whole is None else self._column(whole)
+        is_refunded = (kept != 0) & (totals > 0)
+        shares = np.divide(totals - kept, totals, out=np.zeros(len(kept)), where=is_refunded)
+        return np.asarray(np.clip(shares, 0, 1))
 
     @cached_property
     def amounts(self) -> Floats:
@@ -219,7 +229,7 @@ class Rows:
 
     @cached_property
     def _refunds(self) -> Floats:
-        refunds = (off for one, off in self.deductions.items() if ROLES[one.role].step == "refund")
+        refunds = (off for one, off in self.deductions.items() if one.role in REFUNDS)
         return sum(refunds, np.zeros(len(self._lines)))
 
     @cached_property

@@ -187,6 +187,27 @@ Sale Date,Order ID,Number of Items,Payment Method,Currency,Order Value,Coupon Co
 """,
     ),
     Sample(
+        "etsy-orders",
+        (50 - 10) * 0.75 + 18,
+        """
+Sale Date,Order ID,Number of Items,Currency,Order Value,Discount Amount,Shipping,Order Total,Status,Card Processing Fees,Order Net,Adjusted Order Total,Adjusted Card Processing Fees,Adjusted Net Order Amount
+03/13/26,9001,2,USD,50.00,10.00,9.80,52.60,,1.80,48.00,0.00,1.40,36.00
+03/14/26,9002,1,USD,18.00,0.00,0.00,18.00,,0.79,17.21,0.00,0.00,0.00
+03/15/26,9003,1,USD,9.00,0.00,0.00,9.00,,0.52,8.48,0.00,0.25,-0.15
+""",
+        "with refunds",
+    ),
+    Sample(
+        "etsy-orders",
+        50 - 10 + 18,
+        """
+Sale Date,Order ID,Number of Items,Currency,Order Value,Discount Amount
+03/13/26,9001,2,USD,50.00,10.00
+03/14/26,9002,1,USD,18.00,0.00
+""",
+        "without the columns of payouts",
+    ),
+    Sample(
         "etsy-items",
         (2 * 10 + 30 - 5) + 18 + 3 * 10,
         """

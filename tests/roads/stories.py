@@ -36,7 +36,7 @@ class Story:
     saved_on: str | None = None
     order: tuple[str, ...] = ("Order ID",)  # these tell orders apart
     per_order: tuple[str, ...] = ()
-    # Each is a step of the statement, its column, and whether that is an amount, a rate or units.
+    # Each is a step of the statement, its column, and the form that the column has.
     taken_off: tuple[tuple[str, str, str], ...] = ()
     refund_of: str | None = None
     may_be_unpaid: bool = False
@@ -244,6 +244,15 @@ def refunds_in_proportion(random):
     return _priced(lines, taken_off=(("refund", "Refunded Amount", "amount"),), refund_of="Total")
 
 
+def left_after_refunds(random):
+    """A column has what a refund left of the total, and 0 where nothing was refunded."""
+    lines = _taxed(random)
+    for line in lines:
+        line["Kept"] = _percent(line["Total"], random.choice([0, 0, 0, 25, 50]))
+    options = {"role": ["after_refund=Kept", "refund_of=Total"]}
+    return _priced(lines, options, taken_off=(("refund", "Kept", "left"),), refund_of="Total")
+
+
 def returned_units(random):
     lines = _sales(random)
     for line in lines:
@@ -345,6 +354,7 @@ STORIES = {
     "receipt numbers that restart": partial(order_totals, restarts=True),
     "restarting numbers and one line": partial(order_totals, on_first_line=True, restarts=True),
     "refunds in proportion": refunds_in_proportion,
+    "what refunds left": left_after_refunds,
     "returned units": returned_units,
     "returns by quantity": partial(returns, negative=["Qty"]),
     "returns by total": partial(returns, negative=["Total"]),

@@ -41,6 +41,8 @@ def _take_off(story, row):
         off = row[column]
         if form == "units":
             off, row["units"] = row["amount"] * off / row["units"], row["units"] - off
+        elif form == "left":
+            off = row["amount"] * (1 - off / row[story.refund_of]) if off else off
         elif form != "amount":
             off = row["amount"] * off / (100 if form == "percent" else 1)
         elif step == "refund" and story.refund_of:

@@ -100,8 +100,8 @@ class Layout:
 
     def needed(self, role: Role, header: Iterable[str], names: Iterable[str]) -> list[str]:
         """List those of a role's columns that an export with this header must have."""
-        refunds = (self.find(name, header) for name in self.columns.get("refund", ()))
-        if role == "refund_of" and all(place is None for place in refunds):
+        refunds = *self.columns.get("refund", ()), *self.columns.get("after_refund", ())
+        if role == "refund_of" and all(self.find(name, header) is None for name in refunds):
             return []
         return [name for name in names if not self.covers(self.optional, name)]
 
