@@ -25,7 +25,7 @@ ToldPrice: TypeAlias = Literal["unit", "line_total", "unknown"]
 Basis: TypeAlias = Literal["option", "layout", "arithmetic", "name"]
 DoubtCode: TypeAlias = Literal[
     "unit_or_total", "quantity", "total", "per_order", "discount", "extras", "refund", "unreadable",
-    "counter", "part_paid", "negative", "told", "not_in_layout",
+    "counter", "part_paid", "negative", "payout", "told", "not_in_layout",
 ]  # fmt: skip
 
 

@@ -27,6 +27,7 @@ _DOUBTS: dict[DoubtCode, str] = {
         "{column} is only a part of some bills, and nothing shows whether the rest will be paid."
     ),
     "negative": phrase("{price} is mostly negative, and nothing shows whether those are returns."),
+    "payout": phrase("Nothing shows whether {price} is only what was left of {column} after fees."),
     "not_in_layout": phrase(
         "{column} has amounts, and the layout gives it no role. Give it one there, or "
         "list it as outside."

@@ -30,6 +30,17 @@ SMALL_COUNT = 100
 _NO_MONEY: tuple[Named, ...] = ("qty", "sold", "date", "period", "order", "product")
 # Among totals, these come best first. A plain name stands at the None.
 _TOTALS = ("net_sales", "subtotal", "net", "paid", "converted", None, "gross")
+# Beside fees, a plain total may be what is left after them.
+_TOTALS_BESIDE_FEES = (
+    "net_sales",
+    "subtotal",
+    "net",
+    "paid",
+    "converted",
+    "takings",
+    None,
+    "gross",
+)
 
 
 def guess_price(source: Source) -> int:
@@ -114,13 +125,14 @@ def _best_totals(source: Source, columns: list[int]) -> list[int]:
     """Prefer a line's own total to an order's, and what the goods fetched to the rest."""
     names = source.header.names
     has_lines = guess(source, "product") is not None
-    has_fees = any(says(name, words("fee")) for name in names)
+    has_fees = any(says(name, words("fee")) or nature_of(name) == "fee" for name in names)
+    best_first = _TOTALS_BESIDE_FEES if has_fees else _TOTALS
 
     def place(name: str) -> tuple[int, ...]:
-        said = (at for at, some in enumerate(_TOTALS) if some and says(name, words(some)))
-        nature = next(said, _TOTALS.index(None))
+        said = (at for at, some in enumerate(best_first) if some and says(name, words(some)))
+        nature = next(said, best_first.index(None))
         # A payment service's Net is what it pays out after its fees.
-        is_after_fees = has_fees and _TOTALS[nature] == "net"
+        is_after_fees = has_fees and best_first[nature] == "net"
         is_the_orders = has_lines and says(name, words("of_an_order"))
         return is_after_fees, not says(name, words("of_a_line")), is_the_orders, nature
 

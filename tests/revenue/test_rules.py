@@ -569,9 +569,10 @@ def test_products_are_found_in_other_languages(report, name):
     assert found["columns"]["product"] == name
 
 
+@pytest.mark.parametrize("basket", ["Sauce, Pasta"])
 @pytest.mark.parametrize(("baskets", "product"), [(1, "Description"), (2, None)])
-def test_a_list_of_other_rows_items_is_a_basket(baskets, product):
-    items = ["Sauce, Pasta"] * baskets + ["Pasta"] * (10 - baskets)
+def test_a_list_of_other_rows_items_is_a_basket(basket, baskets, product):
+    items = [basket] * baskets + ["Pasta"] * (10 - baskets)
     rows = pl.DataFrame({"Order": range(10), "Description": items, "Net sales": [8.5] * 10})
     assert pricebands.report(rows).to_dict()["columns"]["product"] == product
 
@@ -932,3 +933,27 @@ def test_a_discount_is_found_among_many_columns_of_money(report):
         rows.append([order, units, price, off, price * units - off, *noise])
     found = report(",".join(["Order,Quantity,Unit price,Discount,Line total", *others]), rows)
     assert revenue_in(found) == sum(row[4] for row in rows)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(
+    ("sales", "fees", "expected"),
+    [
+        ("Revenue", "Fees", 575.0),
+        ("Revenue", "Fees & Taxes", 575.0),
+        ("Ingresos", "Cargo por venta e impuestos", 575.0),
+        ("Amount", "Fee", None),
+        ("Gross", "Commission", None),
+    ],
+)
+def test_a_total_that_is_left_after_fees_is_not_revenue(revenue, sales, fees, expected, sign):
+    sold = [price * units + 0.5 for price, units in GOODS]
+    rows = [
+        [at, one, f"{sign * one * 0.14:.2f}", f"{one * 0.86:.2f}"] for at, one in enumerate(sold)
+    ]
+    assert revenue(f"Order,{sales},{fees},Total", rows) == expected
+
+
+def test_a_fee_that_leads_to_a_grand_total_was_the_customer_s(revenue):
+    rows = [[at, price + 0.5, 1.25, price + 1.75] for at, (price, _) in enumerate(GOODS)]
+    assert revenue("Order,Total,Service fee,Grand total", rows) == 250

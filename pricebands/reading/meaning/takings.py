@@ -218,6 +218,8 @@ def require_totals_to_follow(plan: Plan, known: Known, found: Mapping[str, Ident
         may_be_units = known.may_count(column) and not plan.of("qty")
         if column in done or (relation is None and (may_be_units or not is_named)):
             continue
+        if one and is_named and _may_be_before_fees(plan, one):
+            raise Unproved("payout", column, taking(plan, column), plan)
         if one and relation == "higher":
             is_net = name_says(stated, "after_discount", "without_tax", "received")
             is_net |= name_says(stated, "of_a_line") and not name_says(column, "of_a_line")
@@ -233,6 +235,25 @@ def require_totals_to_follow(plan: Plan, known: Known, found: Mapping[str, Ident
         per_order = bool(belongs_to_the_order(known, column, plan))
         own = taking(plan, column, nature == "price", per_order)
         raise Unproved("total", column, plan, own, *_with_column_added(plan, known, column))
+
+
+def _may_be_before_fees(plan: Plan, one: Identity) -> bool:
+    """Tell whether the plan's total may be a payout, and this column the sales that it came from.
+
+    One column is the other and a fee, so only their names can show who paid that fee.
+    """
+    stated = stated_in(plan)
+    is_bottom_line = name_says(stated, "summed") and not name_says(
+        stated, "subtotal", "takings", "of_a_line"
+    )
+    return (
+        any(term.sign > 0 and term.nature == "fee" for term in one.terms)
+        and not one.per_order
+        and stated == plan.price
+        and plan.meaning.price_is != "unit"
+        and is_bottom_line
+        and not name_says(one.column, "summed", "received", "of_an_order")
+    )
 
 
 def _with_column_added(plan: Plan, known: Known, column: str) -> Iterator[Plan]:
