@@ -957,3 +957,15 @@ def test_a_total_that_is_left_after_fees_is_not_revenue(revenue, sales, fees, ex
 def test_a_fee_that_leads_to_a_grand_total_was_the_customer_s(revenue):
     rows = [[at, price + 0.5, 1.25, price + 1.75] for at, (price, _) in enumerate(GOODS)]
     assert revenue("Order,Total,Service fee,Grand total", rows) == 250
+
+
+def test_a_header_that_begins_with_a_hash_is_no_comment(report):
+    header = "# de venta,Estado,Unidades,Ingresos,Estado"
+    found = report(header, "41,Entregado,1,35.5,Salta 42,Cancelaste_la_venta,1,20.5,Jujuy")
+    assert revenue_in(found) == 35.5
+    assert (found["columns"]["order"], found["columns"]["status"]) == ("# de venta", ["column 2"])
+
+
+def test_a_comment_as_wide_as_the_table_is_no_header(report):
+    found = report("# made by the till,order,v2\nSlip,Ware,Each", "a,mug,10.5 b,rug,40.5")
+    assert (found["columns"]["price"], found["all"]["rows"]) == ("Each", 2)

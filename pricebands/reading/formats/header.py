@@ -158,12 +158,17 @@ def _usual_width(rows: Sequence[Row]) -> int:
 
 
 def _full_rows(rows: Sequence[Row]) -> list[int]:
-    """Titles are narrower than the table, or mostly empty."""
+    """Titles are narrower than the table, or mostly empty. Comments are passed over too."""
     width = _usual_width(rows)
     usual = sorted(filled(row) for row in rows if filled(row) and len(row) == width)
     typical = usual[len(usual) // 2]
     full = [at for at, row in enumerate(rows) if 2 * filled(row) > typical <= len(row)]
-    return [at for at in full if not rows[at][0].startswith("# ")] or full
+    return [at for at in full if not _is_a_comment(rows[at])] or full
+
+
+def _is_a_comment(row: Row) -> bool:
+    """A header may begin as a comment does, with a name such as `# of order`."""
+    return row[0].startswith("# ") and _roles(row[1:]) < 2
 
 
 def _cells(rows: Sequence[Row], column: int) -> list[str]:

@@ -42,12 +42,12 @@ def guessed_statuses(source: Source, kind: Kind) -> list[Planned]:
     found = []
     for column in range(len(source.header.names)):
         if role := _role_of(source, column, kind):
-            planned = Planned(role, source.header.title(column), "name")
+            planned = Planned(role, source.header.names[column], "name")
             cells = set(source.sample(column))
             if role == "paid_flag" and not all(fate_of(cell, role) for cell in cells):
                 continue  # it holds the amounts that were paid
             if not cells or is_a_status(planned, ((cell, fate_of(cell, role)) for cell in cells)):
-                found.append(planned)
+                found.append(Planned(role, source.header.title(column), "name"))
     if kind == "sales" and not any(one.role == "status" for one in found):
         found += _unnamed_statuses(source, {one.name for one in found})
     return found
