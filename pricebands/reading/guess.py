@@ -12,6 +12,8 @@ from pricebands.reading.cells.names import NAMES, Named, is_currency, is_surely_
 from pricebands.reading.formats.source import Source
 
 _OF_ANY_CURRENCY = {"code", "iso", "id", "name", "symbol"}
+# An order that is known by a word, and not by a number, has at most so many lines on average.
+MOST_LINES_OF_A_WORD = 10
 
 
 class Candidate(NamedTuple):
@@ -58,10 +60,17 @@ def numbers_the_rows(cells: list[str]) -> bool:
     return len(cells) > 2 and cells in (counted[:-1], counted[1:])
 
 
+def _holds_order_numbers(cells: list[str]) -> bool:
+    """A few words on many rows are no orders. They may say who took each one, or how."""
+    has_digits = mostly(cells, lambda cell: any(map(str.isdigit, cell)))
+    return bool(cells) and (has_digits or len(cells) <= MOST_LINES_OF_A_WORD * len(set(cells)))
+
+
 _HOLDS: dict[Named, Callable[[list[str]], bool]] = {
     "price": holds_amounts,
     "qty": holds_counts,
     "sold": holds_counts,
+    "order": _holds_order_numbers,
     "profit": lambda cells: holds_amounts(cells) and not any("%" in cell for cell in cells),
     "listing_id": lambda cells: bool(cells) and not numbers_the_rows(cells),
     # The first rows of a long file may all be blank here, so only what is there can speak against.

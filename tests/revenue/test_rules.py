@@ -569,7 +569,7 @@ def test_products_are_found_in_other_languages(report, name):
     assert found["columns"]["product"] == name
 
 
-@pytest.mark.parametrize("basket", ["Sauce, Pasta"])
+@pytest.mark.parametrize("basket", ["Sauce, Pasta", "Sauce,Pasta"])
 @pytest.mark.parametrize(("baskets", "product"), [(1, "Description"), (2, None)])
 def test_a_list_of_other_rows_items_is_a_basket(basket, baskets, product):
     items = [basket] * baskets + ["Pasta"] * (10 - baskets)
@@ -935,6 +935,12 @@ def test_a_discount_is_found_among_many_columns_of_money(report):
     assert revenue_in(found) == sum(row[4] for row in rows)
 
 
+def test_etsy_s_list_of_an_order_s_skus_is_no_product(report):
+    header = "Order ID,Sale Date,Number of Items,Order Value,Discount Amount,SKU"
+    found = report(header, '1,03/13/26,2,50,0,"A,B" 2,03/14/26,1,20,0,C')
+    assert (found["layout"], found["columns"]["product"]) == ("etsy-orders", None)
+
+
 @pytest.mark.parametrize("sign", [1, -1])
 @pytest.mark.parametrize(
     ("sales", "fees", "expected"),
@@ -969,3 +975,15 @@ def test_a_header_that_begins_with_a_hash_is_no_comment(report):
 def test_a_comment_as_wide_as_the_table_is_no_header(report):
     found = report("# made by the till,order,v2\nSlip,Ware,Each", "a,mug,10.5 b,rug,40.5")
     assert (found["columns"]["price"], found["all"]["rows"]) == ("Each", 2)
+
+
+@pytest.mark.parametrize(("rows", "order"), [(20, "Order"), (21, "Receipt No")])
+def test_a_few_words_on_many_rows_are_no_orders(report, rows, order):
+    lines = [[("Counter", "Kiosk")[at % 2], 700 + at, 10.5] for at in range(rows)]
+    assert report("Order,Receipt No,Total", lines)["columns"]["order"] == order
+
+
+@pytest.mark.parametrize("name", ["Waktu Order", "accepted at", "Czas"])
+def test_dates_are_found_by_other_names(report, name):
+    found = report(f"Order,{name},Total", "1,2026-03-02,10.5 2,2026-03-04,40.5")
+    assert found["columns"]["date"] == name

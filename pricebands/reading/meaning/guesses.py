@@ -181,6 +181,8 @@ def _product(plan: Plan, source: Source, layout: Layout | None) -> Planned | Non
         name for role in STATUSES for name in (layout.columns.get(role, ()) if layout else ())
     )
     taken = {price, order, *(layout.find(name, source.header.names) for name in statuses if layout)}
+    header = enumerate(source.header.names)
+    taken |= {at for at, name in header if layout and layout.covers(layout.outside, name)}
     found = [one for one in candidates_for(source, "product") if one.column not in taken]
     found = [one for one in found if 2 * one.filled > max(other.filled for other in found)]
     cells = {one.column: source.sample(one.column) for one in found}
@@ -219,5 +221,5 @@ def _is_no_product(source: Source, column: int, order: int | None, names: list[s
 
 def _is_a_basket(cell: str, alone: set[str]) -> bool:
     """Tell whether a cell counts its items, or ends in one that is also a whole cell."""
-    last = (cell[comma.end() :] for comma in re.finditer(", ", cell))
+    last = (cell[comma.end() :] for comma in re.finditer(", ?", cell))
     return bool(re.search(_BASKET, cell)) or any(item in alone for item in last)
