@@ -12,6 +12,7 @@ import polars as pl
 import pytest
 
 import pricebands
+from pricebands.analyses.report.summary import steps_tables
 from pricebands.reading.meaning import arithmetic, settling
 from pricebands.reading.meaning import arithmetic as votes
 from pricebands.reading.meaning import listings as snapshots
@@ -987,3 +988,11 @@ def test_a_few_words_on_many_rows_are_no_orders(report, rows, order):
 def test_dates_are_found_by_other_names(report, name):
     found = report(f"Order,{name},Total", "1,2026-03-02,10.5 2,2026-03-04,40.5")
     assert found["columns"]["date"] == name
+
+
+@pytest.mark.parametrize(("above", "is_shown"), [(0.5, False), (0.6, True)])
+def test_the_statement_shows_no_step_of_zero(file, above, is_shown):
+    rows = [[1, "a", 9000, 2, 17000], [2, "b", 20, 1, 20 + above]]
+    found = pricebands.report(file(text_of(f"{LINES},Paid", rows)), revenue="Paid", edges=[30])
+    [table] = steps_tables(found.columns, found.statement, found.fit.reading)
+    assert len(table.rows) == len(["gross", "discounts", "revenue"]) + is_shown

@@ -78,12 +78,15 @@ def statement_tables(report: Report) -> list[Table]:
 
 def steps_tables(plan: Plan, statement: Statement, reading: ReadSettings) -> list[Table]:
     """Lead from the gross figure to the revenue, if anything lies between them."""
-    if len(statement.steps) < 2:
-        return []
     amounts = [step.amount for step in statement.steps]
+    decimals = decimals_of_sums(amounts) if amounts else 0
+    # Totals that were rounded line by line leave a step that would be shown as 0.
+    steps = [one for one in statement.steps if one.step == "gross" or round(one.amount, decimals)]
+    if len(steps) < 2:
+        return []
     columns = [Column("", "text"), Column(say("Taken from"), "name")]
-    columns.append(money_column(say("Amount"), decimals_of_sums(amounts), reading))
-    rows = [Row([say(_STEPS[one.step]), _source(plan, one), one.amount]) for one in statement.steps]
+    columns.append(money_column(say("Amount"), decimals, reading))
+    rows = [Row([say(_STEPS[one.step]), _source(plan, one), one.amount]) for one in steps]
     rows.append(Row([say("Revenue"), "", math.fsum(amounts)], stands_out=True))
     return [Table(say("From gross to revenue"), "", columns, rows)]
 
