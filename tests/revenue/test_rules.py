@@ -996,3 +996,9 @@ def test_the_statement_shows_no_step_of_zero(file, above, is_shown):
     found = pricebands.report(file(text_of(f"{LINES},Paid", rows)), revenue="Paid", edges=[30])
     [table] = steps_tables(found.columns, found.statement, found.fit.reading)
     assert len(table.rows) == len(["gross", "discounts", "revenue"]) + is_shown
+
+
+def test_a_few_orders_with_two_totals_do_not_make_the_others_count_on_each_line(revenue):
+    rows = [[at, item, 1, 20.5 + at] for at in range(30) for item in ("bun", "tea")]
+    rows += [[at, item, 1, total] for at in (30, 31) for item, total in (("bun", 5), ("tea", 7))]
+    assert revenue("Order,Product,Quantity,Total", rows) == sum(20.5 + at for at in range(30)) + 24

@@ -138,7 +138,8 @@ def belongs_to_the_order(known: Known, column: str, plan: Plan) -> bool | None:
     if standing is None:  # an order's lines, if it has several, are alike in all that was read
         are_alike = (facts.weights[facts.size_of(column) > 0] > 1).mean() > 1 - MOSTLY
         return says_order or (None if are_alike and not plan.of("product") else False)
-    if standing == "repeated" and _is_spread_evenly(facts, column, plan.price, longer):
+    is_beside_a_price = standing == "repeated" and column != plan.price
+    if is_beside_a_price and _is_spread_evenly(facts, column, plan.price, longer):
         return False
     if standing == "varied" or says_order:
         return standing != "varied"
