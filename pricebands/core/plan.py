@@ -168,6 +168,11 @@ class Plan:
         return self.meaning.price_is == "line_total" and not self.of("revenue")
 
     @property
+    def moment(self) -> Planned | None:
+        """The time of sale, where it stands in for a missing order number until rows are seen."""
+        return next((one for one in self.of("order") if one.reason == "evidence"), None)
+
+    @property
     def price(self) -> str:
         """The name of the price column."""
         return self.columns[0].name

@@ -122,6 +122,7 @@ def as_option(role: Role, column: str) -> tuple[str, str]:
 
 def _typed(plan: Plan) -> str:
     pairs = revenue_options(plan) or [("revenue", plan.price)]
+    pairs += [("order", plan.moment.name)] if plan.moment else []
     return " ".join(f"--{key.replace('_', '-')} {shlex.quote(value)}" for key, value in pairs)
 
 

@@ -200,7 +200,8 @@ class Reader(ExitStack):
             file = self.enter_context(scratch_file())
             return spooled(self._scan, sources, file, compares_cells)
 
-        may_overlap = self.plan.meaning.reconciles and bool(self.plan.of("order"))
+        has_orders = bool(self.plan.of("order")) and self.plan.moment is None
+        may_overlap = self.plan.meaning.reconciles and has_orders
         rows = read(self._sources, may_overlap and self._inputs.is_pooled_pipe)
         # Every cell must be read to compare two files' orders, which few inputs need.
         is_unsure = may_overlap and rows.files > 1 and not rows.compares_cells

@@ -4,6 +4,7 @@ A table is written as its header and its rows, with spaces between the rows. A r
 is one that is withheld.
 """
 
+import datetime
 import random
 import shlex
 
@@ -1002,3 +1003,41 @@ def test_a_few_orders_with_two_totals_do_not_make_the_others_count_on_each_line(
     rows = [[at, item, 1, 20.5 + at] for at in range(30) for item in ("bun", "tea")]
     rows += [[at, item, 1, total] for at in (30, 31) for item, total in (("bun", 5), ("tea", 7))]
     assert revenue("Order,Product,Quantity,Total", rows) == sum(20.5 + at for at in range(30)) + 24
+
+
+def at_the_till(totals):
+    """Gives two lines for each pair of totals, both sold in the same minute."""
+    return [
+        {"Date": datetime.datetime(2026, 3, 2, 9, at), "Product": item, "Qty": 1, "Total": total}
+        for at, pair in enumerate(totals)
+        for item, total in zip(("bun", "tea"), pair, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx", "frame", "lazy"])
+def test_a_total_that_repeats_at_each_time_of_sale_is_withheld(tmp_path, form):
+    rows = pl.DataFrame(at_the_till([(8.5, 8.5), (12.5, 12.5)])).sort("Product")
+    rows.write_csv(tmp_path / "till.csv")
+    rows.write_excel(tmp_path / "till.xlsx")
+    given = {"frame": rows, "lazy": rows.lazy()}.get(form, tmp_path / f"till.{form}")
+    found = pricebands.report(given).to_dict()
+    assert (revenue_in(found), found["columns"]["order"]) == (None, None)
+    assert [one["amount"] for one in found["readings"]] == [21, 42]
+    assert found["readings"][0]["options"].endswith(
+        "--revenue Total --per-order Total --order Date"
+    )
+    told = pricebands.report(given, revenue="Total", per_order="Total", order="Date")
+    assert revenue_in(told.to_dict()) == 21
+
+
+@pytest.mark.parametrize("totals", [[(8.5, 8.5), (8.5, 8.5)], [(8.5, 8.5), (12.5, 3.5)]])
+def test_lines_of_one_time_that_show_no_order_s_total_all_count(totals):
+    found = pricebands.report(pl.DataFrame(at_the_till(totals))).to_dict()
+    assert (revenue_in(found), found["columns"]["order"]) == (sum(map(sum, totals)), None)
+
+
+def test_a_time_of_sale_does_not_make_equal_rows_of_two_files_one_order(tmp_path):
+    files = tmp_path / "left.csv", tmp_path / "right.csv"
+    for path in files:
+        pl.DataFrame(at_the_till([(8.5, 2.5), (12.5, 3.5)])).write_csv(path)
+    assert revenue_in(pricebands.report(list(files)).to_dict()) == 54

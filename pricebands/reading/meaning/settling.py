@@ -17,8 +17,8 @@ from pricebands.reading.cells.names import Nature, is_a_total, nature_of, says
 from pricebands.reading.lines import Lines
 from pricebands.reading.meaning import listings as snapshots
 from pricebands.reading.meaning import listings as variants
-from pricebands.reading.meaning.arithmetic import Facts, units_of
-from pricebands.reading.meaning.known import Known
+from pricebands.reading.meaning.arithmetic import FEWEST_ROWS, Facts, units_of
+from pricebands.reading.meaning.known import Known, with_role
 from pricebands.reading.meaning.revenue import with_revenue
 from pricebands.reading.meaning.statuses import Statuses, is_a_status
 from pricebands.reading.scan import Scan
@@ -193,6 +193,7 @@ def settled(scan: Scan, parts: Parts, survey: Survey, statuses: Statuses) -> Pla
         scan.values.require_cells(qty, survey.unread_quantities, survey.rows)
     dropped = scan.values.dropped
     plan = _with_real_statuses(scan.plan.plus(*scan.found), statuses).without(dropped)
+    plan = _without_moment(plan, parts)
     if scan.options.report and scan.options.report.guesses and plan.of("order"):
         plan = _with_statuses_of_orders(plan, statuses)
     if scan.plan.of("qty") and not plan.of("qty"):
@@ -216,6 +217,25 @@ def settled(scan: Scan, parts: Parts, survey: Survey, statuses: Statuses) -> Pla
         readings = (Possible(plan.where(basis="option")),) if plan.of("revenue") else ()
         plan = _in_doubt(plan, Doubt("unreadable", min(unread), readings))
     return _with_banding(plan, scan)
+
+
+def _without_moment(plan: Plan, parts: Parts) -> Plan:
+    """Doubt a total that is the same on the lines that were sold at one time."""
+    if (moment := plan.moment) is None:
+        return plan
+    apart = plan.without([moment])
+    is_open = plan.meaning.is_open and plan.meaning.evidence is None
+    if not is_open or (sample := sampled(parts(), plan, {})) is None:
+        return apart
+    facts = sample[1]
+    standing, longer = facts.standing(plan.price)
+    totals = facts.once_for_each_order(facts.size_of(plan.price))[longer]
+    if standing != "repeated" or len(np.unique(totals)) < FEWEST_ROWS:
+        return apart
+    told = plan.without(plan.of(*MONEY)).where(basis="option")
+    once = with_role(told, "revenue", plan.price, per_order=True)
+    each = with_role(told.without([moment]), "revenue", plan.price)
+    return _in_doubt(apart, Doubt("per_order", plan.price, (Possible(once), Possible(each))))
 
 
 def _in_doubt(plan: Plan, doubt: Doubt) -> Plan:
