@@ -1041,3 +1041,16 @@ def test_a_time_of_sale_does_not_make_equal_rows_of_two_files_one_order(tmp_path
     for path in files:
         pl.DataFrame(at_the_till([(8.5, 2.5), (12.5, 3.5)])).write_csv(path)
     assert revenue_in(pricebands.report(list(files)).to_dict()) == 54
+
+
+@pytest.mark.parametrize(
+    "header", ["Order,Ürün Adı,Fiyat,Satış Adedi,Gelir", "Order,Bidhaa,Price,Idadi,Jumla"]
+)
+def test_arithmetic_finds_the_quantity_though_the_total_has_no_known_name(revenue, header):
+    assert revenue(header, goods(lambda _, worth: [worth])) == 571
+
+
+@pytest.mark.parametrize("factor", [3, 1.25])
+def test_a_fixed_factor_is_no_quantity(report, factor):
+    rows = [[at, price, factor, price * factor] for at, (price, _) in enumerate(GOODS)]
+    assert report("Order,Price,Kiwango,Jumla", rows)["columns"]["qty"] is None

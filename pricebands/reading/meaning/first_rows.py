@@ -84,19 +84,34 @@ def money_columns(source: Source, taken: Mapping[Role, int]) -> list[int]:
     units = _first_numbers(source, taken["qty"]) if "qty" in taken else None
     lacks_units = units is None and NAMES["price"].rank(names[price]) == UNIT_PRICE
     totals = [_first_numbers(source, at) for at in sums[:10]]
-    for at in free:
-        if natures[at] is not None or not holds_amounts(source.sample(at)[:5]):
-            continue
-        own = _first_numbers(source, at)
+    unnamed = {
+        at: _first_numbers(source, at)
+        for at in free
+        if natures[at] is None and holds_amounts(source.sample(at)[:5])
+    }
+    proved = _count_and_total(prices, unnamed) if units is None and not sums else ()
+    for at, own in unnamed.items():
         is_a_sum = units is not None and (
             _is_product(own, prices, units) or _is_product(prices, own, units)
         )
         is_a_quantity = any(_is_product(total, prices, own) for total in totals)
         is_a_quantity |= lacks_units and _may_count_units(names[at], own)
         is_a_quantity |= all(says(names[one], words("measure")) for one in (at, price))
-        if is_a_sum or is_a_quantity or NAMES["qty"].rank(names[at]) is not None:
+        if is_a_sum or is_a_quantity or at in proved or NAMES["qty"].rank(names[at]) is not None:
             found.append(at)
     return found
+
+
+def _count_and_total(prices: Floats, columns: Mapping[int, Floats]) -> tuple[int, ...]:
+    """Find a column of counts by which the price makes another, whatever the two are called."""
+    pairs = (
+        (count, total)
+        for count, units in columns.items()
+        if are_counts(units) and len(np.unique(units)) > 1
+        for total, totals in columns.items()
+        if total != count and _is_product(totals, prices, units)
+    )
+    return next(pairs, ())
 
 
 def _is_in_another_currency(source: Source, column: int, price: int) -> bool:

@@ -124,10 +124,11 @@ def _with_quantity(plan: Plan, known: Known) -> tuple[Plan, Known]:
     if named and not named.is_guess:
         return plan, known
     prices, said = facts.size_of(plan.price), plan.names("outside")
+    totals = facts.named("total", "price") or ([] if named else facts.named(None))
 
     def proofs(qty: str) -> int:
         own = known.with_units(qty).facts
-        others = (name for name in facts.named("total", "price") if name != qty)
+        others = (name for name in totals if name != qty)
         found = (_identities(own, prices, name).values() for name in others)
         return max((one.telling for some in found for one in some if _tells(one)), default=0)
 
@@ -150,8 +151,8 @@ def _with_quantity(plan: Plan, known: Known) -> tuple[Plan, Known]:
         weighed = with_role(each.without(plan.of("qty")), "qty", measures[0])
         raise Unproved("quantity", measures[0], weighed, each)
     if named is None:
-        totals = set(facts.named("total")) - set(rivals)
-        for rival in rivals if not totals else ():
+        has_total = bool(set(facts.named("total")) - set(rivals))
+        for rival in rivals if not has_total else ():
             if known.may_count(rival) and not mostly(facts.size_of(rival) >= prices):
                 each = with_role(plan, "qty", rival).where(evidence=Evidence("unit", "option"))
                 raise Unproved("quantity", rival, each, plan)
