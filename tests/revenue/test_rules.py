@@ -1054,3 +1054,9 @@ def test_arithmetic_finds_the_quantity_though_the_total_has_no_known_name(revenu
 def test_a_fixed_factor_is_no_quantity(report, factor):
     rows = [[at, price, factor, price * factor] for at, (price, _) in enumerate(GOODS)]
     assert report("Order,Price,Kiwango,Jumla", rows)["columns"]["qty"] is None
+
+
+def test_a_return_under_its_sale_s_number_does_not_repeat_an_order_s_total(revenue):
+    rows = [[at, sign, sign * (20.5 + at)] for at in range(12) for sign in (1, -1)]
+    rows += [[at, 1, 10.5] for at in (20, 21, 21)]
+    assert revenue("Order,Quantity,Total", rows) == 31.5

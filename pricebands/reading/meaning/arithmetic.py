@@ -132,6 +132,9 @@ class Facts:
         most, least = (way.reduceat(sizes, self.starts) for way in (np.maximum, np.minimum))
         different_lines = np.diff(self.starts, append=len(sizes))
         longer = (different_lines > 1) & (most > 0) & self.is_whole[self.starts]
+        # A sale and its return are equal in size, and yet neither repeats the other.
+        has_both = (np.logical_or.reduceat(one, self.starts) for one in (numbers > 0, numbers < 0))
+        longer &= ~(np.logical_and(*has_both) & (most == least))
         if not longer.any():
             return None, longer
         if mostly((most == least)[longer]):
