@@ -565,7 +565,9 @@ def test_a_tip_s_line_takes_no_share_of_its_order(report):
     assert (found["all"]["units"], statuses(found, "left_out")) == (3, {"Tip": (1, 5)})
 
 
-@pytest.mark.parametrize("name", ["id produit", "ID Prato", "goodsID", "Món", "nama barang"])
+@pytest.mark.parametrize(
+    "name", ["id produit", "ID Prato", "goodsID", "Món", "nama barang", "Platillo"]
+)
 def test_products_are_found_in_other_languages(report, name):
     found = report(f"Order,{name},Unit price,Quantity", "1,a7,10,2 1,b8,40,1 2,a7,10,1")
     assert found["columns"]["product"] == name
@@ -1060,3 +1062,8 @@ def test_a_return_under_its_sale_s_number_does_not_repeat_an_order_s_total(reven
     rows = [[at, sign, sign * (20.5 + at)] for at in range(12) for sign in (1, -1)]
     rows += [[at, 1, 10.5] for at in (20, 21, 21)]
     assert revenue("Order,Quantity,Total", rows) == 31.5
+
+
+def test_a_time_may_end_in_a_word_for_hours(report):
+    found = report("Order,Fecha de venta,Total", "1,10_de_marzo_de_2020_12:28_hs.,10.5")
+    assert found["columns"]["date"] == "Fecha de venta"

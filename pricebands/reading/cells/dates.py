@@ -42,7 +42,7 @@ _MONTHS = (
 # What may stand in a date and says nothing: weekdays, ordinal endings, "of" and "at".
 _IDLE_WORDS = re.compile(
     r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|st|nd|rd|th|er|of|de|at|um"
-    r"|à|uhr|г|года|[年月日号년월일]|[月火水木金土]|星期.|周."
+    r"|à|uhr|hr?s|г|года|[年月日号년월일]|[月火水木金土]|星期.|周."
 )
 _TIME = re.compile(
     r"T?(?P<early>[上下]午|午[前後]|오[전후])? ?(?P<hour>11?)[:时時](?P<minute>11)分?"
