@@ -1067,3 +1067,12 @@ def test_a_return_under_its_sale_s_number_does_not_repeat_an_order_s_total(reven
 def test_a_time_may_end_in_a_word_for_hours(report):
     found = report("Order,Fecha de venta,Total", "1,10_de_marzo_de_2020_12:28_hs.,10.5")
     assert found["columns"]["date"] == "Fecha de venta"
+
+
+def test_a_chinese_ledger_s_uncollected_orders_are_no_sales(revenue):
+    rows = "1,100.5,0,已完成 2,40.5,40.5,未收款 3,20.5,0,已完成"
+    assert revenue("订单号,总金额,未收金额,订单状态", rows) == 121
+
+
+def test_a_spanish_till_s_short_names_are_read(revenue):
+    assert revenue("Albarán,Artículo,Precio,Cnt.,Importe", goods(lambda _, worth: [worth])) == 571
