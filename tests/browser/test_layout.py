@@ -9,6 +9,8 @@ from browser.conftest import A4_INSIDE_MARGINS, IN_FIREFOX
 from support import skewed, table_text
 
 FLAWS = Path(__file__).with_name("flaws.js").read_text()
+# A page hears of its new width, and redraws its axis, only just before it is next painted.
+NEXT_PAINT = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 WIDE_FONT = '.pricebands { font-family: "DejaVu Sans" !important; }'
 # A phone, a desktop, and the narrowest screen of each arrangement between them.
 SCREENS = [(width, "screen") for width in (390, 601, 800, 881, 1280)]
@@ -66,6 +68,7 @@ def test_no_word_is_split_and_no_figure_overlaps_or_is_cut(page, saved, sales, k
     for width, media in SCREENS if IN_FIREFOX else [*SCREENS, (A4_INSIDE_MARGINS, "print")]:
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(media=media)
+        page.evaluate(NEXT_PAINT)
         flaws += [f"{width}, {flaw}" for flaw in page.evaluate(FLAWS)]
     assert not flaws, "\n".join(flaws)
 
