@@ -1076,3 +1076,9 @@ def test_a_chinese_ledger_s_uncollected_orders_are_no_sales(revenue):
 
 def test_a_spanish_till_s_short_names_are_read(revenue):
     assert revenue("Albarán,Artículo,Precio,Cnt.,Importe", goods(lambda _, worth: [worth])) == 571
+
+
+def test_counting_the_times_of_sale_does_not_make_them_orders():
+    rows = pl.DataFrame(at_the_till([(8.5, 2.5), (12.5, 3.5)]))
+    columns = pricebands.report(rows, count="Date").to_dict()["columns"]
+    assert (columns["order"], columns["counts"]) == (None, ["Product", "Date"])

@@ -143,14 +143,15 @@ def with_guesses(plan: Plan, source: Source, layout: Layout | None, request: Rep
         plan = guessing(guessing(plan, source, "across", "category"), source, "across", "brand")
     if kind == "sales" and request.guesses_profit and not plan.of("sum"):
         plan = guessing(plan, source, "sum", "profit")
-    return _with_moment(plan, source) if kind == "sales" and layout is None else plan
+    return plan
 
 
-def _with_moment(plan: Plan, source: Source) -> Plan:
+def with_moment(plan: Plan, source: Source) -> Plan:
     """Let the time of sale stand in for the order, to see whether a total repeats on its lines."""
     date = plan.one("date")
     has_lines = is_a_total(plan.price) and plan.of("qty", "product")
-    if date is None or plan.of("order") or not has_lines:
+    is_open = plan.meaning.is_open and plan.meaning.evidence is None and not plan.meaning.layout
+    if date is None or plan.of("order") or not (has_lines and is_open):
         return plan
     cells = cells_of(source.sample(source.header.find(date.name, source.name)))
     if len(set(dates.of_written(cells).seconds().tolist())) < 2:

@@ -24,7 +24,14 @@ from pricebands.reading.meaning.first_rows import (
     may_be_numbers,
     money_columns,
 )
-from pricebands.reading.meaning.guesses import guessing, is_sparse, kind_of, place_of, with_guesses
+from pricebands.reading.meaning.guesses import (
+    guessing,
+    is_sparse,
+    kind_of,
+    place_of,
+    with_guesses,
+    with_moment,
+)
 from pricebands.reading.meaning.statuses import guessed_statuses, named_status, not_replaced
 from pricebands.reading.options import ReadOptions, ReportRequest
 from pricebands.reading.planning import Proposal, named, proposed
@@ -46,7 +53,7 @@ def proposed_for_a_report(source: Source, options: ReadOptions, request: ReportR
     plan = with_guesses(plan, source, layout, request) if request.guesses else plan
     plan = _with_title(_with_figures(plan, source, request), source, request.guesses)
     plan = _with_told_revenue(_with_codes(plan), source, layout, request)
-    plan = _with_tests_of_listings(plan, source, request)
+    plan = with_moment(_with_tests_of_listings(plan, source, request), source)
     plan = _with_groups_of_currency(plan, source)
     own = _OwnColumns(plan, layout, options, request)
     # A column that says what a row is, such as a statement's Type, is no category as well.

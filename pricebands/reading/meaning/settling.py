@@ -224,8 +224,7 @@ def _without_moment(plan: Plan, parts: Parts) -> Plan:
     if (moment := plan.moment) is None:
         return plan
     apart = plan.without([moment])
-    is_open = plan.meaning.is_open and plan.meaning.evidence is None
-    if not is_open or (sample := sampled(parts(), plan, {})) is None:
+    if (sample := sampled(parts(), plan, {})) is None:
         return apart
     facts = sample[1]
     standing, longer = facts.standing(plan.price)
