@@ -29,18 +29,7 @@ from pricebands.reading.vocabulary import words
 SMALL_COUNT = 100
 _NO_MONEY: tuple[Named, ...] = ("qty", "sold", "date", "period", "order", "product")
 # Among totals, these come best first. A plain name stands at the None.
-_TOTALS = ("net_sales", "subtotal", "net", "paid", "converted", None, "gross")
-# Beside fees, a plain total may be what is left after them.
-_TOTALS_BESIDE_FEES = (
-    "net_sales",
-    "subtotal",
-    "net",
-    "paid",
-    "converted",
-    "takings",
-    None,
-    "gross",
-)
+_TOTALS = ("net_sales", "subtotal", "net", "paid", "converted", "takings", None, "gross")
 
 
 def guess_price(source: Source) -> int:
@@ -126,7 +115,8 @@ def _best_totals(source: Source, columns: list[int]) -> list[int]:
     names = source.header.names
     has_lines = guess(source, "product") is not None
     has_fees = any(says(name, words("fee")) or nature_of(name) == "fee" for name in names)
-    best_first = _TOTALS_BESIDE_FEES if has_fees else _TOTALS
+    # Sales beat a plain total only beside fees, where that total may be what is left after them.
+    best_first = [some for some in _TOTALS if has_fees or some != "takings"]
 
     def place(name: str) -> tuple[int, ...]:
         said = (at for at, some in enumerate(best_first) if some and says(name, words(some)))

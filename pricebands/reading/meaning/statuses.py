@@ -42,6 +42,7 @@ def guessed_statuses(source: Source, kind: Kind) -> list[Planned]:
     found = []
     for column in range(len(source.header.names)):
         if role := _role_of(source, column, kind):
+            # A name that stands twice has only a number for its title, so the name is judged.
             planned = Planned(role, source.header.names[column], "name")
             cells = set(source.sample(column))
             if role == "paid_flag" and not all(fate_of(cell, role) for cell in cells):
