@@ -318,6 +318,40 @@ def less(random):
     return _priced(lines, {"less": ["Rebate", "Levy"]}, taken_off=taken_off)
 
 
+def total_after_fees(random):
+    """The total is only what the marketplace pays out."""
+    lines = _sales(random)
+    for line in lines:
+        fees = _percent(_worth(line), 13)
+        line |= {"Revenue": _worth(line), "Fees": -fees, "Total": _worth(line) - fees}
+    return Story(_without(lines, "Price", "Qty"), price="Revenue")
+
+
+def unknown_names(random):
+    """Only the arithmetic shows the quantity, whose name and whose total's name are Swahili."""
+    lines = [line | {"Idadi": line["Qty"], "Jumla": _worth(line)} for line in _sales(random)]
+    return Story(_without(lines, "Qty"), price_is="unit", qty="Idadi")
+
+
+def returns_under_their_orders(random):
+    """Each order has one line. Some are returned, and one is there twice."""
+    lines = [order[0] | {"Total": _worth(order[0])} for order in _orders(_sales(random))]
+    lines += [line | {"Qty": -line["Qty"], "Total": -line["Total"]} for line in lines[:12]]
+    lines = _without([*lines, lines[15]], "Price")
+    return Story(_shuffled(lines, random), price="Total", price_is="line_total", qty="Qty")
+
+
+def till_totals(random):
+    """Each line has its sale's total, and only the time tells sales apart."""
+    lines = _sales(random)
+    for minute, order in enumerate(_orders(lines)):
+        time = datetime.datetime.combine(order[0]["Date"], datetime.time(9, minute))
+        for line in order:
+            line |= {"Date": time, "Total": sum(map(_worth, order))}
+    lines = _without(_shuffled(lines, random), "Order ID", "Price")
+    return Story(lines, price="Total", qty="Qty", order=("Date",), is_withheld=True)
+
+
 def doubtful_discount(random):
     """A discount of 4 may be an amount or a percentage."""
     lines = [line | {"Discount": Decimal(random.choice([0, 2, 4]))} for line in _sales(random)]
@@ -365,6 +399,10 @@ STORIES = {
     "blank prices": blank_prices,
     "less": less,
     "doubtful discount": doubtful_discount,
+    "total after fees": total_after_fees,
+    "unknown names": unknown_names,
+    "returns under their orders": returns_under_their_orders,
+    "till totals": till_totals,
 }
 
 

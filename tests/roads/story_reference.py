@@ -21,7 +21,8 @@ def _listed(story, row):
     is_multiplied = story.price_is == "unit" and story.has_revenue
     row["price"], row["listed"] = price, price * units if is_multiplied else price
     row["takings"] = row["listed"] if stated is None else stated
-    row["units"] = None if not story.qty else units if price >= 0 else 0
+    is_coupon = price < 0 < units
+    row["units"] = None if not story.qty else 0 if is_coupon else units
 
 
 def _share_out(story, order):

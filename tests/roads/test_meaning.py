@@ -24,6 +24,8 @@ CELL = "rows", "units", "amount", "sums", "means"
 REPEATABLE = {"status", "across", "sum", "mean", "count", "role", "per_order", "less"}
 FLAGS = {"no_guess", "reconcile"}
 SALES = [name for name in STORIES if make_story(name, 0).kind == "sales"]
+# Naming the order of a till's totals settles their revenue, so it does not stay as it is.
+NUMBERED_SALES = [name for name in SALES if name != "till totals"]
 CITIES = ["cork", "lyon"]
 
 
@@ -171,7 +173,7 @@ def test_a_group_has_the_figures_of_its_condition(road, name, seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize(("road", "name"), in_turn(SALES), indirect=["road"])
+@pytest.mark.parametrize(("road", "name"), in_turn(NUMBERED_SALES), indirect=["road"])
 def test_bands_of_orders_leave_revenue_as_it_is(road, name, seed):
     story = make_story(name, seed)
     options = story.options | {"sum_per": story.order[0]}
@@ -191,7 +193,7 @@ def assert_groups_add_up(whole):
         assert sum(parts) == near(whole["all"][key] or 0)
 
 
-@pytest.mark.parametrize("name", ["no evidence", "doubtful discount"])
+@pytest.mark.parametrize("name", ["no evidence", "doubtful discount", "till totals"])
 def test_the_options_of_a_possible_reading_give_its_sum(road, name):
     story = make_story(name, 0)
     readings = reported(road, story, {})["readings"]
