@@ -1082,3 +1082,11 @@ def test_counting_the_times_of_sale_does_not_make_them_orders():
     rows = pl.DataFrame(at_the_till([(8.5, 2.5), (12.5, 3.5)]))
     columns = pricebands.report(rows, count="Date").to_dict()["columns"]
     assert (columns["order"], columns["counts"]) == (None, ["Product", "Date"])
+
+
+def test_a_return_does_not_hide_that_its_order_s_total_repeats(revenue):
+    rows = "1,Mug,60 1,Lamp,60 1,Mug,-10 2,Mug,50 2,Rug,50 3,Pen,30 3,Cup,30"
+    assert revenue("Order,Product,Order total", rows) == 130
+    rows = [[1, 10, 2, 60], [1, 40, 1, 60], [1, 10, -1, -10]]
+    rows += [[at, 10 + at, 1, 10 + at] for at in range(2, 30)]
+    assert revenue("Order,Unit price,Quantity,Order total", rows) == 50 + sum(range(12, 40))

@@ -129,17 +129,18 @@ class Facts:
         It is repeated on each line, stands once with blanks beside it, or varies.
         """
         numbers, sizes = self.numbers[column], self.size_of(column)
-        most, least = (way.reduceat(sizes, self.starts) for way in (np.maximum, np.minimum))
-        different_lines = np.diff(self.starts, append=len(sizes))
+        # A return under its sale's number has an amount of its own, and shows nothing either way.
+        has_a_sale = np.logical_or.reduceat(numbers > 0, self.starts)[self.orders]
+        counts = ~((numbers < 0) & has_a_sale)
+        most = np.maximum.reduceat(np.where(counts, sizes, 0), self.starts)
+        least = np.minimum.reduceat(np.where(counts, sizes, np.inf), self.starts)
+        different_lines = np.add.reduceat(counts.astype(int), self.starts)
         longer = (different_lines > 1) & (most > 0) & self.is_whole[self.starts]
-        # A sale and its return are equal in size, and yet neither repeats the other.
-        has_both = (np.logical_or.reduceat(one, self.starts) for one in (numbers > 0, numbers < 0))
-        longer &= ~(np.logical_and(*has_both) & (most == least))
         if not longer.any():
             return None, longer
         if mostly((most == least)[longer]):
             return "repeated", longer
-        filled = self.by_order(np.isfinite(numbers).astype(float))
+        filled = self.by_order((np.isfinite(numbers) & counts).astype(float))
         return ("once" if mostly(filled[longer] == 1) else "varied"), longer
 
 
