@@ -1090,3 +1090,21 @@ def test_a_return_does_not_hide_that_its_order_s_total_repeats(revenue):
     rows = [[1, 10, 2, 60], [1, 40, 1, 60], [1, 10, -1, -10]]
     rows += [[at, 10 + at, 1, 10 + at] for at in range(2, 30)]
     assert revenue("Order,Unit price,Quantity,Order total", rows) == 50 + sum(range(12, 40))
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx", "frame", "lazy"])
+@pytest.mark.parametrize(("second", "readings"), [(8.5, [41.5, 83]), (2.5, [])])
+def test_the_time_of_sale_may_have_a_column_of_its_own(tmp_path, form, second, readings):
+    sales = (2, 0, (8.5, second)), (2, 5, (12.5, 12.5)), (3, 0, (20.5, 20.5))
+    rows = pl.DataFrame(
+        {"Date": datetime.date(2026, 3, day), "Time": datetime.time(9, at), "Product": item}
+        | {"Total": total}
+        for day, at, totals in sales
+        for item, total in zip(("bun", "tea"), totals, strict=True)
+    )
+    rows.write_csv(tmp_path / "till.csv", time_format="%H:%M")
+    rows.write_excel(tmp_path / "till.xlsx")
+    given = {"frame": rows, "lazy": rows.lazy()}.get(form, tmp_path / f"till.{form}")
+    found = pricebands.report(given).to_dict()
+    assert [one["amount"] for one in found["readings"]] == readings
+    assert (revenue_in(found), found["columns"]["order"]) == (None if readings else 77, None)

@@ -35,6 +35,7 @@ from pricebands.reading.vocabulary import words
 
 # Such a cell lists a basket, as in `2 x Mug, 1 x Lamp`.
 _BASKET = r"^\s*\[.*,.*\]\s*$|\b\d+ ?[x×] ?\S.*[,;] ?\d+ ?[x×] ?\S|[x×] ?\d+ ?[,;].*[x×] ?\d+"
+_TIME_OF_DAY = r"\s*\d\d?:\d\d[\d:.]*(?: ?[AaPp]\.?[Mm]\.?)?\s*"
 
 
 def place_of(plan: Plan, source: Source, role: Role) -> int | None:
@@ -154,9 +155,13 @@ def with_moment(plan: Plan, source: Source) -> Plan:
     if date is None or plan.of("order") or not (has_lines and is_open):
         return plan
     cells = cells_of(source.sample(source.header.find(date.name, source.name)))
-    if len(set(dates.of_written(cells).seconds().tolist())) < 2:
-        return plan
-    return plan.plus(replace(date, role="order", reason="evidence"))
+    if len(set(dates.of_written(cells).seconds().tolist())) > 1:
+        return plan.plus(replace(date, role="order", reason="evidence"))
+    for column in range(len(source.header.names)):
+        times = set(source.sample(column))
+        if len(times) > 1 and all(re.fullmatch(_TIME_OF_DAY, time) for time in times):
+            return plan.plus(Planned("order", source.header.title(column), "evidence"))
+    return plan
 
 
 def _with_earlier_date(plan: Plan, source: Source) -> Plan:

@@ -224,7 +224,9 @@ def _without_moment(plan: Plan, parts: Parts) -> Plan:
     if (moment := plan.moment) is None:
         return plan
     apart = plan.without([moment])
-    if (sample := sampled(parts(), plan, {})) is None:
+    if not plan.of("date"):
+        return apart
+    if (sample := sampled(with_days_in_orders(parts, plan)(), plan, {})) is None:
         return apart
     facts = sample[1]
     standing, longer = facts.standing(plan.price)
