@@ -139,8 +139,11 @@ def _inside(folder: str | Path, target: int | Path) -> bool:
     return is_folder and Path(str(target)).resolve().is_relative_to(Path(folder).resolve())
 
 
-def deliver(result: Result, output: Output) -> None:
-    """Write a result to its files, then to standard output, and then tell its notices."""
+def deliver(result: Result, output: Output, as_table: Callable[[], bytes] | None = None) -> None:
+    """Write a result to its files, then to standard output, and then tell its notices.
+
+    `as_table` gives what is printed in place of the result's own table.
+    """
     notices = list(result.notices)
     as_file = cache(partial(rendered, result, title=output.title))  # it may be printed as well
     shown: Format | None = output.format or "table"
@@ -166,7 +169,7 @@ def deliver(result: Result, output: Output) -> None:
             )
             notices.append(FONT.says(message))
     if shown == "table":
-        text = rendered(result, shown, stream=sys.stdout)
+        text = as_table() if as_table else rendered(result, shown, stream=sys.stdout)
     else:
         text = as_file(shown) if shown else b""
     with ExitStack() as drafts:  # a file is replaced only once all of them are written

@@ -1,5 +1,6 @@
 """The commands that report on rows, and the options that they share."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ from pricebands.analyses.report.options import ReportOptions
 from pricebands.analyses.report.result import Every
 from pricebands.cli.columns import ReportColumns
 from pricebands.cli.commands import command
-from pricebands.cli.delivery import check_delivery, deliver, opened, tell_notices, write_out
+from pricebands.cli.delivery import check_delivery, deliver, opened
 from pricebands.cli.options import (
     Edges,
     InputOptions,
@@ -19,6 +20,7 @@ from pricebands.cli.options import (
     option,
 )
 from pricebands.core.wording import printable
+from pricebands.output.formats import rendered
 
 SavedBands = Annotated[
     Path | None,
@@ -109,12 +111,12 @@ def inspect(source: InputOptions, columns: ReportColumns, output: Output) -> Non
     # A table would wrap the command, which must stay one line to be copied. A control character
     # in it must not reach a terminal.
     line = result.command or ""
-    if line and output.format in (None, "table") and not output.files and printable(line) == line:
-        deliver(replace(result, tables_have_command=False, notices=()), output)
-        write_out(f"\n{line}\n".encode(errors="replace"))
-        tell_notices([one for one in result.notices if not one.kind.in_table], output.quiet)
-    else:
-        deliver(result, output)
+
+    def with_command_apart() -> bytes:
+        rest = replace(result, tables_have_command=False, notices=())
+        return rendered(rest, "table", stream=sys.stdout) + f"\n{line}\n".encode(errors="replace")
+
+    deliver(result, output, with_command_apart if line and printable(line) == line else None)
 
 
 @command("Understand a market", without=("across",))

@@ -80,3 +80,11 @@ def test_python_gives_the_same_and_keywords_for_a_report(cli, file):
     found = pricebands.inspect(path)
     assert json.loads(json.dumps(found.to_dict())) == cli.json("inspect", path)
     assert pricebands.report(path, **found.keywords).all == pricebands.report(path).all
+
+
+@pytest.mark.parametrize("name", ["shop.toml", "shop.md"])
+def test_the_command_stays_one_line_when_a_file_is_written(cli, file, tmp_path, name):
+    path = file("Order,Date,Unit price,Quantity\n1,2026-03-02,10,2\n2,2026-03-03,40,1\n")
+    printed = cli.out("inspect", path, "-o", tmp_path / name)
+    assert printed.splitlines()[-1] == cli.json("inspect", path)["command"]
+    assert ("--no-guess" in (tmp_path / name).read_text()) == name.endswith(".md")
