@@ -1108,3 +1108,11 @@ def test_the_time_of_sale_may_have_a_column_of_its_own(tmp_path, form, second, r
     found = pricebands.report(given).to_dict()
     assert [one["amount"] for one in found["readings"]] == readings
     assert (revenue_in(found), found["columns"]["order"]) == (None if readings else 77, None)
+
+
+@pytest.mark.parametrize("items", ["# of items", "Number of items"])
+def test_a_number_of_items_may_be_the_quantity(report, revenue, items):
+    rows = "1,10,2 2,40,1 3,120,1"
+    found = report(f"Order,Unit price,{items}", rows)
+    assert [one["amount"] for one in found["readings"]] == [180, 170]
+    assert revenue(f"Order,Order total,{items}", rows) == 170

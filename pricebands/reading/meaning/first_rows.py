@@ -96,6 +96,7 @@ def money_columns(source: Source, taken: Mapping[Role, int]) -> list[int]:
         )
         is_a_quantity = any(_is_product(total, prices, own) for total in totals)
         is_a_quantity |= lacks_units and _may_count_units(names[at], own)
+        is_a_quantity |= units is None and says(names[at], words("item_count"))
         is_a_quantity |= all(says(names[one], words("measure")) for one in (at, price))
         if is_a_sum or is_a_quantity or at in proved or NAMES["qty"].rank(names[at]) is not None:
             found.append(at)
