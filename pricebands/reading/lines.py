@@ -21,6 +21,8 @@ from pricebands.reading.tally import Extremes, Orders, OrderSums, Tally
 from pricebands.reading.values import Finished, among
 
 # Revenue may depend on these in rows that a condition drops, such as an order's other lines.
+# A workbook has 10.5 where a text file has 10.50.
+_ENDING_ZEROS = r"^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$"
 _KEPT_ASIDE = ("qty", *MONEY, "order", "product", "date")
 _FIGURES = ("qty", *MONEY, "listing", "sum", "mean", *SPLITTING)
 _BLANKS = {"count": np.nan, "date": NO_DATE, "text": NO_STATUS, "id": NO_ID, "name": NO_ID}
@@ -229,10 +231,14 @@ class Collector:
 
 def _of_all_cells(batch: Batch, source: Source) -> Fingerprints:
     """Make one fingerprint of each row's cells, in whatever order the columns stand."""
-    from pricebands.core.typed_cells import text_cells  # it loads more of Arrow
+    # These load more of Arrow.
+    import pyarrow.compute as pc
+
+    from pricebands.core.typed_cells import text_cells
 
     own = [text_cells(column) for column in batch.all_columns()]
     own += (batch.cells(at) for at in range(source.own_width, len(source.header.names)))
+    own = [pc.replace_substring_regex(cells, _ENDING_ZEROS, r"\1\2") for cells in own]
     names = fingerprints(cells_of([squeezed(name) for name in source.header.names]))
     each = (mixed(fingerprints(cells) + name) for cells, name in zip(own, names, strict=False))
     return sum(each, np.zeros(batch.size, np.uint64))

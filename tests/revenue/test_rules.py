@@ -1116,3 +1116,10 @@ def test_a_number_of_items_may_be_the_quantity(report, revenue, items):
     found = report(f"Order,Unit price,{items}", rows)
     assert [one["amount"] for one in found["readings"]] == [180, 170]
     assert revenue(f"Order,Order total,{items}", rows) == 170
+
+
+@pytest.mark.parametrize(("written", "expected"), [("10.5", 61), ("105", 61 + 210)])
+def test_zeros_that_end_a_number_do_not_make_another_order(file, written, expected):
+    first = file(text_of(LINES, "1,mug,10.50,2 2,rug,40.00,1"), "first.csv")
+    second = file(text_of(LINES, f"1,mug,{written},2 2,rug,40,1"), "second.csv")
+    assert revenue_in(pricebands.report([first, second]).to_dict()) == expected
