@@ -1123,3 +1123,15 @@ def test_zeros_that_end_a_number_do_not_make_another_order(file, written, expect
     first = file(text_of(LINES, "1,mug,10.50,2 2,rug,40.00,1"), "first.csv")
     second = file(text_of(LINES, f"1,mug,{written},2 2,rug,40,1"), "second.csv")
     assert revenue_in(pricebands.report([first, second]).to_dict()) == expected
+
+
+def test_the_sales_behind_a_payout_are_offered_after_their_discount(report):
+    rows = "0,10,0,0.3,9.7 1,50,2,1.5,46.5 2,120,0,3.6,116.4"
+    found = report("Order,Gross sales,Discount,Fees,Total", rows)
+    assert [one["amount"] for one in found["readings"]] == [178, 172.6]
+
+
+def test_a_total_that_is_named_as_refund_of_is_accounted_for(revenue):
+    roles = ["after_refund=Left", "refund_of=Charged"]
+    rows = "1,10,2,25,0 2,40,1,50,25 3,120,1,130,"
+    assert revenue("Order,Unit price,Quantity,Charged,Left", rows, role=roles) == 160

@@ -1,6 +1,7 @@
 """Which column states what the goods were sold for, and how every other total follows from it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from typing import Literal
 
 import numpy as np
@@ -210,7 +211,7 @@ def _states_takings(plan: Plan, known: Known, one: Identity) -> bool:
 def require_totals_to_follow(plan: Plan, known: Known, found: Mapping[str, Identity]) -> None:
     """Require every column named as sales to follow from the others, or lie outside revenue."""
     facts, stated = known.facts, stated_in(plan)
-    done = {stated, *plan.names("outside", "qty"), *_parts_of(plan, known)}
+    done = {stated, *plan.names("outside", "qty", "refund_of"), *_parts_of(plan, known)}
     for column in known.amounts:
         one, nature = found.get(column), facts.natures[column]
         relation = _relation(known, one) if one else None
@@ -219,7 +220,8 @@ def require_totals_to_follow(plan: Plan, known: Known, found: Mapping[str, Ident
         if column in done or (relation is None and (may_be_units or not is_named)):
             continue
         if one and is_named and _may_be_before_fees(plan, one):
-            raise Unproved("payout", column, taking(plan, column), plan)
+            discounts = (term for term in one.terms if term.sign > 0 and term.nature == "discount")
+            raise Unproved("payout", column, reduce(less, discounts, taking(plan, column)), plan)
         if one and relation == "higher":
             is_net = name_says(stated, "after_discount", "without_tax", "received")
             is_net |= name_says(stated, "of_a_line") and not name_says(column, "of_a_line")
